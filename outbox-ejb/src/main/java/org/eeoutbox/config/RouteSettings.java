@@ -1,0 +1,115 @@
+package org.eeoutbox.config;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.rules.Text;
+
+/** Reads the brokers and the routes. */
+final class RouteSettings {
+    private static final Pattern ARTEMIS_URL = Pattern.compile("(?i)\\(?tcp://[^\\s@]+");
+    private static final Pattern DESTINATION = Pattern.compile("(?i)(queue|topic)\\s*:\\s*(\\S.*)");
+    private static final String NONE = "none";
+
+    private RouteSettings() {}
+
+    static Map<String, Broker> brokers(SettingsReader in, boolean required) {
+        var brokers = new TreeMap<String, Broker>();
+        broker(in, "broker", required).ifPresent(broker -> brokers.put(Route.DEFAULT_TRANSPORT, broker));
+        for (String name : in.groups("transport", "url", "user", "password")) {
+            broker(in, "transport." + name, true).ifPresent(broker -> brokers.put(transportName(name), broker));
+        }
+        return Collections.unmodifiableMap(brokers);
+    }
+
+    private static Optional<Broker> broker(SettingsReader in, String prefix, boolean required) {
+        String key = "outbox." + prefix + ".url";
+        String user = in.find(prefix + ".user", Function.identity()).orElse(null);
+        String password = in.secret(prefix + ".password").orElse(null);
+        String url = in.secret(prefix + ".url").map(String::strip).orElse("");
+        if (url.isEmpty()) {
+            if (required) {
+                in.refuse(key + " is not set; set it to tcp://host:61616, or set outbox.relay.enabled=false"
+                        + " on a node that only publishes");
+            }
+        } else if (ARTEMIS_URL.matcher(url).matches()) {
+            return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password));
+        } else if (!url.equalsIgnoreCase(NONE)) {
+            in.refuse(key + " must be an Artemis URL such as tcp://host:61616, with any login in outbox." + prefix
+                    + ".user and .password");
+        }
+        return Optional.empty();
+    }
+
+    static Map<String, Route> routes(SettingsReader in, Predicate<String> knownTransport) {
+        var routes = new TreeMap<String, Route>();
+        for (String name : in.groups("route", "topic", "destination", "transport", "converter", "group-by")) {
+            String prefix = "route." + name;
+            String topic = in.find(prefix + ".topic", Function.identity()).orElse(name);
+            try {
+                EventRules.checkTopic(topic);
+            } catch (OutboxException e) {
+                in.refuse("outbox." + prefix + ": " + e.getMessage());
+            }
+            Route to =
+                    in.find(prefix + ".destination", RouteSettings::destination).orElse(Route.defaultFor(topic));
+            Optional<String> transport = in.find(prefix + ".transport", RouteSettings::transportName);
+            if (transport.isPresent() && !knownTransport.test(transport.get())) {
+                in.refuse("outbox.%s.transport names %s, but outbox.transport.%s.url is not set"
+                        .formatted(prefix, Text.quote(transport.get()), transport.get()));
+            }
+            var route = new Route(
+                    to.kind(),
+                    to.destination(),
+                    transport.orElse(Route.DEFAULT_TRANSPORT),
+                    in.find(prefix + ".converter", Values::name).orElse(null),
+                    in.get(prefix + ".group-by", "key", RouteSettings::groupBy));
+            if (routes.put(topic, route) != null) {
+                in.refuse("Two routes are for the topic " + Text.quote(topic) + "; remove one");
+            }
+        }
+        return Collections.unmodifiableMap(routes);
+    }
+
+    // An environment variable cannot spell a name's case or punctuation.
+    private static String transportName(String name) {
+        return SettingsReader.fold(Values.name(name));
+    }
+
+    private static Route destination(String value) {
+        if (value.equalsIgnoreCase(NONE)) {
+            return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of());
+        }
+        Matcher matcher = DESTINATION.matcher(value);
+        if (!matcher.matches()) {
+            throw new IllegalArgumentException("write queue:<name>, topic:<name> or none");
+        }
+        var kind = Route.Kind.valueOf(matcher.group(1).toUpperCase(Locale.ROOT));
+        return new Route(kind, Values.name(matcher.group(2)), Route.DEFAULT_TRANSPORT, null, List.of());
+    }
+
+    private static List<String> groupBy(String value) {
+        if (value.equalsIgnoreCase(NONE)) {
+            return List.of();
+        }
+        List<String> parts = Stream.of(Values.name(value).split(",", -1))
+                .map(String::strip)
+                .map(part -> part.matches("(?i)key|type|tenant") ? part.toLowerCase(Locale.ROOT) : part)
+                .toList();
+        if (!parts.contains("key") || !parts.stream().allMatch(part -> part.matches("[A-Za-z]\\w*"))) {
+            throw new IllegalArgumentException(
+                    "write none, or key followed by any of type, tenant and header names, such as key,type");
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,77 @@
+package org.eeoutbox.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.management.ManagementFactory;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.eclipse.microprofile.config.Config;
+import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.rules.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting, validated.
+ *
+ * @param dataSource the JNDI name of the JTA data source
+ * @param source recorded on each event that this application publishes
+ * @param node this node's name in leases and attempts
+ * @param brokers by transport name
+ * @param routes by topic; only those that this application configures
+ */
+public record Settings(
+        String dataSource,
+        String source,
+        String node,
+        int maxPayloadBytes,
+        RelaySettings relay,
+        Map<String, Broker> brokers,
+        Map<String, Route> routes,
+        @Nullable String adminPassword) {
+
+    /**
+     * Reads the settings.
+     *
+     * @throws OutboxException listing every setting that is wrong or unknown
+     */
+    public static Settings read(Config config, String application) {
+        return read(config.getPropertyNames(), name -> config.getOptionalValue(name, String.class), application);
+    }
+
+    /** As {@link #read(Config, String)}, from plain properties. */
+    public static Settings read(Map<String, String> properties, String application) {
+        return read(properties.keySet(), name -> Optional.ofNullable(properties.get(name)), application);
+    }
+
+    private static Settings read(
+            Iterable<String> names, Function<String, Optional<String>> values, String application) {
+        var in = new SettingsReader(names, values);
+        var relay = RelaySettings.read(in);
+        var brokers = RouteSettings.brokers(in, relay.enabled());
+        var settings = new Settings(
+                in.get("datasource", "jdbc/outbox", Function.identity()),
+                in.get("source", "/" + URLEncoder.encode(application, UTF_8), Values::uri),
+                in.find("node", Values::name).orElseGet(() -> defaultNode(application)),
+                in.get("payload.max-size", "4 MiB", Values.size("1 KiB", "12 MiB")),
+                relay,
+                brokers,
+                RouteSettings.routes(in, transport -> !relay.enabled() || brokers.containsKey(transport)),
+                in.secret("admin.password").orElse(null));
+        in.finish();
+        return settings;
+    }
+
+    private static String defaultNode(String application) {
+        // The JVM's name is pid@host.
+        String jvm = ManagementFactory.getRuntimeMXBean().getName();
+        return Text.line(application + "/" + jvm, EventRules.MAX_NAME_LENGTH);
+    }
+
+    /** Leaves out the password. */
+    @Override
+    public String toString() {
+        return "Settings[" + node + ", " + dataSource + ", " + brokers + "]";
+    }
+}

@@ -1,0 +1,140 @@
+package org.eeoutbox.config;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.Text;
+
+/** Reads keys under {@code outbox.} however they are spelt, and collects every mistake for one message. */
+final class SettingsReader {
+    private static final String PREFIX = "outbox.";
+
+    /** The variables of start.sh, and those that Kubernetes sets for a service whose name starts with "outbox". */
+    private static final Pattern NOT_SETTINGS = Pattern.compile("outbox\\.(data\\.dir|db\\.(url|user|password)"
+            + "|(.+\\.)?(service\\.(host|port.*)|port(\\.\\d+\\.(tcp|udp|sctp).*)?))");
+
+    private final Function<String, Optional<String>> values;
+    private final Map<String, Set<String>> spellings = new TreeMap<>();
+    private final Set<String> known = new TreeSet<>();
+    private final Set<String> problems = new LinkedHashSet<>();
+
+    SettingsReader(Iterable<String> names, Function<String, Optional<String>> values) {
+        this.values = values;
+        for (String name : names) {
+            String dotted = dotted(name);
+            if (dotted.startsWith(PREFIX)
+                    && !(isVariable(name) && NOT_SETTINGS.matcher(dotted).matches())) {
+                spellings.computeIfAbsent(fold(name), folded -> new TreeSet<>()).add(name);
+            }
+        }
+    }
+
+    <T> T get(String key, String otherwise, Function<String, T> parser) {
+        return find(key, parser).orElseGet(() -> parser.apply(otherwise));
+    }
+
+    /** The parser throws an IllegalArgumentException whose message is the fix. */
+    <T> Optional<T> find(String key, Function<String, T> parser) {
+        Optional<String> value = secret(key).map(String::strip).filter(text -> !text.isEmpty());
+        try {
+            return value.map(parser);
+        } catch (IllegalArgumentException | OutboxException e) {
+            refuse(PREFIX + key + " is " + Text.quote(value.orElseThrow()) + ": " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Returns the value as it was given, and never shows it. */
+    Optional<String> secret(String key) {
+        known.add(PREFIX + key);
+        // The documented spelling first, so that MicroProfile Config decides between sources.
+        return Stream.concat(Stream.of(PREFIX + key), spellings.getOrDefault(fold(PREFIX + key), Set.of()).stream())
+                .flatMap(name -> values.apply(name).stream())
+                .filter(text -> !text.isEmpty())
+                .findFirst();
+    }
+
+    /** Returns each name that stands in a key {@code outbox.<family>.<name>.<attribute>}. */
+    Collection<String> groups(String family, String... attributes) {
+        Stream.of(attributes).forEach(attribute -> known.add(PREFIX + family + ".<name>." + attribute));
+        Pattern key = Pattern.compile("(?i)outbox[._]%s[._](.+)[._](%s)"
+                .formatted(family, String.join("|", attributes).replace("-", "[-._]?")));
+        var written = new TreeSet<String>();
+        var variables = new TreeSet<String>();
+        spellings.values().stream().flatMap(Set::stream).forEach(name -> {
+            Matcher matcher = key.matcher(name);
+            if (matcher.matches() && isVariable(name)) {
+                variables.add(dotted(matcher.group(1)));
+            } else if (matcher.matches()) {
+                written.add(matcher.group(1));
+            }
+        });
+        // A variable overrides the key that it matches; it does not start a second group.
+        written.forEach(name -> variables.remove(dotted(name)));
+        written.addAll(variables);
+        return written;
+    }
+
+    void refuse(String problem) {
+        problems.add(problem);
+    }
+
+    /** Throws if anything was wrong, or if a key was given that nothing read. */
+    void finish() {
+        known.forEach(key -> spellings.remove(fold(key)));
+        var all = new ArrayList<String>();
+        for (Set<String> names : spellings.values()) {
+            String name = names.iterator().next();
+            all.add(Text.quote(name) + " is not a setting; did you mean " + nearest(name) + "?");
+        }
+        all.addAll(problems);
+        if (!all.isEmpty()) {
+            throw new OutboxException("The outbox settings are wrong: " + String.join(" | ", all));
+        }
+    }
+
+    private String nearest(String name) {
+        Set<String> pairs = letterPairs(name);
+        return Collections.max(known, Comparator.comparingDouble(key -> {
+            Set<String> shared = letterPairs(key);
+            int size = shared.size();
+            shared.retainAll(pairs);
+            return (double) shared.size() / (size + pairs.size());
+        }));
+    }
+
+    private static Set<String> letterPairs(String name) {
+        String folded = fold(name.replace("<name>", ""));
+        return IntStream.range(1, folded.length())
+                .mapToObj(end -> folded.substring(end - 1, end + 1))
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    static String fold(String name) {
+        return dotted(name).replace(".", "");
+    }
+
+    private static String dotted(String name) {
+        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ".");
+    }
+
+    private static boolean isVariable(String name) {
+        return name.indexOf('.') < 0;
+    }
+}

@@ -1,0 +1,54 @@
+package org.eeoutbox.relay;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+
+/** One node's relay. {@link #tick} and {@link #wake} only start work on other threads, so they never block. */
+public final class Relay {
+    private static final Logger LOG = System.getLogger(Relay.class.getName());
+
+    private final Node node;
+    private final Outage outage;
+    private final Senders senders;
+    private final Job mover;
+    private final Job finder;
+
+    public Relay(Node node) {
+        this.node = node;
+        outage = new Outage(node);
+        senders = new Senders(node, outage);
+        mover = new Job(node.threads(), outage, new Mover(node, senders)::move);
+        finder = new Job(node.threads(), outage, senders::findWork);
+    }
+
+    /** Call this each second. Ticks alone deliver everything. */
+    public void tick() {
+        senders.watch();
+        if (outage.isTimeToTry()) {
+            mover.request();
+            finder.request();
+        }
+    }
+
+    /** Call this after a commit that published, to send sooner than the next tick would. */
+    public void wake() {
+        mover.request();
+    }
+
+    /** Finishes the batches in flight, which releases their leases, and starts no more. */
+    public void stop() {
+        mover.stop();
+        finder.stop();
+        senders.stop();
+        long start = node.clock().nanos();
+        while (mover.isRunning() || finder.isRunning() || senders.isRunning()) {
+            if (node.clock().hasPassed(node.relay().lease(), start)) {
+                LOG.log(Level.WARNING, "The relay is stopping with work in flight; another node will repeat it");
+                return;
+            }
+            senders.watch();
+            node.clock().sleep(Duration.ofMillis(10));
+        }
+    }
+}

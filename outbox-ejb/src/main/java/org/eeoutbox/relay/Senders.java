@@ -1,0 +1,111 @@
+package org.eeoutbox.relay;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.store.Lane;
+
+/**
+ * Gives topics their turns, in rotation, and ends turns that pass their deadline.
+ *
+ * <p>A turn that hangs on the broker holds no database connection and does no work, so it gives up its place to another.
+ */
+final class Senders {
+    private static final Logger LOG = System.getLogger(Senders.class.getName());
+    private static final int MAX_THREADS = 64;
+
+    private final Node node;
+    private final Outage outage;
+    private final Set<String> queued = new LinkedHashSet<>();
+    private final Map<String, Turn> running = new LinkedHashMap<>();
+    private final Set<Route> leftToOthers = ConcurrentHashMap.newKeySet();
+    private boolean stopped;
+
+    Senders(Node node, Outage outage) {
+        this.node = node;
+        this.outage = outage;
+    }
+
+    /** Queues every topic that has something due, whichever node moved it. */
+    boolean findWork() {
+        var topics = new ArrayList<String>();
+        for (Lane lane : node.store().lanes().due()) {
+            Optional<String> lacking = node.lacks(lane.route());
+            if (lacking.isEmpty()) {
+                topics.add(lane.topic());
+            } else if (leftToOthers.add(lane.route())) {
+                LOG.log(
+                        Level.WARNING,
+                        "This node lacks %s, so topic %s waits for a node that has it"
+                                .formatted(lacking.get(), Text.quote(lane.topic())));
+            }
+        }
+        offer(topics);
+        return false;
+    }
+
+    synchronized void offer(Collection<String> topics) {
+        queued.addAll(topics);
+        startTurns();
+    }
+
+    synchronized void watch() {
+        for (Turn turn : running.values()) {
+            // Cutting a connection can block, and the tick must not.
+            turn.abortIfOverdue(node.threads());
+        }
+        startTurns();
+    }
+
+    private synchronized void startTurns() {
+        long working =
+                running.values().stream().filter(turn -> !turn.isHanging()).count();
+        Iterator<String> next = queued.iterator();
+        while (!stopped && next.hasNext() && working < node.relay().senders() && running.size() < MAX_THREADS) {
+            String topic = next.next();
+            if (!running.containsKey(topic)) {
+                // Half of the threads are kept for topics that are not known to be stalled.
+                var turn = new Turn(node, topic, running.size() < MAX_THREADS / 2, this::startTurns);
+                node.threads().execute(() -> run(topic, turn));
+                running.put(topic, turn);
+                next.remove();
+                working++;
+            }
+        }
+    }
+
+    private void run(String topic, Turn turn) {
+        boolean again = false;
+        try {
+            again = outage.watch(turn::take);
+        } finally {
+            finished(topic, again);
+        }
+    }
+
+    private synchronized void finished(String topic, boolean again) {
+        running.remove(topic);
+        if (again) {
+            queued.add(topic);
+        }
+        startTurns();
+    }
+
+    synchronized void stop() {
+        stopped = true;
+    }
+
+    synchronized boolean isRunning() {
+        return !running.isEmpty();
+    }
+}

@@ -1,0 +1,131 @@
+package org.eeoutbox.relay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eeoutbox.config.RelaySettings;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.store.Batch;
+import org.eeoutbox.store.Entry;
+import org.eeoutbox.store.Lane;
+import org.eeoutbox.store.Lanes;
+import org.eeoutbox.store.Lease;
+import org.eeoutbox.store.Outcome;
+import org.eeoutbox.store.Settlement;
+import org.eeoutbox.transport.Link;
+import org.eeoutbox.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** One batch of one topic: claim the lane, read, send, and record the result as the lane is given back. */
+final class Turn {
+    private static final Logger LOG = System.getLogger(Turn.class.getName());
+    private static final Duration HANGING_AFTER = Duration.ofMillis(250);
+
+    private final Node node;
+    private final RelaySettings settings;
+    private final String topic;
+    private final boolean mayRetryStalled;
+    private final Runnable onHanging;
+    private final AtomicBoolean aborted = new AtomicBoolean();
+    private volatile @Nullable Sending sending;
+
+    private record Sending(Link link, Deadline deadline, boolean stalled) {}
+
+    Turn(Node node, String topic, boolean mayRetryStalled, Runnable onHanging) {
+        this.node = node;
+        this.settings = node.relay();
+        this.topic = topic;
+        this.mayRetryStalled = mayRetryStalled;
+        this.onHanging = onHanging;
+    }
+
+    /** Returns whether the topic may have more to send now. */
+    boolean take() {
+        Lanes lanes = node.store().lanes();
+        Optional<Lane> due = lanes.due(topic)
+                .filter(lane -> node.lacks(lane.route()).isEmpty())
+                .filter(lane -> mayRetryStalled || lane.stalls() == 0);
+        long claimedAt = node.clock().nanos();
+        Optional<Lease> claimed =
+                due.flatMap(lane -> lanes.claim(lane, node.settings().node(), settings.lease()));
+        if (claimed.isEmpty()) {
+            return false;
+        }
+        Lease lease = claimed.get();
+        try {
+            Settlement settlement = send(lease.lane(), read(lease.lane()), claimedAt);
+            if (!lanes.settle(lease, settlement)) {
+                LOG.log(
+                        Level.WARNING,
+                        "Topic " + Text.quote(topic) + " was taken over after this node's lease ran out");
+                return false;
+            }
+            TurnLog.report(lease.lane(), settlement);
+            return settlement.stall() == null;
+        } catch (RuntimeException e) {
+            releaseAfter(e, lease);
+            throw e;
+        }
+    }
+
+    private Batch read(Lane lane) {
+        int limit = Math.min(lane.batchLimit(), settings.batchEvents());
+        // When both are due a coin decides, so that neither retries nor new events can starve the other.
+        boolean held = lane.heldDue() && (!lane.logDue() || node.random().nextBoolean());
+        return held
+                ? node.store().batches().fromHeld(lane, limit, settings.batchBytes())
+                : node.store().batches().fromLog(lane, limit, settings.batchBytes());
+    }
+
+    private Settlement send(Lane lane, Batch batch, long claimedAt) {
+        if (lane.route().kind() == Route.Kind.NONE) {
+            List<Outcome> passed = batch.entries().stream()
+                    .<Outcome>map(entry ->
+                            entry.kind() == Entry.Kind.BEHIND ? new Outcome.Held(entry) : new Outcome.Done(entry))
+                    .toList();
+            return new Settlement(batch.fromHeld(), passed, settings.batchEvents(), null);
+        }
+        var delivery = new Delivery(node, lane, batch);
+        var deadline = Deadline.forSend(node.clock(), settings, claimedAt);
+        Transport transport = requireNonNull(node.transports().get(lane.route().transport()));
+        try (Link link = transport.open(lane.route(), () -> !deadline.hasPassed())) {
+            sending = new Sending(link, deadline, lane.stalls() > 0);
+            if (lane.stalls() > 0) {
+                onHanging.run();
+            }
+            return delivery.send(link, deadline);
+        } finally {
+            sending = null;
+        }
+    }
+
+    private void releaseAfter(RuntimeException error, Lease lease) {
+        try {
+            node.store().lanes().release(lease);
+        } catch (RuntimeException e) {
+            // The lease will run out.
+            error.addSuppressed(e);
+        }
+    }
+
+    /** Whether this turn is waiting for a broker that is slow, or that was unavailable last time. */
+    boolean isHanging() {
+        Sending now = sending;
+        return now != null && (now.stalled() || now.deadline().isOlderThan(HANGING_AFTER));
+    }
+
+    /** Cuts the connection. An interrupt would do too, but it can close an embedded H2. */
+    void abortIfOverdue(Executor threads) {
+        Sending now = sending;
+        if (now != null && now.deadline().hasPassed() && aborted.compareAndSet(false, true)) {
+            threads.execute(now.link()::abort);
+        }
+    }
+}

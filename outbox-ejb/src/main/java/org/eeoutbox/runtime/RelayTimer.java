@@ -1,0 +1,40 @@
+package org.eeoutbox.runtime;
+
+import jakarta.annotation.PostConstruct;
+import jakarta.ejb.ConcurrencyManagement;
+import jakarta.ejb.ConcurrencyManagementType;
+import jakarta.ejb.DependsOn;
+import jakarta.ejb.Schedule;
+import jakarta.ejb.Singleton;
+import jakarta.ejb.Startup;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+
+/**
+ * Sets the relay going each second.
+ *
+ * <p>The callback has no transaction, takes no lock, never blocks and never throws: Payara removes a timer for good
+ * after two failures, and a callback that hangs stops all later ticks.
+ */
+@Singleton
+@Startup
+@DependsOn("OutboxRuntime")
+@ConcurrencyManagement(ConcurrencyManagementType.BEAN)
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+public class RelayTimer {
+    @Inject
+    private OutboxRuntime runtime;
+
+    private Outbox outbox;
+
+    @PostConstruct
+    void start() {
+        outbox = runtime.outbox();
+    }
+
+    @Schedule(second = "*", minute = "*", hour = "*", timezone = "UTC", persistent = false)
+    void tick() {
+        outbox.tick();
+    }
+}

@@ -1,0 +1,147 @@
+package org.eeoutbox.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.Payload;
+import org.eeoutbox.rules.RawEvent;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a lane sends next. Sizes are read first, so that no payload is loaded only to be left out. */
+public final class Batches {
+    private static final String HELD =
+            "SELECT log_position, content_position, size_bytes, attempts, state, event_key FROM outbox_held WHERE topic = ?";
+    private static final String FIRST_OF_KEYS =
+            HELD + " AND " + Sql.isDue("due_at") + " ORDER BY topic, due_at LIMIT ?";
+    private static final String FOLLOWERS =
+            HELD + " AND event_key = ? AND log_position > ? ORDER BY topic, event_key, log_position LIMIT ?";
+
+    private static final String LOAD = """
+            SELECT g.*, (SELECT 1 FROM outbox_held h WHERE h.topic = g.topic AND h.event_key = g.event_key LIMIT 1)
+                        IS NOT NULL AS key_is_held
+              FROM outbox_log g WHERE g.log_position = ANY (?)""";
+
+    private final Database database;
+    private final String afterCursor;
+
+    /** An entry without its content. The state is null unless it has a held row. */
+    private record Slot(
+            long position,
+            long content,
+            int size,
+            int attempts,
+            @Nullable String state,
+            @Nullable String key) {}
+
+    Batches(Database database) {
+        this.database = database;
+        afterCursor = "SELECT g.log_position, g.size_bytes FROM outbox_log g WHERE "
+                + database.dialect().logAfter("?", "?") + " ORDER BY g.topic, g.log_position LIMIT ?";
+    }
+
+    /** Returns the events after the cursor. */
+    public Batch fromLog(Lane lane, int maxEvents, long maxBytes) {
+        return database.transaction(sql -> {
+            List<Slot> slots = sql.list(
+                    afterCursor,
+                    row -> new Slot(row.getLong(1), row.getLong(1), row.getInt(2), 0, null, null),
+                    lane.topic(),
+                    lane.topic(),
+                    lane.cursor(),
+                    maxEvents);
+            // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
+            slots.removeIf(slot -> slot.position() > lane.head());
+            return new Batch(false, load(sql, within(slots, Slot::size, maxBytes)));
+        });
+    }
+
+    /** Returns the events that are due for another attempt, and the ones held behind those that are likely to pass. */
+    public Batch fromHeld(Lane lane, int maxEvents, long maxBytes) {
+        return database.transaction(sql -> {
+            List<Slot> firsts = sql.list(FIRST_OF_KEYS, Batches::heldSlot, lane.topic(), maxEvents);
+            var slots = new ArrayList<>(firsts);
+            int followers = maxEvents / Math.max(1, firsts.size()) - 1;
+            for (Slot first : firsts) {
+                if (followers > 0 && first.key() != null && !"RETRYING".equals(first.state())) {
+                    slots.addAll(sql.list(
+                            FOLLOWERS, Batches::heldSlot, lane.topic(), first.key(), first.position(), followers));
+                }
+            }
+            slots.sort(Comparator.comparingLong(Slot::position));
+            return new Batch(true, load(sql, within(slots, Slot::size, maxBytes)));
+        });
+    }
+
+    /** Returns the first items up to the one that reaches the limit, so that an item of any size gets its turn. */
+    static <T> List<T> within(List<T> items, ToIntFunction<T> size, long maxBytes) {
+        int count = 0;
+        for (long bytes = 0; count < items.size() && bytes < maxBytes; count++) {
+            bytes += size.applyAsInt(items.get(count));
+        }
+        return items.subList(0, count);
+    }
+
+    private static List<Entry> load(Sql sql, List<Slot> slots) throws SQLException {
+        Map<Long, Slot> byContent = slots.stream().collect(Collectors.toMap(Slot::content, slot -> slot));
+        List<Entry> entries =
+                sql.list(LOAD, row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row), (Object)
+                        byContent.keySet().toArray(Long[]::new));
+        if (entries.size() != slots.size()) {
+            // Going on would let later events of a key pass the missing one.
+            throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");
+        }
+        entries.sort(Comparator.comparingLong(Entry::position));
+        return entries;
+    }
+
+    private static Entry entry(Slot slot, ResultSet row) throws SQLException {
+        Entry.Kind kind;
+        if (slot.state() != null) {
+            kind = slot.state().equals("DISCARDED") ? Entry.Kind.SKIP : Entry.Kind.SEND;
+        } else if (row.getObject("replaces") != null) {
+            kind = Entry.Kind.SKIP;
+        } else {
+            kind = row.getBoolean("key_is_held") ? Entry.Kind.BEHIND : Entry.Kind.SEND;
+        }
+        Instant time = Sql.instant(row, "created_at");
+        return new Entry(slot.position(), slot.content(), time, slot.attempts(), kind, event(row));
+    }
+
+    static RawEvent event(ResultSet row) throws SQLException {
+        String text = row.getString("payload");
+        byte[] bytes = row.getBytes("payload_bytes");
+        String contentType = row.getString("content_type");
+        Payload payload = null;
+        if (text != null && bytes == null) {
+            payload = Payload.of(text, contentType);
+        } else if (text == null && bytes != null) {
+            payload = Payload.of(bytes, contentType);
+        }
+        return new RawEvent(
+                row.getObject("event_id", UUID.class),
+                row.getString("topic"),
+                row.getString("event_type"),
+                row.getString("source"),
+                row.getString("event_key"),
+                row.getString("tenant"),
+                row.getString("payload_version"),
+                row.getString("traceparent"),
+                row.getString("headers"),
+                payload);
+    }
+
+    private static Slot heldSlot(ResultSet row) throws SQLException {
+        return new Slot(
+                row.getLong(1), row.getLong(2), row.getInt(3), row.getInt(4), row.getString(5), row.getString(6));
+    }
+}

@@ -1,0 +1,116 @@
+package org.eeoutbox.store;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.eeoutbox.OutboxException;
+
+/** Borrows connections from the application's pool, and gives them back as they were. */
+final class Database {
+    /** A link that has gone silent must not keep a relay thread for ever. */
+    private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(30);
+
+    private final DataSource dataSource;
+    private final Dialect dialect;
+    private final int poolIsolation;
+
+    interface Work<T> {
+        T run(Sql sql) throws SQLException;
+    }
+
+    private interface Undo extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    private Database(DataSource dataSource, Dialect dialect, int poolIsolation) {
+        this.dataSource = dataSource;
+        this.dialect = dialect;
+        this.poolIsolation = poolIsolation;
+    }
+
+    static Database inspect(DataSource dataSource) {
+        try (Connection connection = dataSource.getConnection()) {
+            Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+            dialect.checkDurable(new Sql(connection));
+            return new Database(dataSource, dialect, connection.getTransactionIsolation());
+        } catch (SQLException e) {
+            throw new OutboxException("The outbox cannot reach its database: " + e.getMessage(), e);
+        }
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** Runs statements that each commit by themselves. */
+    <T> T autoCommit(Work<T> work) {
+        return borrow(SOCKET_TIMEOUT, false, work);
+    }
+
+    /** Runs one short READ COMMITTED transaction. */
+    <T> T transaction(Work<T> work) {
+        return borrow(SOCKET_TIMEOUT, true, sql -> {
+            dialect.guard(sql);
+            return work.run(sql);
+        });
+    }
+
+    /** Runs in the caller's JTA transaction. */
+    <T> T joined(Work<T> work) {
+        try (Connection connection = dataSource.getConnection()) {
+            return work.run(new Sql(connection));
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+    }
+
+    @SuppressWarnings("try") // The undo steps are resources so that their failures never hide the first one.
+    <T> T borrow(Duration socketTimeout, boolean transaction, Work<T> work) {
+        try (Connection connection = dataSource.getConnection();
+                Undo timeout = setTimeout(connection, socketTimeout);
+                Undo isolation = setIsolation(connection);
+                Undo mode = setAutoCommit(connection, !transaction)) {
+            T result = work.run(new Sql(connection));
+            if (transaction) {
+                connection.commit();
+            }
+            return result;
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+    }
+
+    private static Undo setTimeout(Connection connection, Duration timeout) throws SQLException {
+        int before = connection.getNetworkTimeout();
+        connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
+        return () -> connection.setNetworkTimeout(Runnable::run, before);
+    }
+
+    private Undo setIsolation(Connection connection) throws SQLException {
+        if (poolIsolation == Connection.TRANSACTION_READ_COMMITTED) {
+            return () -> {};
+        }
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        return () -> connection.setTransactionIsolation(poolIsolation);
+    }
+
+    private static Undo setAutoCommit(Connection connection, boolean autoCommit) throws SQLException {
+        boolean before = connection.getAutoCommit();
+        connection.setAutoCommit(autoCommit);
+        return () -> {
+            if (!autoCommit) {
+                // Nothing is left to undo after a commit; without one, changing the mode back would commit.
+                connection.rollback();
+            }
+            connection.setAutoCommit(before);
+        };
+    }
+
+    private static OutboxException failed(SQLException e) {
+        // PostgreSQL's further lines can quote a row.
+        String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+        return new OutboxException("The outbox's database failed: " + message, e);
+    }
+}

@@ -1,0 +1,36 @@
+package org.eeoutbox.store;
+
+import java.sql.SQLException;
+import org.eeoutbox.OutboxException;
+
+/** What differs between databases. Each also has a folder of schema scripts. */
+sealed interface Dialect permits H2Dialect, PostgresDialect {
+
+    static Dialect of(String product) {
+        return switch (product) {
+            case "PostgreSQL" -> new PostgresDialect();
+            case "H2" -> new H2Dialect();
+            default -> throw new OutboxException("The database " + product + " is not supported; use PostgreSQL or H2");
+        };
+    }
+
+    /** The name of the folder of schema scripts. */
+    String folder();
+
+    /** Refuses a set-up that can lose an acknowledged commit. */
+    void checkDurable(Sql sql) throws SQLException;
+
+    /** Keeps other nodes from migrating until this transaction ends. */
+    void lockSchema(Sql sql) throws SQLException;
+
+    /** Starts each of our transactions: it must end if the node freezes, and must stay on the indexes. */
+    void guard(Sql sql) throws SQLException;
+
+    /** A condition on {@code outbox_log g} for a topic's rows after a position. It names the topic twice. */
+    String logAfter(String topic, String position);
+
+    Moved move(Database database, int maxEvents, long maxBytes);
+
+    /** Runs an insert, and returns false without harming the transaction if its key exists. */
+    boolean insertIfAbsent(Sql sql, String insert, Object... values) throws SQLException;
+}

@@ -1,0 +1,91 @@
+package org.eeoutbox.store;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/**
+ * Writes a turn's outcomes to {@code outbox_held}.
+ *
+ * <p>Only a lane's owner adds and removes its rows, and an operator only changes a parked row, which the owner leaves
+ * alone. So the two never race, and each key's first row is always parked or has a due time.
+ */
+final class HeldRows {
+    private static final String HOLD = """
+            INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_key, size_bytes,
+                                     unsent_since, state)
+            SELECT log_position, log_position, event_id, topic, event_key, size_bytes, unsent_since, 'HELD'
+              FROM outbox_log WHERE log_position = ANY (?)""";
+
+    private static final String FAIL = "UPDATE outbox_held SET state = ?, attempts = ?, error = ?, due_at = "
+            + Sql.LATER + " WHERE log_position = ?";
+
+    private static final String ATTEMPT = """
+            INSERT INTO outbox_attempt (log_position, attempted_at, node, error, stack_trace)
+            VALUES (?, CURRENT_TIMESTAMP, ?, ?, ?)""";
+
+    private static final String FREE_NEXT = """
+            UPDATE outbox_held SET state = 'WAITING', due_at = CURRENT_TIMESTAMP
+             WHERE state = 'HELD' AND log_position = (
+                   SELECT n.log_position FROM outbox_held n WHERE n.topic = ? AND n.event_key = ? AND n.log_position > ?
+                    ORDER BY n.topic, n.event_key, n.log_position LIMIT 1)""";
+
+    private HeldRows() {}
+
+    static void record(Sql sql, Lease lease, Settlement turn) throws SQLException {
+        var done = new ArrayList<Entry>();
+        var unsent = new ArrayList<Entry>();
+        var failed = new ArrayList<Outcome.Failed>();
+        for (Outcome outcome : turn.outcomes()) {
+            (outcome instanceof Outcome.Done ? done : unsent).add(outcome.entry());
+            if (outcome instanceof Outcome.Failed failure) {
+                failed.add(failure);
+            }
+        }
+        if (!turn.fromHeld()) {
+            sql.update(HOLD, positions(unsent));
+        }
+        recordFailures(sql, lease.node(), failed);
+        if (turn.fromHeld()) {
+            resolve(sql, lease.lane().topic(), done);
+        }
+    }
+
+    private static void recordFailures(Sql sql, String node, List<Outcome.Failed> failures) throws SQLException {
+        sql.batch(FAIL, failures, failed -> {
+            Duration retryIn = failed.retryIn();
+            return Arrays.asList(
+                    retryIn == null ? "PARKED" : "RETRYING",
+                    failed.entry().attempts() + 1,
+                    failed.failure().summary(),
+                    retryIn == null ? null : retryIn.toMillis(),
+                    failed.entry().position());
+        });
+        sql.batch(
+                ATTEMPT,
+                failures,
+                failed -> List.of(
+                        failed.entry().position(),
+                        node,
+                        failed.failure().summary(),
+                        failed.failure().stackTrace()));
+    }
+
+    private static void resolve(Sql sql, String topic, List<Entry> done) throws SQLException {
+        sql.update("DELETE FROM outbox_held WHERE log_position = ANY (?)", positions(done));
+        var lastOfKey = new LinkedHashMap<String, Long>();
+        for (Entry entry : done) {
+            if (entry.event().key() != null) {
+                lastOfKey.put(entry.event().key(), entry.position());
+            }
+        }
+        sql.batch(FREE_NEXT, lastOfKey.entrySet(), last -> List.of(topic, last.getKey(), last.getValue()));
+    }
+
+    private static Object positions(List<Entry> entries) {
+        return entries.stream().map(Entry::position).toArray(Long[]::new);
+    }
+}

@@ -1,0 +1,117 @@
+package org.eeoutbox.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Finds, claims and settles lanes. */
+public final class Lanes {
+    private static final String FREE = """
+            NOT paused AND (lease_until IS NULL OR lease_until < CURRENT_TIMESTAMP)
+            AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)""";
+
+    private static final String DUE = """
+            SELECT * FROM (
+                SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head,
+                       (SELECT g.log_position FROM outbox_log g WHERE %s
+                         ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL AS log_due,
+                       (SELECT h.due_at FROM outbox_held h WHERE h.topic = l.topic AND %s
+                         ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL AS held_due
+                  FROM outbox_lane l WHERE %s) lanes
+             WHERE log_due OR held_due""";
+
+    private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
+            + " WHERE topic = ? AND cursor_position = ? AND " + FREE;
+
+    private static final String SETTLE = """
+            UPDATE outbox_lane SET token = NULL, lease_until = NULL, cursor_position = ?, batch_limit = ?, stalls = ?,
+                   stalled_since = CASE WHEN ? THEN COALESCE(stalled_since, CURRENT_TIMESTAMP) END,
+                   stall_reason = ?, retry_at = %s
+             WHERE topic = ? AND token = ?""".formatted(Sql.LATER);
+
+    private final Database database;
+    private final String allDue;
+    private final String oneDue;
+
+    Lanes(Database database) {
+        this.database = database;
+        String log = database.dialect().logAfter("l.topic", "l.cursor_position");
+        allDue = DUE.formatted(log, Sql.isDue("h.due_at"), FREE) + " ORDER BY retry_at NULLS FIRST, topic";
+        oneDue = DUE.formatted(log, Sql.isDue("h.due_at"), "l.topic = ? AND " + FREE);
+    }
+
+    /** Returns every lane that could be claimed now, in one query. */
+    public List<Lane> due() {
+        return database.autoCommit(sql -> sql.listUnprepared(allDue, Lanes::lane));
+    }
+
+    public Optional<Lane> due(String topic) {
+        return database.autoCommit(sql -> sql.first(oneDue, Lanes::lane, topic));
+    }
+
+    /** Returns nothing if another node has claimed the lane or moved its cursor since it was read. */
+    public Optional<Lease> claim(Lane lane, String node, Duration lease) {
+        UUID token = UUID.randomUUID();
+        int won = database.autoCommit(
+                sql -> sql.update(CLAIM, token, node, lease.toMillis(), lane.topic(), lane.cursor()));
+        return won == 1 ? Optional.of(new Lease(lane, token, node)) : Optional.empty();
+    }
+
+    /** Records a turn and frees the lane, atomically. Returns false, and changes nothing, if the lane was taken over. */
+    public boolean settle(Lease lease, Settlement turn) {
+        if (!turn.fromHeld() && turn.outcomes().stream().allMatch(Outcome.Done.class::isInstance)) {
+            return database.autoCommit(sql -> settleLane(sql, lease, turn));
+        }
+        return database.transaction(sql -> {
+            boolean owner = settleLane(sql, lease, turn);
+            if (owner) {
+                HeldRows.record(sql, lease, turn);
+            }
+            return owner;
+        });
+    }
+
+    /** Frees the lane and records nothing. */
+    public void release(Lease lease) {
+        database.autoCommit(sql -> sql.update(
+                "UPDATE outbox_lane SET token = NULL, lease_until = NULL WHERE topic = ? AND token = ?",
+                lease.lane().topic(),
+                lease.token()));
+    }
+
+    private static boolean settleLane(Sql sql, Lease lease, Settlement turn) throws SQLException {
+        Lane lane = lease.lane();
+        List<Outcome> outcomes = turn.outcomes();
+        long cursor = turn.fromHeld() || outcomes.isEmpty()
+                ? lane.cursor()
+                : outcomes.get(outcomes.size() - 1).entry().position();
+        Settlement.Stall stall = turn.stall();
+        int updated = sql.update(
+                SETTLE,
+                cursor,
+                turn.batchLimit(),
+                stall == null ? 0 : lane.stalls() + 1,
+                stall != null,
+                stall == null ? null : stall.reason(),
+                stall == null ? null : stall.retryIn().toMillis(),
+                lane.topic(),
+                lease.token());
+        return updated == 1;
+    }
+
+    private static Lane lane(ResultSet row) throws SQLException {
+        int batchLimit = row.getInt("batch_limit");
+        return new Lane(
+                row.getString("topic"),
+                row.getLong("cursor_position"),
+                row.getLong("head"),
+                row.getBoolean("log_due"),
+                row.getBoolean("held_due"),
+                batchLimit == 0 ? Integer.MAX_VALUE : batchLimit,
+                row.getInt("stalls"),
+                Routes.of(row));
+    }
+}

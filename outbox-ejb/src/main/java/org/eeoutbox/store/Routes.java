@@ -1,0 +1,59 @@
+package org.eeoutbox.store;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.eeoutbox.config.Route;
+
+/** The routes that every node follows. They live on the lanes' rows. */
+public final class Routes {
+    private static final String SAVE = """
+            UPDATE outbox_lane SET route_kind = ?, destination = ?, transport = ?, converter = ?, group_by = ?
+             WHERE topic = ?""";
+
+    private final Database database;
+
+    Routes(Database database) {
+        this.database = database;
+    }
+
+    public void save(String topic, Route route) {
+        database.transaction(sql -> {
+            Head.ensureLane(sql, topic);
+            return sql.update(
+                    SAVE,
+                    route.kind().name(),
+                    route.destination(),
+                    route.transport(),
+                    route.converter(),
+                    String.join(",", route.groupBy()),
+                    topic);
+        });
+    }
+
+    /** Returns the stored routes by topic. */
+    public Map<String, Route> all() {
+        var routes = new TreeMap<String, Route>();
+        database.autoCommit(sql -> sql.list(
+                        "SELECT * FROM outbox_lane WHERE route_kind IS NOT NULL",
+                        row -> Map.entry(row.getString("topic"), of(row))))
+                .forEach(stored -> routes.put(stored.getKey(), stored.getValue()));
+        return routes;
+    }
+
+    static Route of(ResultSet lane) throws SQLException {
+        String kind = lane.getString("route_kind");
+        if (kind == null) {
+            return Route.defaultFor(lane.getString("topic"));
+        }
+        String groupBy = lane.getString("group_by");
+        return new Route(
+                Route.Kind.valueOf(kind),
+                lane.getString("destination"),
+                lane.getString("transport"),
+                lane.getString("converter"),
+                groupBy.isEmpty() ? List.of() : List.of(groupBy.split(",", -1)));
+    }
+}

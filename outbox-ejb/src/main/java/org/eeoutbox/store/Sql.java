@@ -1,0 +1,107 @@
+package org.eeoutbox.store;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Statements on one connection. */
+final class Sql {
+    /** The database's time plus a parameter in milliseconds. */
+    static final String LATER = "CURRENT_TIMESTAMP + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND";
+
+    private final Connection connection;
+
+    interface Mapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    Sql(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** The lower bound lets H2 skip the NULLs at the start of an index. */
+    static String isDue(String column) {
+        return column + " BETWEEN TIMESTAMP WITH TIME ZONE '0001-01-01 00:00:00+00' AND CURRENT_TIMESTAMP";
+    }
+
+    static Instant instant(ResultSet row, String column) throws SQLException {
+        return row.getObject(column, OffsetDateTime.class).toInstant();
+    }
+
+    static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+        return row.getObject(column) == null ? null : instant(row, column);
+    }
+
+    void execute(String text) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            statement.execute();
+        }
+    }
+
+    int update(String text, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(statement, Arrays.asList(values));
+            return statement.executeUpdate();
+        }
+    }
+
+    <T> void batch(String text, Collection<T> items, Function<T, List<?>> values) throws SQLException {
+        if (items.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            for (T item : items) {
+                bind(statement, values.apply(item));
+                statement.addBatch();
+            }
+            statement.executeBatch();
+        }
+    }
+
+    <T> List<T> list(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(statement, Arrays.asList(values));
+            return all(statement.executeQuery(), mapper);
+        }
+    }
+
+    /** Runs a query that is planned anew each time, for the tables' present sizes. */
+    <T> List<T> listUnprepared(String text, Mapper<T> mapper) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return all(statement.executeQuery(text), mapper);
+        }
+    }
+
+    <T> Optional<T> first(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
+        return list(text, mapper, values).stream().findFirst();
+    }
+
+    private static <T> List<T> all(ResultSet rows, Mapper<T> mapper) throws SQLException {
+        try (rows) {
+            var all = new ArrayList<T>();
+            while (rows.next()) {
+                all.add(mapper.map(rows));
+            }
+            return all;
+        }
+    }
+
+    private static void bind(PreparedStatement statement, List<?> values) throws SQLException {
+        int index = 0;
+        for (Object value : values) {
+            statement.setObject(++index, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+        }
+    }
+}

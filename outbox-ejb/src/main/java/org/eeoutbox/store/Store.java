@@ -1,0 +1,68 @@
+package org.eeoutbox.store;
+
+import javax.sql.DataSource;
+
+/** The outbox's tables in one database. */
+public final class Store {
+    private final Database database;
+    private final Schema schema;
+    private final Lanes lanes;
+    private final Batches batches;
+
+    private Store(Database database) {
+        this.database = database;
+        schema = new Schema(database);
+        lanes = new Lanes(database);
+        batches = new Batches(database);
+    }
+
+    /**
+     * Checks the database and brings the schema up to date. Call it outside any transaction.
+     *
+     * @throws OutboxException if the database is unreachable, unsupported or unsafely set up
+     */
+    public static Store open(DataSource dataSource) {
+        Store store = attach(dataSource);
+        store.schema.migrate(dataSource);
+        return store;
+    }
+
+    /** As {@link #open}, but leaves the schema as it is. */
+    public static Store attach(DataSource dataSource) {
+        return new Store(Database.inspect(dataSource));
+    }
+
+    /** Whether the database answers and has the schema that this release needs. */
+    public boolean isReady() {
+        return schema.isCurrent();
+    }
+
+    /** Moves due events from the pending table to the log. */
+    public Moved move(int maxEvents, long maxBytes) {
+        return database.dialect().move(database, maxEvents, maxBytes);
+    }
+
+    public Lanes lanes() {
+        return lanes;
+    }
+
+    public Batches batches() {
+        return batches;
+    }
+
+    public Routes routes() {
+        return new Routes(database);
+    }
+
+    public Actions actions() {
+        return new Actions(database);
+    }
+
+    public Backlog backlog() {
+        return new Backlog(database);
+    }
+
+    public AppliedEvents applied() {
+        return new AppliedEvents(database);
+    }
+}

@@ -1,0 +1,146 @@
+package org.eeoutbox.transport;
+
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.config.Route;
+import org.jspecify.annotations.Nullable;
+
+/** Sends in local JMS transactions, and decides what each of the broker's errors means. */
+final class ArtemisLink implements Link {
+    private final ArtemisTransport transport;
+    private final Route route;
+    private final BooleanSupplier inTime;
+    private final AtomicReference<@Nullable ArtemisSession> current = new AtomicReference<>();
+    private volatile boolean aborted;
+    private @Nullable Destination destination;
+
+    private record Target(ArtemisSession session, Destination destination) {}
+
+    ArtemisLink(ArtemisTransport transport, Route route, BooleanSupplier inTime) {
+        this.transport = transport;
+        this.route = route;
+        this.inTime = inTime;
+    }
+
+    @Override
+    public SendResult send(List<Outgoing> messages) {
+        Target target;
+        try {
+            target = connect();
+        } catch (JMSException | RuntimeException e) {
+            disconnect();
+            return new SendResult.Unavailable(isLate() ? deadlinePassed(e) : e, false);
+        }
+        try {
+            for (Outgoing message : messages) {
+                target.session().send(target.destination(), message, route.groupBy());
+            }
+            checkInTime();
+            target.session().commit();
+            return new SendResult.Accepted();
+        } catch (JMSException | RuntimeException e) {
+            SendResult result = isLate() ? new SendResult.Unavailable(deadlinePassed(e), true) : classify(e);
+            // A refused duplicate has rolled back cleanly; after anything else the session's state is unknown.
+            if (!(result instanceof SendResult.Duplicate)) {
+                disconnect();
+            }
+            return result;
+        }
+    }
+
+    private static SendResult classify(Exception error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof JMSSecurityException || cause instanceof InvalidDestinationException) {
+                return new SendResult.Unavailable(error, false);
+            }
+            if (cause instanceof ActiveMQException artemis) {
+                switch (artemis.getType()) {
+                    case DUPLICATE_ID_REJECTED -> {
+                        return new SendResult.Duplicate();
+                    }
+                    case ADDRESS_FULL, CONNECTION_TIMEDOUT, TRANSACTION_TIMEOUT -> {
+                        return new SendResult.Unavailable(error, true);
+                    }
+                    case SECURITY_EXCEPTION, QUEUE_DOES_NOT_EXIST, ADDRESS_DOES_NOT_EXIST -> {
+                        return new SendResult.Unavailable(error, false);
+                    }
+                    default -> {}
+                }
+            }
+        }
+        return new SendResult.Failed(error);
+    }
+
+    @Override
+    public boolean probe() {
+        try {
+            Target target = connect();
+            target.session().sendAndRollBack(target.destination());
+            return true;
+        } catch (JMSException | RuntimeException e) {
+            disconnect();
+            return false;
+        }
+    }
+
+    private Target connect() throws JMSException {
+        checkInTime();
+        ArtemisSession session = current.get();
+        if (session == null) {
+            session = transport.borrow();
+            current.set(session);
+            destination = null;
+            // An abort that came while connecting found no session to cut.
+            checkInTime();
+        }
+        if (destination == null) {
+            destination = session.find(route);
+        }
+        return new Target(session, destination);
+    }
+
+    private boolean isLate() {
+        return aborted || !inTime.getAsBoolean();
+    }
+
+    private void checkInTime() throws JMSException {
+        if (isLate()) {
+            throw new JMSException("The send was given up");
+        }
+    }
+
+    private static OutboxException deadlinePassed(Exception cause) {
+        var error = new OutboxException("The broker did not answer within outbox.relay.send-timeout;"
+                + " it may be frozen, or the destination or its disk may be full");
+        error.addSuppressed(cause);
+        return error;
+    }
+
+    private void disconnect() {
+        ArtemisSession session = current.getAndSet(null);
+        if (session != null) {
+            session.sever();
+        }
+    }
+
+    @Override
+    public void abort() {
+        aborted = true;
+        disconnect();
+    }
+
+    @Override
+    public void close() {
+        ArtemisSession session = current.getAndSet(null);
+        if (session != null) {
+            transport.giveBack(session);
+        }
+    }
+}

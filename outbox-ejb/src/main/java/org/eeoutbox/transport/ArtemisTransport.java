@@ -1,0 +1,64 @@
+package org.eeoutbox.transport;
+
+import jakarta.jms.JMSException;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.function.BooleanSupplier;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.config.Broker;
+import org.eeoutbox.config.RelaySettings;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.rules.Text;
+
+/** Sends to Artemis with its own client, outside any JTA transaction. */
+public final class ArtemisTransport implements Transport {
+    private final ActiveMQConnectionFactory factory;
+    private final BlockingQueue<ArtemisSession> idle;
+
+    /** Connects to nothing yet, so that a node starts while its broker is down. */
+    public ArtemisTransport(Broker broker, RelaySettings settings) {
+        try {
+            factory = new ActiveMQConnectionFactory(broker.url(), broker.user(), broker.password());
+        } catch (RuntimeException e) {
+            // The cause quotes the URL, with any password in it.
+            throw new OutboxException("The Artemis client cannot read the broker URL " + Text.quote(broker.toString())
+                    + "; write tcp://host:port?name=value");
+        }
+        // Bounds connecting and committing; the relay's watchdog ends a send that waits for credit.
+        factory.setCallTimeout(settings.sendTimeout().toMillis());
+        // The client's global threads would outlive an undeployment.
+        factory.setUseGlobalPools(false);
+        factory.setScheduledThreadPoolMaxSize(1);
+        idle = new ArrayBlockingQueue<>(settings.senders());
+    }
+
+    @Override
+    public Link open(Route route, BooleanSupplier inTime) {
+        return new ArtemisLink(this, route, inTime);
+    }
+
+    ArtemisSession borrow() throws JMSException {
+        for (ArtemisSession session = idle.poll(); session != null; session = idle.poll()) {
+            if (session.isOpen()) {
+                return session;
+            }
+            session.sever();
+        }
+        return new ArtemisSession(factory);
+    }
+
+    void giveBack(ArtemisSession session) {
+        if (!idle.offer(session)) {
+            session.sever();
+        }
+    }
+
+    @Override
+    public void close() {
+        for (ArtemisSession session = idle.poll(); session != null; session = idle.poll()) {
+            session.sever();
+        }
+        factory.close();
+    }
+}

@@ -1,0 +1,118 @@
+-- The PostgreSQL script describes the tables. H2 commits each statement by itself, so each may be run again.
+
+CREATE TABLE IF NOT EXISTS outbox_pending (
+    seq             BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    event_id        VARCHAR(36) DEFAULT RANDOM_UUID() NOT NULL CHECK (CAST(event_id AS UUID) IS NOT NULL),
+    topic           VARCHAR(200) NOT NULL,
+    event_type      VARCHAR(255) NOT NULL,
+    event_key       VARCHAR(255),
+    tenant          VARCHAR(255),
+    source          VARCHAR(255) DEFAULT '/sql' NOT NULL,
+    payload_version VARCHAR(255),
+    traceparent     VARCHAR(255),
+    content_type    VARCHAR(255) DEFAULT 'application/json' NOT NULL,
+    headers         VARCHAR,
+    payload         VARCHAR,
+    payload_bytes   VARBINARY,
+    due_at          TIMESTAMP WITH TIME ZONE,
+    created_at      TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
+    wait_until      TIMESTAMP WITH TIME ZONE GENERATED ALWAYS AS (CASE WHEN due_at > created_at THEN due_at END),
+    size_bytes      INTEGER GENERATED ALWAYS AS (COALESCE(OCTET_LENGTH(payload), 0)
+                        + COALESCE(OCTET_LENGTH(payload_bytes), 0) + COALESCE(OCTET_LENGTH(headers), 0)),
+    CONSTRAINT outbox_pending_at_most_16_mib CHECK (size_bytes <= 16777216)
+);
+CREATE INDEX IF NOT EXISTS outbox_pending_due ON outbox_pending (wait_until, seq);
+
+CREATE TABLE IF NOT EXISTS outbox_head (
+    id            INTEGER PRIMARY KEY CHECK (id = 1),
+    last_position BIGINT NOT NULL
+);
+INSERT INTO outbox_head SELECT 1, 0 WHERE NOT EXISTS (SELECT 1 FROM outbox_head);
+
+CREATE TABLE IF NOT EXISTS outbox_log (
+    log_position    BIGINT PRIMARY KEY,
+    event_id        UUID NOT NULL,
+    topic           VARCHAR NOT NULL,
+    event_type      VARCHAR NOT NULL,
+    event_key       VARCHAR,
+    tenant          VARCHAR,
+    source          VARCHAR NOT NULL,
+    payload_version VARCHAR,
+    traceparent     VARCHAR,
+    content_type    VARCHAR NOT NULL,
+    headers         VARCHAR,
+    payload         VARCHAR,
+    payload_bytes   VARBINARY,
+    size_bytes      INTEGER NOT NULL,
+    created_at      TIMESTAMP WITH TIME ZONE NOT NULL,
+    unsent_since    TIMESTAMP WITH TIME ZONE NOT NULL,
+    logged_at       TIMESTAMP WITH TIME ZONE NOT NULL,
+    replaces        BIGINT
+);
+CREATE INDEX IF NOT EXISTS outbox_log_topic ON outbox_log (topic, log_position, size_bytes);
+
+CREATE TABLE IF NOT EXISTS outbox_lane (
+    topic           VARCHAR PRIMARY KEY,
+    cursor_position BIGINT DEFAULT 0 NOT NULL,
+    token           UUID,
+    lease_until     TIMESTAMP WITH TIME ZONE,
+    node            VARCHAR,
+    paused          BOOLEAN DEFAULT FALSE NOT NULL,
+    batch_limit     INTEGER,
+    stalls          INTEGER DEFAULT 0 NOT NULL,
+    stalled_since   TIMESTAMP WITH TIME ZONE,
+    stall_reason    VARCHAR,
+    retry_at        TIMESTAMP WITH TIME ZONE,
+    route_kind      ENUM('QUEUE', 'TOPIC', 'NONE'),
+    destination     VARCHAR,
+    transport       VARCHAR,
+    converter       VARCHAR,
+    group_by        VARCHAR
+);
+
+CREATE TABLE IF NOT EXISTS outbox_held (
+    log_position     BIGINT PRIMARY KEY,
+    content_position BIGINT NOT NULL,
+    event_id         UUID NOT NULL,
+    topic            VARCHAR NOT NULL,
+    event_key        VARCHAR,
+    size_bytes       INTEGER NOT NULL,
+    unsent_since     TIMESTAMP WITH TIME ZONE NOT NULL,
+    state            ENUM('HELD', 'WAITING', 'RETRYING', 'PARKED', 'DISCARDED') NOT NULL,
+    attempts         INTEGER DEFAULT 0 NOT NULL,
+    due_at           TIMESTAMP WITH TIME ZONE,
+    error            VARCHAR,
+    CONSTRAINT outbox_held_due_unless_resting CHECK ((due_at IS NULL) = (state = 'HELD' OR state = 'PARKED'))
+);
+CREATE INDEX IF NOT EXISTS outbox_held_key ON outbox_held (topic, event_key, log_position);
+CREATE INDEX IF NOT EXISTS outbox_held_due ON outbox_held (topic, due_at);
+CREATE INDEX IF NOT EXISTS outbox_held_event ON outbox_held (event_id);
+
+CREATE TABLE IF NOT EXISTS outbox_attempt (
+    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    log_position BIGINT NOT NULL,
+    attempted_at TIMESTAMP WITH TIME ZONE NOT NULL,
+    node         VARCHAR NOT NULL,
+    error        VARCHAR NOT NULL,
+    stack_trace  VARCHAR NOT NULL
+);
+CREATE INDEX IF NOT EXISTS outbox_attempt_position ON outbox_attempt (log_position);
+
+CREATE TABLE IF NOT EXISTS outbox_audit (
+    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    acted_at     TIMESTAMP WITH TIME ZONE NOT NULL,
+    operator     VARCHAR NOT NULL,
+    action       VARCHAR NOT NULL,
+    topic        VARCHAR NOT NULL,
+    log_position BIGINT,
+    event_id     UUID,
+    reason       VARCHAR
+);
+CREATE INDEX IF NOT EXISTS outbox_audit_position ON outbox_audit (log_position);
+
+CREATE TABLE IF NOT EXISTS outbox_inbox (
+    consumer   VARCHAR NOT NULL,
+    event_id   VARCHAR NOT NULL,
+    applied_at TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
+    PRIMARY KEY (consumer, event_id)
+);

@@ -1,0 +1,195 @@
+-- Lengths are checks, not VARCHAR(n), which would silently cut trailing spaces.
+
+-- Published events that are not in the log yet. SQL producers insert here.
+CREATE TABLE outbox_pending (
+    -- Values cached per session would reorder events between connections.
+    seq             BIGINT GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
+    -- Text takes both a uuid and a string parameter, whatever the producer's driver.
+    event_id        TEXT NOT NULL DEFAULT gen_random_uuid() CHECK (CAST(event_id AS UUID) IS NOT NULL),
+    topic           TEXT COLLATE "C" NOT NULL CHECK (char_length(topic) <= 200),
+    event_type      TEXT NOT NULL CHECK (char_length(event_type) <= 255),
+    event_key       TEXT COLLATE "C" CHECK (char_length(event_key) <= 255),
+    tenant          TEXT CHECK (char_length(tenant) <= 255),
+    source          TEXT NOT NULL DEFAULT '/sql' CHECK (char_length(source) <= 255),
+    payload_version TEXT CHECK (char_length(payload_version) <= 255),
+    traceparent     TEXT CHECK (char_length(traceparent) <= 255),
+    content_type    TEXT NOT NULL DEFAULT 'application/json' CHECK (char_length(content_type) <= 255),
+    headers         TEXT,
+    payload         TEXT,
+    payload_bytes   BYTEA,
+    due_at          TIMESTAMPTZ,
+    created_at      TIMESTAMPTZ NOT NULL DEFAULT clock_timestamp(),
+    -- NULL for an event that was due when it was published.
+    wait_until      TIMESTAMPTZ GENERATED ALWAYS AS (CASE WHEN due_at > created_at THEN due_at END) STORED,
+    size_bytes      INTEGER GENERATED ALWAYS AS (COALESCE(octet_length(payload), 0)
+                        + COALESCE(octet_length(payload_bytes), 0) + COALESCE(octet_length(headers), 0)) STORED,
+    CONSTRAINT outbox_pending_at_most_16_mib CHECK (size_bytes <= 16777216)
+);
+CREATE INDEX outbox_pending_due ON outbox_pending (wait_until, seq);
+
+-- One row: the last position given out. Its lock makes one node at a time append to the log.
+CREATE TABLE outbox_head (
+    id            INTEGER PRIMARY KEY CHECK (id = 1),
+    last_position BIGINT NOT NULL
+);
+INSERT INTO outbox_head VALUES (1, 0);
+
+-- The record. Rows are never updated, and no constraint here can refuse a pending row.
+CREATE TABLE outbox_log (
+    log_position    BIGINT PRIMARY KEY,
+    event_id        UUID NOT NULL,
+    topic           TEXT COLLATE "C" NOT NULL,
+    event_type      TEXT NOT NULL,
+    event_key       TEXT COLLATE "C",
+    tenant          TEXT,
+    source          TEXT NOT NULL,
+    payload_version TEXT,
+    traceparent     TEXT,
+    content_type    TEXT NOT NULL,
+    headers         TEXT,
+    payload         TEXT,
+    payload_bytes   BYTEA,
+    size_bytes      INTEGER NOT NULL,
+    created_at      TIMESTAMPTZ NOT NULL,
+    -- When it was published or, if delayed, fell due.
+    unsent_since    TIMESTAMPTZ NOT NULL,
+    logged_at       TIMESTAMPTZ NOT NULL,
+    -- Set on an operator's correction, which is sent in that position's place.
+    replaces        BIGINT
+);
+CREATE INDEX outbox_log_topic ON outbox_log (topic, log_position);
+
+-- One row per topic: its cursor, its lease, why it is stalled, and its route if it has one.
+CREATE TABLE outbox_lane (
+    topic           TEXT COLLATE "C" PRIMARY KEY,
+    cursor_position BIGINT NOT NULL DEFAULT 0,
+    token           UUID,
+    lease_until     TIMESTAMPTZ,
+    node            TEXT,
+    paused          BOOLEAN NOT NULL DEFAULT FALSE,
+    batch_limit     INTEGER,
+    stalls          INTEGER NOT NULL DEFAULT 0,
+    stalled_since   TIMESTAMPTZ,
+    stall_reason    TEXT,
+    retry_at        TIMESTAMPTZ,
+    route_kind      TEXT CHECK (route_kind IN ('QUEUE', 'TOPIC', 'NONE')),
+    destination     TEXT,
+    transport       TEXT,
+    converter       TEXT,
+    group_by        TEXT
+) WITH (fillfactor = 50);
+
+-- Events that the cursor has passed without sending. Of a key's rows all but the first are HELD.
+CREATE TABLE outbox_held (
+    log_position     BIGINT PRIMARY KEY,
+    -- The log row to send: this one, or its latest correction.
+    content_position BIGINT NOT NULL,
+    event_id         UUID NOT NULL,
+    topic            TEXT COLLATE "C" NOT NULL,
+    event_key        TEXT COLLATE "C",
+    size_bytes       INTEGER NOT NULL,
+    unsent_since     TIMESTAMPTZ NOT NULL,
+    state            TEXT NOT NULL CHECK (state IN ('HELD', 'WAITING', 'RETRYING', 'PARKED', 'DISCARDED')),
+    attempts         INTEGER NOT NULL DEFAULT 0,
+    due_at           TIMESTAMPTZ,
+    error            TEXT,
+    CONSTRAINT outbox_held_due_unless_resting CHECK ((due_at IS NULL) = (state IN ('HELD', 'PARKED')))
+);
+CREATE INDEX outbox_held_key ON outbox_held (topic, event_key, log_position);
+CREATE INDEX outbox_held_due ON outbox_held (topic, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX outbox_held_event ON outbox_held (event_id);
+
+CREATE TABLE outbox_attempt (
+    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    log_position BIGINT NOT NULL,
+    attempted_at TIMESTAMPTZ NOT NULL,
+    node         TEXT NOT NULL,
+    error        TEXT NOT NULL,
+    stack_trace  TEXT NOT NULL
+);
+CREATE INDEX outbox_attempt_position ON outbox_attempt (log_position);
+
+CREATE TABLE outbox_audit (
+    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    acted_at     TIMESTAMPTZ NOT NULL,
+    operator     TEXT NOT NULL,
+    action       TEXT NOT NULL,
+    topic        TEXT COLLATE "C" NOT NULL,
+    log_position BIGINT,
+    event_id     UUID,
+    reason       TEXT
+);
+CREATE INDEX outbox_audit_position ON outbox_audit (log_position);
+
+CREATE TABLE outbox_inbox (
+    consumer   TEXT COLLATE "C" NOT NULL,
+    event_id   TEXT COLLATE "C" NOT NULL,
+    applied_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    PRIMARY KEY (consumer, event_id)
+);
+
+-- Moves due events to the log. As one call it costs one round trip, and a node that freezes cannot keep the lock.
+-- The table swings between empty and huge, so a plan cached while it was empty must still use the indexes.
+CREATE FUNCTION outbox_move(max_rows INTEGER, max_bytes BIGINT, OUT moved INTEGER, OUT more BOOLEAN, OUT topics TEXT[])
+LANGUAGE plpgsql
+SET enable_seqscan = off
+SET enable_bitmapscan = off
+SET jit = off
+SET plan_cache_mode = force_generic_plan
+AS $$
+DECLARE
+    head   BIGINT;
+    picked BIGINT[];
+BEGIN
+    moved := 0;
+    topics := '{}';
+    -- Taking a row lock is a write, which an idle node must not do.
+    more := EXISTS (SELECT FROM outbox_pending WHERE wait_until IS NULL)
+         OR EXISTS (SELECT FROM outbox_pending WHERE wait_until <= CURRENT_TIMESTAMP);
+    IF NOT more THEN
+        RETURN;
+    END IF;
+    SELECT last_position INTO head FROM outbox_head WHERE id = 1 FOR UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+
+    -- Events keep seq order, and a delayed one goes before the first that was published after it fell due.
+    SELECT array_agg(seq ORDER BY place, seq) FILTER (WHERE bytes_before < max_bytes),
+           count(*) = max_rows OR max(bytes_before) >= max_bytes
+      INTO picked, more
+      FROM (SELECT seq, place, sum(size_bytes) OVER (ORDER BY place, seq) - size_bytes AS bytes_before
+              FROM (SELECT seq, size_bytes, max(created_at) OVER (ORDER BY seq) AS place
+                      FROM (SELECT seq, size_bytes, created_at FROM outbox_pending
+                             WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt
+                    UNION ALL
+                    (SELECT seq, size_bytes, wait_until FROM outbox_pending
+                      WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows)) due
+             ORDER BY place, seq LIMIT max_rows) sized;
+    IF picked IS NULL THEN
+        more := FALSE;
+        RETURN;
+    END IF;
+
+    WITH gone AS (
+        DELETE FROM outbox_pending WHERE seq = ANY (picked) RETURNING *
+    ), logged AS (
+        INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
+                                traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
+                                unsent_since, logged_at)
+        SELECT head + row_number() OVER (ORDER BY place, seq), CAST(event_id AS UUID), topic,
+               event_type, event_key, tenant, source, payload_version, traceparent, content_type, headers, payload,
+               payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), CURRENT_TIMESTAMP
+          FROM (SELECT *, COALESCE(wait_until,
+                                   max(created_at) FILTER (WHERE wait_until IS NULL) OVER (ORDER BY seq)) AS place
+                  FROM gone) placed
+        RETURNING topic
+    )
+    SELECT count(*), COALESCE(array_agg(DISTINCT topic), '{}') INTO moved, topics FROM logged;
+
+    UPDATE outbox_head SET last_position = head + moved WHERE id = 1;
+    -- Not ON CONFLICT, which would wait for whoever is updating the lane. Lanes are added under the head's lock only.
+    INSERT INTO outbox_lane (topic)
+    SELECT name FROM unnest(topics) name WHERE NOT EXISTS (SELECT FROM outbox_lane WHERE topic = name);
+END
+$$;

@@ -1,0 +1,5 @@
+/** An example. {@code Checkout} publishes an event with its data, and {@code PaymentsConsumer} applies it once. */
+@NullMarked
+package org.eeoutbox.shop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,19 @@
+CREATE TABLE IF NOT EXISTS shop_payment (
+    id              VARCHAR(36) PRIMARY KEY,
+    product         VARCHAR(40) NOT NULL,
+    quantity        INTEGER NOT NULL,
+    captured_millis BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS shop_payment_time ON shop_payment (captured_millis DESC);
+
+CREATE TABLE IF NOT EXISTS shop_shipment (
+    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    payment_id   VARCHAR NOT NULL,
+    log_position BIGINT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS shop_stock (
+    product  VARCHAR(40) PRIMARY KEY,
+    quantity INTEGER NOT NULL
+);
+INSERT INTO shop_stock VALUES ('coffee', 1000), ('cocoa', 1000), ('tea', 1000);

@@ -1,0 +1,52 @@
+package org.eeoutbox.launcher;
+
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+
+/** The database that the server's pool will use. */
+public record Database(String url, String user, String password) {
+    private static final int LOGIN_SECONDS = 10;
+
+    /** A file database that writes each commit before it returns, and that only the server closes. */
+    public static Database h2(Path folder) {
+        if (folder.toString().contains(";")) {
+            throw new StartFailure("H2 cannot use a folder with ';' in its path. Set OUTBOX_DATA_DIR to another.");
+        }
+        String options = ";WRITE_DELAY=0;LOCK_TIMEOUT=30000;DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE";
+        return new Database("jdbc:h2:file:" + folder.resolve("outbox") + options, "sa", "sa");
+    }
+
+    /** The name of its file of Payara resources. */
+    String kind() {
+        if (url.startsWith("jdbc:h2:")) {
+            return "h2";
+        }
+        if (url.startsWith("jdbc:postgresql:")) {
+            return "postgresql";
+        }
+        throw new StartFailure("OUTBOX_DB_URL is not a JDBC URL of PostgreSQL or H2."
+                + " Write it as jdbc:postgresql://host:5432/database");
+    }
+
+    /** Finds in a second what the server would report after twenty, at great length. */
+    void check() {
+        if (kind().equals("h2")) {
+            return;
+        }
+        DriverManager.setLoginTimeout(LOGIN_SECONDS);
+        try {
+            DriverManager.getConnection(url, user.isEmpty() ? null : user, password.isEmpty() ? null : password)
+                    .close();
+        } catch (SQLException e) {
+            throw new StartFailure("cannot connect to the database %s: %s Check OUTBOX_DB_URL, OUTBOX_DB_USER and %s"
+                    .formatted(this, String.valueOf(e.getMessage()).replace(url, toString()), "OUTBOX_DB_PASSWORD."));
+        }
+    }
+
+    /** Leaves out whatever could be a password. */
+    @Override
+    public String toString() {
+        return url.replaceAll("[?;].*", "").replaceAll("//[^/]*@", "//");
+    }
+}

@@ -1,0 +1,162 @@
+package org.eeoutbox.launcher;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.logging.FileHandler;
+import java.util.logging.Level;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the demo or the relay until it is told to stop. Arguments: the checkout, and {@code demo} or {@code relay}. */
+public final class Launcher {
+    /** Artemis would write a line here for every message. A logger keeps its level only while it is referenced. */
+    private static final Logger AUDIT_LOG = Logger.getLogger("org.apache.activemq.audit");
+
+    private final Path checkout;
+    private final boolean withShop;
+    private @Nullable DataFolder data;
+    private @Nullable Broker broker;
+    private @Nullable Process server;
+    private volatile boolean stopping;
+
+    private Launcher(Path checkout, boolean withShop) {
+        this.checkout = checkout;
+        this.withShop = withShop;
+    }
+
+    public static void main(String[] args) throws Exception {
+        LogManager.getLogManager().reset();
+        var launcher = new Launcher(Path.of(args[0]), args[1].equals("demo"));
+        Runtime.getRuntime().addShutdownHook(new Thread(launcher::stop));
+        try {
+            launcher.run();
+        } catch (Exception e) {
+            if (!launcher.stopping) {
+                System.err.println("Cannot start: " + (e instanceof StartFailure ? e.getMessage() : e));
+            }
+        }
+        System.exit(1);
+    }
+
+    private void run() throws Exception {
+        int port = freePort("OUTBOX_HTTP_PORT", 8080);
+        var folder = new DataFolder(variable("OUTBOX_DATA_DIR")
+                .map(Launcher::path)
+                .orElse(checkout.resolve("data"))
+                .toAbsolutePath());
+        data = folder;
+        Database database = variable("OUTBOX_DB_URL")
+                .map(url -> new Database(
+                        url,
+                        variable("OUTBOX_DB_USER").orElse(""),
+                        secret("OUTBOX_DB_PASSWORD").orElse("")))
+                .orElseGet(() -> Database.h2(folder.resolve("h2")));
+        database.check();
+
+        Optional<String> givenBroker = variable("OUTBOX_BROKER_URL");
+        String brokerUrl = givenBroker.isPresent() ? givenBroker.get() : startBroker(folder);
+        Optional<String> givenPassword = secret("OUTBOX_ADMIN_PASSWORD");
+        String password = givenPassword.isPresent() ? givenPassword.get() : folder.adminPassword();
+
+        System.out.println("Starting Payara Micro...");
+        var payara = new PayaraMicro(checkout.resolve("server-config/target"), folder.resolve("payara"), port);
+        Process process = startServer(payara, database, brokerUrl, password);
+        payara.awaitReady(
+                process,
+                withShop ? List.of("/outbox/health/ready", "/shop/api/payments") : List.of("/outbox/health/ready"));
+
+        System.out.println("\nEE Outbox is running. Ctrl-C stops it.\n");
+        System.out.println("  Database  " + database);
+        System.out.println("  Broker    " + brokerUrl.replaceAll("[?;][^,)]*", ""));
+        System.out.println("  Log       " + payara.log() + "\n");
+        if (withShop) {
+            System.out.println("  Shop      " + payara.url() + "/shop/");
+        }
+        System.out.println("  Status    " + payara.url() + "/outbox/v1/status");
+        System.out.println("  Log in as admin, with the password "
+                + (givenPassword.isPresent() ? "in OUTBOX_ADMIN_PASSWORD" : password));
+
+        int status = process.waitFor();
+        // Ctrl-C reaches the server too, and it may be the quicker to notice.
+        if (!stopping && status != 130) {
+            System.err.println("The server stopped with status " + status + ". See " + payara.log());
+        }
+    }
+
+    private synchronized String startBroker(DataFolder folder) throws Exception {
+        AUDIT_LOG.setLevel(Level.OFF);
+        var log = new FileHandler(folder.resolve("broker.log").toString().replace("%", "%%"), 10_000_000, 1, true);
+        log.setFormatter(new SimpleFormatter());
+        LogManager.getLogManager().getLogger("").addHandler(log);
+        broker = new Broker(folder.resolve("artemis"), freePort("ARTEMIS_PORT", 0));
+        return broker.start();
+    }
+
+    private synchronized Process startServer(PayaraMicro payara, Database database, String brokerUrl, String password)
+            throws IOException {
+        var archives = new HashMap<String, Path>();
+        archives.put("outbox", checkout.resolve("outbox-ear/target/outbox-micro.war"));
+        if (withShop) {
+            archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
+        }
+        // MicroProfile Config would take ${...} in a password for an expression.
+        var environment =
+                Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password.replace("${", "\\${"));
+        server = payara.start(database, archives, environment);
+        return server;
+    }
+
+    /** The server goes first, so that the relay can finish its batch. */
+    private synchronized void stop() {
+        stopping = true;
+        try {
+            if (server != null) {
+                PayaraMicro.stop(server);
+            }
+            if (broker != null) {
+                broker.stop();
+            }
+            if (data != null) {
+                data.close();
+            }
+        } catch (Exception e) {
+            System.err.println("Stopping failed: " + e);
+        }
+    }
+
+    private static int freePort(String name, int otherwise) {
+        String value = variable(name).orElse(null);
+        if (value != null && !(value.matches("[1-9]\\d{0,4}") && Integer.parseInt(value) <= 65535)) {
+            throw new StartFailure(name + " is '" + value + "'. Write a port number from 1 to 65535.");
+        }
+        int port = value == null ? otherwise : Integer.parseInt(value);
+        try {
+            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+            return port;
+        } catch (IOException e) {
+            throw new StartFailure(
+                    "port %s is not free (%s). Set %s to another.".formatted(port, e.getMessage(), name));
+        }
+    }
+
+    // A shell leaves a quoted ~ as it is.
+    private static Path path(String typed) {
+        return Path.of(typed.startsWith("~/") ? System.getProperty("user.home") + typed.substring(1) : typed);
+    }
+
+    private static Optional<String> variable(String name) {
+        return secret(name).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static Optional<String> secret(String name) {
+        return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+    }
+}
