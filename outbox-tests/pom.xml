@@ -146,7 +146,6 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- A zone other than the database's, with clock changes of its own. -->
           <argLine>-Duser.timezone=Europe/Berlin -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigValue;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public record Settings(
      * @throws OutboxException listing every setting that is wrong or unknown
      */
     public static Settings read(Config config, String application) {
-        return read(config.getPropertyNames(), name -> config.getOptionalValue(name, String.class), application);
+        return read(config.getPropertyNames(), name -> value(config.getConfigValue(name)), application);
     }
 
     /** As {@link #read(Config, String)}, from plain properties. */
@@ -61,6 +62,12 @@ public record Settings(
                 in.secret("admin.password").orElse(null));
         in.finish();
         return settings;
+    }
+
+    /** A variable is taken as it is: expanding expressions would alter a password with a backslash or "${" in it. */
+    private static Optional<String> value(ConfigValue found) {
+        String raw = found.getRawValue();
+        return Optional.ofNullable(raw != null && System.getenv().containsValue(raw) ? raw : found.getValue());
     }
 
     private static String defaultNode(String application) {

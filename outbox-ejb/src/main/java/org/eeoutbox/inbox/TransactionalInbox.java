@@ -1,12 +1,12 @@
 package org.eeoutbox.inbox;
 
+import static jakarta.transaction.Status.STATUS_NO_TRANSACTION;
+
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import jakarta.transaction.Transactional;
-import java.util.UUID;
 import org.eeoutbox.Inbox;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.EventRules;
@@ -14,11 +14,14 @@ import org.eeoutbox.rules.Text;
 import org.eeoutbox.runtime.OutboxRuntime;
 import org.eeoutbox.store.AppliedEvents;
 
-/** The {@link Inbox}. Not an EJB, so that the effect runs as its caller's component and its exceptions stay unwrapped. */
+/** The {@link Inbox}. Not an EJB, so that the effect's exceptions reach the caller unwrapped. */
 @ApplicationScoped
 public class TransactionalInbox implements Inbox {
     @Inject
     private OutboxRuntime runtime;
+
+    @Inject
+    private NewTransaction newTransaction;
 
     @Resource
     private TransactionSynchronizationRegistry transaction;
@@ -31,8 +34,13 @@ public class TransactionalInbox implements Inbox {
     }
 
     @Override
-    @Transactional
     public boolean once(String consumer, String eventId, Runnable effect) {
+        return transaction.getTransactionStatus() == STATUS_NO_TRANSACTION
+                ? newTransaction.run(() -> apply(consumer, eventId, effect)).getAsBoolean()
+                : apply(consumer, eventId, effect);
+    }
+
+    private boolean apply(String consumer, String eventId, Runnable effect) {
         boolean finished = false;
         try {
             EventRules.checkName("consumer name", consumer);
@@ -53,12 +61,5 @@ public class TransactionalInbox implements Inbox {
                 transaction.setRollbackOnly();
             }
         }
-    }
-
-    // The interface's default would call the method above without its interceptor.
-    @Override
-    @Transactional
-    public boolean once(String consumer, UUID eventId, Runnable effect) {
-        return once(consumer, eventId.toString(), effect);
     }
 }

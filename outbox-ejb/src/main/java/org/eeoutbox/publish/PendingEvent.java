@@ -8,8 +8,6 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import org.eeoutbox.Payload;
 import org.eeoutbox.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +60,9 @@ public class PendingEvent {
     @Column(name = "payload_bytes")
     private byte @Nullable [] bytes;
 
-    @Column(name = "due_at")
-    private @Nullable OffsetDateTime dueAt;
+    // EclipseLink passes a time as local time, which is ambiguous for an hour each autumn.
+    @Column(name = "due_epoch_ms")
+    private @Nullable Long dueEpochMillis;
 
     protected PendingEvent() {}
 
@@ -81,6 +80,7 @@ public class PendingEvent {
         headers = event.headers();
         text = payload.isText() ? payload.text() : null;
         bytes = payload.isText() ? null : payload.bytes();
-        dueAt = notBefore == null ? null : notBefore.atOffset(ZoneOffset.UTC);
+        // Rounded up, so that it is never early.
+        dueEpochMillis = notBefore == null ? null : notBefore.plusNanos(999_999).toEpochMilli();
     }
 }

@@ -60,6 +60,11 @@ final class Database {
     /** Runs in the caller's JTA transaction. */
     <T> T joined(Work<T> work) {
         try (Connection connection = dataSource.getConnection()) {
+            if (connection.getAutoCommit()) {
+                throw new OutboxException(
+                        "The server has not enlisted the outbox's data source in this transaction."
+                                + " Use a JTA data source and, on Payara, do not start a @Transactional method from an EJB that has no transaction");
+            }
             return work.run(new Sql(connection));
         } catch (SQLException e) {
             throw failed(e);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Route;
 import org.jspecify.annotations.Nullable;
@@ -19,31 +20,32 @@ final class ArtemisLink implements Link {
     private final BooleanSupplier inTime;
     private final AtomicReference<@Nullable ArtemisSession> current = new AtomicReference<>();
     private volatile boolean aborted;
-    private @Nullable Destination destination;
-
-    private record Target(ArtemisSession session, Destination destination) {}
+    private final Destination destination;
 
     ArtemisLink(ArtemisTransport transport, Route route, BooleanSupplier inTime) {
         this.transport = transport;
         this.route = route;
         this.inTime = inTime;
+        // A new object for each batch makes the client check that the queue exists: the broker accepts and drops
+        // messages for an address whose queue has been deleted. Session.createQueue would fall back to "jms.queue.*".
+        destination = route.kind() == Route.Kind.TOPIC
+                ? ActiveMQDestination.createTopic(route.destination())
+                : ActiveMQDestination.createQueue(route.destination());
     }
 
     @Override
     public SendResult send(List<Outgoing> messages) {
-        Target target;
+        ArtemisSession session;
         try {
-            target = connect();
+            session = connect();
         } catch (JMSException | RuntimeException e) {
             disconnect();
             return new SendResult.Unavailable(isLate() ? deadlinePassed(e) : e, false);
         }
         try {
-            for (Outgoing message : messages) {
-                target.session().send(target.destination(), message, route.groupBy());
-            }
+            session.send(destination, messages, route.groupBy());
             checkInTime();
-            target.session().commit();
+            session.commit();
             return new SendResult.Accepted();
         } catch (JMSException | RuntimeException e) {
             SendResult result = isLate() ? new SendResult.Unavailable(deadlinePassed(e), true) : classify(e);
@@ -81,8 +83,7 @@ final class ArtemisLink implements Link {
     @Override
     public boolean probe() {
         try {
-            Target target = connect();
-            target.session().sendAndRollBack(target.destination());
+            connect().sendAndRollBack(destination);
             return true;
         } catch (JMSException | RuntimeException e) {
             disconnect();
@@ -90,20 +91,17 @@ final class ArtemisLink implements Link {
         }
     }
 
-    private Target connect() throws JMSException {
+    private ArtemisSession connect() throws JMSException {
         checkInTime();
         ArtemisSession session = current.get();
         if (session == null) {
             session = transport.borrow();
             current.set(session);
-            destination = null;
+
             // An abort that came while connecting found no session to cut.
             checkInTime();
         }
-        if (destination == null) {
-            destination = session.find(route);
-        }
-        return new Target(session, destination);
+        return session;
     }
 
     private boolean isLate() {
@@ -124,6 +122,14 @@ final class ArtemisLink implements Link {
     }
 
     private void disconnect() {
+        ArtemisSession session = current.get();
+        if (session != null && !isLate()) {
+            session.close();
+        }
+        sever();
+    }
+
+    private void sever() {
         ArtemisSession session = current.getAndSet(null);
         if (session != null) {
             session.sever();
@@ -133,7 +139,7 @@ final class ArtemisLink implements Link {
     @Override
     public void abort() {
         aborted = true;
-        disconnect();
+        sever();
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.List;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
-import org.eeoutbox.config.Route;
 
 /** A connection of its own with one transacted session, so that it can be cut without harming another send. */
 final class ArtemisSession {
@@ -34,17 +33,16 @@ final class ArtemisSession {
         }
     }
 
-    /** Asks the broker each time: it accepts and drops messages for an address whose queue has been deleted. */
-    Destination find(Route route) throws JMSException {
-        return route.kind() == Route.Kind.TOPIC
-                ? session.createTopic(route.destination())
-                : session.createQueue(route.destination());
-    }
-
-    void send(Destination destination, Outgoing outgoing, List<String> groupBy) throws JMSException {
-        Message message = WireFormat.message(session, outgoing.envelope(), groupBy);
-        message.setStringProperty("_AMQ_DUPL_ID", outgoing.duplicateId());
-        producer.send(destination, message);
+    /** Returns once the broker has taken all of the messages into the transaction. */
+    void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
+        var receipts = new Receipts(messages.size());
+        for (Outgoing outgoing : messages) {
+            receipts.throwIfRefused();
+            Message message = WireFormat.message(session, outgoing.envelope(), groupBy);
+            message.setStringProperty("_AMQ_DUPL_ID", outgoing.duplicateId());
+            producer.send(destination, message, receipts);
+        }
+        receipts.await(this::isOpen);
     }
 
     void commit() throws JMSException {
@@ -52,8 +50,21 @@ final class ArtemisSession {
     }
 
     void sendAndRollBack(Destination destination) throws JMSException {
-        producer.send(destination, session.createMessage());
+        var receipts = new Receipts(1);
+        producer.send(destination, session.createMessage(), receipts);
+        receipts.await(this::isOpen);
         session.rollback();
+    }
+
+    /** Lets the broker free the session and its uncommitted messages at once. {@link #sever} ends the wait. */
+    void close() {
+        try {
+            if (isOpen()) {
+                session.close();
+            }
+        } catch (JMSException | RuntimeException e) {
+            LOG.log(Level.DEBUG, "Closing a broker session failed", e);
+        }
     }
 
     boolean isOpen() {
@@ -61,7 +72,7 @@ final class ArtemisSession {
         return wire != null && !wire.isDestroyed();
     }
 
-    /** Closes without the goodbye that {@code close} alone waits for, and that a frozen broker never answers. */
+    /** Closes without waiting for an answer, which a frozen broker never gives. */
     void sever() {
         try {
             RemotingConnection wire = connection.getSessionFactory().getConnection();

@@ -13,6 +13,8 @@ import org.eeoutbox.rules.Text;
 
 /** Sends to Artemis with its own client, outside any JTA transaction. */
 public final class ArtemisTransport implements Transport {
+    private static final int CONFIRMATION_WINDOW_BYTES = 1 << 20;
+
     private final ActiveMQConnectionFactory factory;
     private final BlockingQueue<ArtemisSession> idle;
 
@@ -27,6 +29,11 @@ public final class ArtemisTransport implements Transport {
         }
         // Bounds connecting and committing; the relay's watchdog ends a send that waits for credit.
         factory.setCallTimeout(settings.sendTimeout().toMillis());
+        // Without a window the broker does not answer sends, and the client reports each of them as taken.
+        factory.setConfirmationWindowSize(CONFIRMATION_WINDOW_BYTES);
+        // With one, the broker keeps a lost connection's uncommitted messages until this time has passed.
+        factory.setConnectionTTL(settings.lease().toMillis());
+        factory.setClientFailureCheckPeriod(settings.lease().toMillis() / 2);
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
         factory.setScheduledThreadPoolMaxSize(1);

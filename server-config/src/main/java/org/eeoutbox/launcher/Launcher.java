@@ -107,9 +107,7 @@ public final class Launcher {
         if (withShop) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
         }
-        // MicroProfile Config would take ${...} in a password for an expression.
-        var environment =
-                Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password.replace("${", "\\${"));
+        var environment = Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password);
         server = payara.start(database, archives, environment);
         return server;
     }

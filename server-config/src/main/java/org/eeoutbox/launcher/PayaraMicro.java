@@ -49,7 +49,10 @@ public final class PayaraMicro {
     /** Writes the boot files, and returns the arguments that use them. */
     public List<String> arguments(Database database) throws IOException {
         Files.createDirectories(folder);
-        Path resources = copy(database.kind() + "-resources.xml");
+        Path resources = Files.move(
+                copy(database.kind() + "-resources.xml"),
+                folder.resolve("resources.xml"),
+                StandardCopyOption.REPLACE_EXISTING);
         Path postboot = Files.writeString(folder.resolve("postboot.txt"), "add-resources \"" + resources + "\"\n");
         return List.of(
                 "--nohazelcast",

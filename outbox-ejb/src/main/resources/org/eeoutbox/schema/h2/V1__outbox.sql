@@ -15,8 +15,11 @@ CREATE TABLE IF NOT EXISTS outbox_pending (
     payload         VARCHAR,
     payload_bytes   VARBINARY,
     due_at          TIMESTAMP WITH TIME ZONE,
+    due_epoch_ms    BIGINT,
     created_at      TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
-    wait_until      TIMESTAMP WITH TIME ZONE GENERATED ALWAYS AS (CASE WHEN due_at > created_at THEN due_at END),
+    wait_until      TIMESTAMP WITH TIME ZONE GENERATED ALWAYS AS (NULLIF(GREATEST(created_at, COALESCE(due_at,
+                        TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + due_epoch_ms * INTERVAL '0.001' SECOND,
+                        created_at)), created_at)),
     size_bytes      INTEGER GENERATED ALWAYS AS (COALESCE(OCTET_LENGTH(payload), 0)
                         + COALESCE(OCTET_LENGTH(payload_bytes), 0) + COALESCE(OCTET_LENGTH(headers), 0)),
     CONSTRAINT outbox_pending_at_most_16_mib CHECK (size_bytes <= 16777216)

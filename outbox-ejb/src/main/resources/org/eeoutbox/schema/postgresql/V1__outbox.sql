@@ -18,9 +18,12 @@ CREATE TABLE outbox_pending (
     payload         TEXT,
     payload_bytes   BYTEA,
     due_at          TIMESTAMPTZ,
+    -- The same, as the library writes it.
+    due_epoch_ms    BIGINT,
     created_at      TIMESTAMPTZ NOT NULL DEFAULT clock_timestamp(),
     -- NULL for an event that was due when it was published.
-    wait_until      TIMESTAMPTZ GENERATED ALWAYS AS (CASE WHEN due_at > created_at THEN due_at END) STORED,
+    wait_until      TIMESTAMPTZ GENERATED ALWAYS AS (NULLIF(
+                        GREATEST(due_at, to_timestamp(due_epoch_ms / 1000.0), created_at), created_at)) STORED,
     size_bytes      INTEGER GENERATED ALWAYS AS (COALESCE(octet_length(payload), 0)
                         + COALESCE(octet_length(payload_bytes), 0) + COALESCE(octet_length(headers), 0)) STORED,
     CONSTRAINT outbox_pending_at_most_16_mib CHECK (size_bytes <= 16777216)

@@ -1,0 +1,121 @@
+package org.eeoutbox.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.eeoutbox.OutboxException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+
+    private static Settings read(String... pairs) {
+        var properties = new HashMap<>(Map.of("outbox.broker.url", "tcp://localhost:61616"));
+        for (int i = 0; i < pairs.length; i += 2) {
+            properties.put(pairs[i], pairs[i + 1]);
+        }
+        return Settings.read(properties, "my shop");
+    }
+
+    @Test
+    void onlyTheBrokerHasToBeSet() {
+        assertThat(read().relay().lease()).hasSeconds(10);
+        assertThat(read().source()).isEqualTo("/my+shop");
+        assertThat(read().adminPassword()).isNull();
+        assertThatThrownBy(() -> Settings.read(Map.of(), "a")).hasMessageContaining("outbox.broker.url is not set");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"90s", " 90 S\r", "1.5m", "90000ms", "PT1M30S", "pt90s", "90 seconds"})
+    void aTimeIsReadHoweverItIsWritten(String value) {
+        assertThat(read("outbox.relay.lease", value).relay().lease()).hasSeconds(90);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "outbox.relay.batch-events",
+                "OUTBOX_RELAY_BATCH_EVENTS",
+                "outbox.relay.batchEvents",
+                "Outbox.Relay.batch_events"
+            })
+    void aKeyIsReadHoweverItIsWritten(String key) {
+        assertThat(read(key, "7").relay().batchEvents()).isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "outbox.relay.leese | 20s | did you mean outbox.relay.lease?",
+                "OUTBOX_BROKER_ULR | x | did you mean outbox.broker.url?",
+                "outbox.route.payments.destinaton | none | did you mean outbox.route.<name>.destination?",
+                "outbox.relay.lease | 20 | outbox.relay.lease is \"20\": write a time from 3s to 1h, with its unit",
+                "outbox.relay.lease | 6s | at least 2s longer than outbox.relay.send-timeout",
+                "outbox.relay.enabled | nope | write true or false",
+                "outbox.relay.senders | 0 | write a whole number from 1 to 16",
+                "outbox.payload.max-size | 1 GiB | write a size from 1 KiB to 12 MiB",
+                "outbox.retry.first-delay | 1h | must not be shorter",
+                "outbox.source | my shop | without spaces",
+                "outbox.broker.url | localhost:61616 | such as tcp://host:61616",
+                "outbox.route.payments.destination | payments | write queue:<name>, topic:<name> or none",
+                "outbox.route.payments.transport | audit | outbox.transport.audit.url is not set",
+                "outbox.route.payments.group-by | type | write none, or key followed by",
+                "outbox.route.payments.topic | a b | The topic \"a b\" is not valid"
+            })
+    void aWrongSettingNamesItselfAndTheFix(String key, String value, String message) {
+        assertThatThrownBy(() -> read(key, value))
+                .isInstanceOf(OutboxException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void allMistakesAreReportedAtOnceAndNoSecretIs() {
+        assertThatThrownBy(() -> read("outbox.broker.url", "amqp://u:hush@h", "outbox.admin.pasword", "hush"))
+                .hasMessageContainingAll("outbox.broker.url", "outbox.admin.password")
+                .hasMessageNotContaining("hush");
+        assertThat(read("outbox.broker.url", "tcp://h:1?password=hush", "outbox.admin.password", "hush")
+                        .toString())
+                .doesNotContain("hush");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "OUTBOX_HTTP_PORT",
+                "OUTBOX_DATA_DIR",
+                "OUTBOX_DB_URL",
+                "OUTBOX_SERVICE_HOST",
+                "OUTBOX_PORT",
+                "OUTBOX_DB_PORT_5432_TCP_ADDR"
+            })
+    void variablesOfTheLauncherAndOfKubernetesAreNotMistakes(String name) {
+        assertThat(read(name, "1")).isEqualTo(read());
+    }
+
+    @Test
+    void routesAreReadFromKeysAndFromVariables() {
+        Settings settings = read(
+                "outbox.route.Orders.v1.destination", " Topic: all.orders ",
+                "outbox.route.Orders.v1.group-by", "Key, Type, region",
+                "OUTBOX_ROUTE_A_TOPIC", "audit-Log",
+                "OUTBOX_ROUTE_A_TRANSPORT", "Far-Away",
+                "OUTBOX_TRANSPORT_FAR_AWAY_URL", "TCP://localhost:1");
+        assertThat(settings.routes())
+                .isEqualTo(Map.of(
+                        "Orders.v1",
+                                new Route(
+                                        Route.Kind.TOPIC,
+                                        "all.orders",
+                                        "default",
+                                        null,
+                                        List.of("key", "type", "region")),
+                        "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"))));
+        assertThat(settings.brokers().get("faraway").url()).isEqualTo("tcp://localhost:1");
+    }
+}

@@ -1,0 +1,171 @@
+package org.eeoutbox.app;
+
+import jakarta.annotation.Resource;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.PersistenceContext;
+import jakarta.transaction.Synchronization;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.eeoutbox.Event;
+import org.eeoutbox.Inbox;
+import org.eeoutbox.OutboxService;
+import org.eeoutbox.operations.Correction;
+import org.eeoutbox.operations.Operations;
+
+/** An application's EJB. It does what a test's script says, one step a line, and returns what the steps print. */
+@Stateless
+public class Script {
+    @PersistenceContext
+    private EntityManager entities;
+
+    @Resource(lookup = "jdbc/outbox")
+    private DataSource dataSource;
+
+    @Resource
+    private TransactionSynchronizationRegistry transaction;
+
+    @Inject
+    private OutboxService outbox;
+
+    @Inject
+    private Inbox inbox;
+
+    @Inject
+    private Operations operations;
+
+    public record Note(String text) {}
+
+    public List<String> inTransaction(List<String> steps) {
+        var printed = new ArrayList<String>();
+        steps.forEach(step -> run(step, printed));
+        return printed;
+    }
+
+    @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+    public List<String> outsideTransaction(List<String> steps) {
+        return inTransaction(steps);
+    }
+
+    private void run(String step, List<String> printed) {
+        String[] words = step.split(" ");
+        String rest = step.substring(step.indexOf(' ') + 1);
+        try {
+            switch (words[0]) {
+                case "publish" -> printed.add(outbox.publish(event(words)).toString());
+                case "publish-at" -> outbox.publish(event(words).notBefore(Instant.parse(words[4])));
+                case "publish-all-kinds" -> publishAllKinds(words[1]);
+                case "publish-at-completion" ->
+                    atCompletion(Integer.parseInt(words[4]), () -> outbox.publish(event(words)));
+                case "count" -> printed.add("" + count(words[1], words[2], Integer.parseInt(words[3])));
+                case "open" -> entities.persist(new Account(rest));
+                case "credit" -> entities.find(Account.class, rest).credit();
+                case "flush" -> entities.flush();
+                case "sql" -> printed.addAll(sql(dataSource, rest));
+                case "other-sql" -> sql(InitialContext.doLookup("jdbc/other"), rest);
+                case "once" ->
+                    printed.add(""
+                            + inbox.once(
+                                    words[1],
+                                    words[2],
+                                    () -> Stream.of(step.split(" > "))
+                                            .skip(1)
+                                            .forEach(effect -> run(effect, printed))));
+                case "signal" -> Signals.raise(rest);
+                case "await" -> Signals.await(rest);
+                case "sleep" -> Thread.sleep(Long.parseLong(rest));
+                case "throw" -> throw new IllegalStateException("thrown by the script");
+                case "error" -> throw new LinkageError("thrown by the script");
+                case "catching" -> catching(rest, printed);
+                default -> operate(words);
+            }
+        } catch (InterruptedException | SQLException | NamingException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void operate(String[] words) {
+        switch (words[0]) {
+            case "replay" -> operations.replay(UUID.fromString(words[1]), "ann", null);
+            case "replace" -> operations.replace(UUID.fromString(words[1]), Correction.of(words[2]), "ann", "typo");
+            case "discard" -> operations.discard(UUID.fromString(words[1]), "ann", words.length > 2 ? words[2] : "");
+            case "pause" -> operations.pause(words[1], "ann", null);
+            case "resume" -> operations.resume(words[1], "ann", null);
+            default -> throw new IllegalArgumentException(words[0]);
+        }
+    }
+
+    private static Event event(String[] words) {
+        return Event.of(words[1], "Test").key(words[2]).payload(words[3]);
+    }
+
+    private void publishAllKinds(String topic) {
+        outbox.publish(Event.of(topic, "Object")
+                .key("鍵 😀 ")
+                .tenant("acme")
+                .payloadVersion(2)
+                .header("text", "支払い 😀")
+                .header("small", 1)
+                .header("large", 1L)
+                .header("real", 1.0)
+                .header("flag", true)
+                .payload(new Note("é 😀 \0")));
+        outbox.publish(Event.of(topic, "Bytes").payload(new byte[] {0, -1}, "image/png"));
+        outbox.publish(Event.of(topic, "Large").payload('"' + "x".repeat((4 << 20) - 2) + '"'));
+    }
+
+    /** Publishes the account's next numbers, so that its balance says how many events it has. */
+    private int count(String topic, String id, int events) {
+        Account account = entities.find(Account.class, id, LockModeType.PESSIMISTIC_WRITE);
+        int balance = 0;
+        for (int i = 0; i < events; i++) {
+            balance = account.credit();
+            outbox.publish(Event.of(topic, "Counted").key(id).payload(balance));
+        }
+        return balance;
+    }
+
+    /** Each round of registering puts the action behind all that was registered in the round before. */
+    private void atCompletion(int rounds, Runnable action) {
+        transaction.registerInterposedSynchronization(new Synchronization() {
+            @Override
+            public void beforeCompletion() {
+                if (rounds > 1) {
+                    atCompletion(rounds - 1, action);
+                } else {
+                    action.run();
+                }
+            }
+
+            @Override
+            public void afterCompletion(int status) {}
+        });
+    }
+
+    private void catching(String step, List<String> printed) {
+        try {
+            run(step, printed);
+        } catch (RuntimeException | LinkageError e) {
+            printed.add(e.getClass().getSimpleName() + ": " + e.getMessage());
+        }
+    }
+
+    private static List<String> sql(DataSource source, String text) throws SQLException {
+        try (Connection connection = source.getConnection()) {
+            return Rows.of(connection, text);
+        }
+    }
+}

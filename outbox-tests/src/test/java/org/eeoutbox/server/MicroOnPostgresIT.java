@@ -1,0 +1,13 @@
+package org.eeoutbox.server;
+
+import org.eeoutbox.testing.Postgres;
+import org.jboss.arquillian.container.test.api.Deployment;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+
+class MicroOnPostgresIT extends MicroContract {
+
+    @Deployment(testable = false)
+    static WebArchive deployment() throws Exception {
+        return prepare(Postgres.shared().newDatabase(), resources -> resources);
+    }
+}

@@ -1,0 +1,267 @@
+package org.eeoutbox.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.Payload;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.TestApp;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What an application can rely on, on every server and database. */
+abstract class ServerContract {
+    final String topic = Scratch.name("topic");
+    final String account = Scratch.name("account");
+    TestApp app;
+    Receiver queue;
+
+    abstract TestApp app();
+
+    abstract String brokerUrl();
+
+    @BeforeEach
+    void connect() {
+        app = app();
+        app.sql(TestApp.ACCOUNTS);
+        app.commit("open " + account);
+        queue = new Receiver(brokerUrl(), topic);
+    }
+
+    @AfterEach
+    void disconnect() throws Exception {
+        queue.close();
+    }
+
+    String publish(Object payload) {
+        return "publish " + topic + " k " + payload;
+    }
+
+    String credit() {
+        return "credit " + account;
+    }
+
+    int balance() {
+        return Integer.parseInt(app.sql("SELECT balance FROM test_account WHERE id = '" + account + "'")
+                .get(0));
+    }
+
+    /** A later event of the key arrives alone, so none came before it. */
+    void assertNothingCommitted() {
+        app.commit(publish(99));
+        queue.expect(99);
+        assertThat(balance()).isZero();
+    }
+
+    @Test
+    void atomicACommitKeepsBothDataAndEvent() {
+        String id = app.commit(credit(), publish(1)).get(0);
+        assertThat(queue.await(1))
+                .singleElement()
+                .extracting(event -> event.id().toString())
+                .isEqualTo(id);
+        assertThat(balance()).isOne();
+    }
+
+    @Test
+    void atomicARollbackKeepsNeither() {
+        assertThatThrownBy(() -> app.commit(credit(), publish(1), "flush", "throw"))
+                .hasMessageContaining("thrown by the script");
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicAFailureAtTheApplicationsFlushKeepsNeither() {
+        assertThatThrownBy(() -> app.commit(publish(1), credit(), "open " + "x".repeat(21)))
+                .hasMessageContaining("too long");
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicAFailureAtTheEventsOwnInsertKeepsNeither() {
+        app.sql("ALTER TABLE outbox_pending ADD CONSTRAINT test_refusal CHECK (payload <> '13')");
+        try {
+            assertThatThrownBy(() -> app.commit(credit(), publish(12), publish(13)))
+                    .hasMessageFindingMatch("(?i)test_refusal");
+        } finally {
+            app.sql("ALTER TABLE outbox_pending DROP CONSTRAINT test_refusal");
+        }
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicARefusedEventRollsBackEvenIfTheCallerCatches() {
+        assertThat(app.commit(credit(), publish(1), "catching " + publish("{oops"))
+                        .get(1))
+                .startsWith("OutboxException: The payload is not valid JSON");
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicPublishingWithoutATransactionIsRefused() {
+        assertThatThrownBy(() -> app.run(publish(1)))
+                .hasMessageContaining("OutboxException: publish needs a transaction");
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicAnEventPublishedWhileTheTransactionCompletesIsKept() {
+        String late = "publish-at-completion " + topic + " k ";
+        app.commit(publish(1), credit(), late + "3 4", late + "2 1");
+        app.commit(late + "4 1");
+        queue.expect(1, 2, 3, 4);
+    }
+
+    @Test
+    void orderedByKeyCallOrderHoldsWithinATransaction() {
+        app.commit(IntStream.rangeClosed(1, 300).mapToObj(this::publish).toArray(String[]::new));
+        queue.expectRange(300);
+    }
+
+    @Test
+    void orderedByKeyCommitOrderHoldsOnOneBusinessRow() {
+        // With the move held back, only the order in which seq was drawn can decide.
+        var head = app.commitLater(
+                "sql SELECT * FROM outbox_head FOR UPDATE", "signal head" + topic, "await move" + topic);
+        app.run("await head" + topic);
+        var second = app.commitLater(publish(2), "signal published" + topic, "await locked" + topic, credit());
+        app.commit(
+                "await published" + topic,
+                publish(1),
+                "sql UPDATE test_account SET balance = 7 WHERE id = '" + account + "'",
+                "signal locked" + topic,
+                "await flushing " + account);
+        second.join();
+        app.run("signal move" + topic);
+        head.join();
+        queue.expect(1, 2);
+    }
+
+    @Test
+    void ticksAloneDeliverEverything() {
+        // An insert by SQL wakes nothing.
+        String rows = IntStream.rangeClosed(1, 2500)
+                .mapToObj(n -> "('%s', 'T', '%s', '%s')".formatted(topic, n % 7, n))
+                .collect(Collectors.joining(","));
+        app.sql("INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES " + rows);
+        queue.expectRange(2500);
+    }
+
+    @Test
+    void aDelayedEventWaitsAndHoldsUpNothing() throws Exception {
+        Instant due = Instant.now().plusSeconds(4);
+        app.commit("publish-at " + topic + " k 2 " + due, publish(1));
+        queue.expect(1, 2);
+        assertThat(queue.messages().get(1).getJMSTimestamp()).isGreaterThanOrEqualTo(due.toEpochMilli());
+    }
+
+    @Test
+    void aDelayKeepsItsInstantAcrossBothClockChanges() {
+        List<Instant> times = Stream.of(
+                        "2040-03-25T00:30:00Z", "2040-03-25T01:30:00Z", "2040-10-28T00:30:00Z", "2040-10-28T01:30:00Z")
+                .map(Instant::parse)
+                .toList();
+        times.forEach(time -> app.commit("publish-at " + topic + " k 1 " + time));
+        assertThat(app.sql("SELECT CAST(EXTRACT(EPOCH FROM wait_until) AS BIGINT) FROM outbox_pending WHERE topic = '"
+                        + topic + "' ORDER BY seq"))
+                .isEqualTo(
+                        times.stream().map(time -> "" + time.getEpochSecond()).toList());
+    }
+
+    @Test
+    void everyPartOfAnEventRoundTrips() {
+        app.commit("publish-all-kinds " + topic);
+        List<Envelope> events = queue.await(3);
+        assertThat(events.get(0))
+                .extracting(
+                        Envelope::key, Envelope::tenant, Envelope::payloadVersion, Envelope::headers, Envelope::payload)
+                .containsExactly(
+                        "鍵 😀 ",
+                        "acme",
+                        "2",
+                        Map.of("text", "支払い 😀", "small", 1, "large", 1L, "real", 1.0, "flag", true),
+                        Payload.of("{\"text\":\"é 😀 \\u0000\"}", "application/json"));
+        assertThat(events.get(0).source()).matches("/(shop|outbox)");
+        assertThat(events.get(1).payload()).isEqualTo(Payload.of(new byte[] {0, -1}, "image/png"));
+        assertThat(events.get(2).payload().text()).hasSize(4 << 20);
+    }
+
+    @Test
+    void anOperatorMendsAParkedEventAndEachActionIsAudited() {
+        app.run("pause " + topic);
+        app.sql(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('%1$s', 'T', 'k', '{'), ('%1$s', 'T', 'k', '[')"
+                        .formatted(topic));
+        app.commit(publish(3));
+        app.run("resume " + topic);
+        String first = awaitParked(1);
+        app.run("replay " + first);
+        awaitParked(2);
+        assertThatThrownBy(() -> app.run("replace " + first + " {{")).hasMessageContaining("not valid JSON");
+        assertThatThrownBy(() -> app.run("discard " + first)).hasMessageContaining("needs a reason");
+        app.run("replace " + first + " 1");
+        assertThatThrownBy(() -> app.run("replay " + first)).hasMessageContaining("NotParkedException");
+        app.run("discard " + awaitParked(3) + " junk");
+        queue.expect(1, 3);
+        assertThat(app.sql(
+                        "SELECT operator, action, reason FROM outbox_audit WHERE topic = '" + topic + "' ORDER BY id"))
+                .containsExactly(
+                        "ann pause null", "ann resume null", "ann replay null", "ann replace typo", "ann discard junk");
+    }
+
+    private String awaitParked(int failures) {
+        String attempts =
+                "SELECT g.event_id FROM outbox_attempt a JOIN outbox_log g ON g.log_position = a.log_position WHERE g.topic = '"
+                        + topic + "' ORDER BY a.id";
+        eventually(() -> assertThat(app.sql(attempts)).hasSize(failures));
+        return app.sql(attempts).get(failures - 1);
+    }
+
+    @Test
+    void appliedOnceAnEventRunsOncePerConsumerName() {
+        String once = "once stock " + topic + " > sleep 2500 > " + credit();
+        var threads = Stream.generate(() -> app.commitLater(once)).limit(8).toList();
+        assertThat(threads.stream().flatMap(thread -> thread.join().stream()))
+                .containsOnlyOnce("true")
+                .hasSize(8);
+        assertThat(app.run("once audit " + topic + " > " + credit())).containsExactly("true");
+        assertThat(balance()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"throw", "error"})
+    void appliedOnceNoMarkCommitsWithoutItsEffect(String failure) {
+        String once = "once stock " + topic + " > " + credit();
+        assertThat(app.commit("catching " + once + " > flush > " + failure).get(0))
+                .contains("thrown by the script");
+        assertThat(app.run("catching " + once + " > flush > " + failure).get(0)).contains("thrown by the script");
+        assertThat(app.run(once)).containsExactly("true");
+        assertThat(balance()).isOne();
+    }
+
+    @Test
+    void appliedOnceAnEffectThatDoomsItsTransactionIsNotReportedAsApplied() {
+        assertThatThrownBy(() -> app.run("once stock " + topic + " > catching " + publish("{")))
+                .hasMessageContaining("was not applied");
+    }
+
+    @Test
+    void appliedOnceADuplicateLeavesTheRestOfItsTransactionAlone() {
+        app.run("once stock " + topic);
+        assertThat(app.commit(credit(), "flush", "once stock " + topic + " > throw", credit()))
+                .containsExactly("false");
+        assertThat(balance()).isEqualTo(2);
+    }
+}

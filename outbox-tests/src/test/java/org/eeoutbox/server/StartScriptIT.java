@@ -1,0 +1,171 @@
+package org.eeoutbox.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import jakarta.json.JsonObject;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.Http;
+import org.eeoutbox.testing.Postgres;
+import org.eeoutbox.testing.Proxy;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code start.sh}, as a new user runs it, from a path with spaces. */
+class StartScriptIT {
+    private final Path data = Scratch.folder("my data");
+    private final Path output = Scratch.folder("output").resolve("start.txt");
+    private final int port = Scratch.port();
+    private final String url = "http://127.0.0.1:" + port;
+    private Process script;
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        script.destroy();
+        script.waitFor();
+    }
+
+    /** Returns what it has printed when it is running or has ended. */
+    private String start(Map<String, String> variables, String... arguments) throws Exception {
+        // Maven has just built everything, and must not be run again from within itself.
+        Files.writeString(Scratch.CHECKOUT.resolve("server-config/target/built"), "");
+        Path link =
+                Files.createSymbolicLink(Files.createTempDirectory("outbox").resolve("my checkout"), Scratch.CHECKOUT);
+        var command =
+                new ArrayList<>(List.of(link.resolve("server-config/start.sh").toString()));
+        command.addAll(List.of(arguments));
+        var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "OUTBOX_HTTP_PORT",
+                        "" + port,
+                        "OUTBOX_DATA_DIR",
+                        data.toString(),
+                        "JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1"));
+        builder.environment().putAll(variables);
+        script = builder.start();
+        script.onExit()
+                .thenRun(() -> Stream.of(link, link.getParent())
+                        .forEach(path -> path.toFile().delete()));
+        eventually(
+                () -> assertThat(!script.isAlive() || Files.readString(output).contains("Log in"))
+                        .isTrue());
+        return Files.readString(output);
+    }
+
+    private String refusal(Map<String, String> variables, String... arguments) throws Exception {
+        List<String> lines = start(variables, arguments)
+                .lines()
+                .filter(line -> !line.startsWith("Starting"))
+                .toList();
+        assertThat(script.isAlive()).isFalse();
+        assertThat(script.exitValue()).isNotZero();
+        assertThat(lines).hasSize(1);
+        return lines.get(0);
+    }
+
+    private HttpResponse<String> pay(String order) {
+        return Http.post(url + "/shop/api/payments", order, "Content-Type", "application/json");
+    }
+
+    private JsonObject shop() {
+        return Http.json(Http.get(url + "/shop/api/payments"));
+    }
+
+    private static String after(String label, String printed) {
+        return printed.lines()
+                .filter(line -> line.contains(label))
+                .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void aPaymentArrivesARolledBackOneNeverDoesAndBothSurviveARestart() throws Exception {
+        String printed = start(Map.of());
+        assertThat(Http.get(after("Shop", printed)).body()).contains("Example shop");
+        assertThat(pay("{\"decline\": true}").statusCode()).isEqualTo(402);
+        String id = Http.json(pay("{\"product\": \"tea\", \"quantity\": 2}")).getString("paymentId");
+        eventually(() -> assertThat(shop().getJsonObject("arrived")).containsOnlyKeys(id));
+
+        List<ProcessHandle> children = script.descendants().toList();
+        stop();
+        assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+        start(Map.of());
+        assertThat(shop().getJsonObject("stock").getInt("tea")).isEqualTo(998);
+        assertThat(shop().getJsonArray("captured")).hasSize(1);
+        assertThat(Http.json(Http.get(url + "/outbox/v1/status", Http.login("admin", after("Log in", printed))))
+                        .getInt("waiting"))
+                .isZero();
+        assertThat(Http.get(url + "/outbox/v1/status", Http.login("admin", "admin"))
+                        .statusCode())
+                .isEqualTo(401);
+    }
+
+    @Test
+    void theRelayDeliversWhatSqlProducersWriteAndIsReadyOnlyWithItsDatabase() throws Exception {
+        Database database = Postgres.shared().newDatabase();
+        String password = "p a:s=s\"'${x}$\\z";
+        try (var link = new Proxy(Postgres.shared().port());
+                var tables = new Tables(database)) {
+            String printed = start(
+                    Map.of(
+                            "OUTBOX_DB_URL",
+                            Postgres.shared().through(link, database).url() + "?ApplicationName=a&sslmode=disable",
+                            "OUTBOX_DB_USER",
+                            "postgres",
+                            "OUTBOX_ADMIN_PASSWORD",
+                            password),
+                    "relay");
+            assertThat(Http.get(url + "/shop/").statusCode()).isEqualTo(404);
+            tables.publishRange("payments", 1, 100_000, 1000);
+            try (var queue = new Receiver(after("Broker", printed), "payments")) {
+                queue.expectRange(100_000);
+            }
+            assertThat(Http.get(url + "/outbox/v1/status", Http.login("admin", password))
+                            .statusCode())
+                    .isEqualTo(200);
+
+            link.cut();
+            assertThat(Http.get(url + "/outbox/health/ready").statusCode()).isEqualTo(503);
+            assertThat(Http.get(url + "/outbox/health/live").statusCode()).isEqualTo(200);
+            link.restore();
+            eventually(() -> assertThat(Http.get(url + "/outbox/health/ready").statusCode())
+                    .isEqualTo(200));
+        }
+    }
+
+    @Test
+    void aBusyPortIsOneMessage() throws Exception {
+        try (var busy = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(refusal(Map.of())).contains("port " + busy.getLocalPort() + " is not free", "OUTBOX_HTTP_PORT");
+        }
+    }
+
+    @Test
+    void anUnreachableDatabaseIsOneMessage() throws Exception {
+        assertThat(refusal(
+                        Map.of("OUTBOX_DB_URL", "jdbc:postgresql://127.0.0.1:" + Scratch.port() + "/db?password=hush")))
+                .contains("cannot connect to the database")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void aFailedDeploymentIsOneMessage() throws Exception {
+        assertThat(refusal(Map.of("OUTBOX_RELAY_LEESE", "20s"), "relay"))
+                .contains("deployment failed", "did you mean outbox.relay.lease?");
+    }
+}

@@ -1,0 +1,147 @@
+package org.eeoutbox.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.eeoutbox.Payload;
+import org.eeoutbox.status.Counts;
+
+/** What producers and operators did, kept apart from the database, and the guarantees as checks against it. */
+final class History {
+    static final class Published {
+        UUID id;
+        int number;
+        String topic;
+        String key;
+        String payload;
+        long dueMillis;
+        boolean guilty;
+        boolean discarded;
+
+        List<String> orderedWith() {
+            return List.of(topic, key == null ? id.toString() : key);
+        }
+    }
+
+    private static final Comparator<Published> LOG_ORDER =
+            Comparator.<Published>comparingLong(event -> event.dueMillis).thenComparingInt(event -> event.number);
+
+    private final SimulatedDatabase database;
+    private final SimulatedBroker broker;
+    private final boolean faults;
+    private final Map<UUID, Published> events = new LinkedHashMap<>();
+
+    History(SimulatedDatabase database, SimulatedBroker broker, boolean faults) {
+        this.database = database;
+        this.broker = broker;
+        this.faults = faults;
+    }
+
+    Published publish(String topic, String key, boolean malformed, long delayMillis) {
+        var event = new Published();
+        event.number = events.size() + 1;
+        event.id = new UUID(0, event.number);
+        event.topic = topic;
+        event.key = key;
+        event.payload = (malformed ? "{" : "") + event.number;
+        event.dueMillis = database.millis() + delayMillis;
+        event.guilty = malformed;
+        events.put(event.id, event);
+        database.run(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, event_key, payload, created_at, due_at) VALUES (?, ?, 'T', ?, ?, ?, ?)",
+                event.id,
+                topic,
+                key,
+                event.payload,
+                database.time(database.millis()),
+                delayMillis == 0 ? null : database.time(event.dueMillis));
+        return event;
+    }
+
+    void refuse(Published event) {
+        event.guilty = true;
+        broker.refused.add(event.payload);
+    }
+
+    void mend(UUID id) {
+        broker.refused.remove(events.get(id).payload);
+    }
+
+    Payload correct(UUID id) {
+        Published event = events.get(id);
+        event.payload = "[" + event.number + "]";
+        return Payload.of(event.payload, Payload.JSON);
+    }
+
+    UUID discard(UUID id) {
+        events.get(id).discarded = true;
+        return id;
+    }
+
+    /** Contained, Patient, and Never lost: each unsent event is visible, and there is a reason for it. */
+    void checkOnlyTheGuiltyAndTheirKeysAreLeft(Counts counts) {
+        Set<UUID> arrived =
+                broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
+        var blocked = new HashSet<List<String>>();
+        int unsent = 0;
+        for (Published event : toBeSent()) {
+            if (!arrived.contains(event.id)) {
+                unsent++;
+                assertThat(!blocked.add(event.orderedWith()) || event.guilty)
+                        .as("event %s is unsent for a reason", event.number)
+                        .isTrue();
+            }
+        }
+        assertThat(counts.parked()).as("parked").isEqualTo(blocked.size());
+        assertThat(counts.held()).as("held").isEqualTo(unsent - blocked.size());
+    }
+
+    void checkTheEnd(Counts counts) {
+        assertThat(counts).isEqualTo(Counts.NONE);
+        var seen = new HashSet<UUID>();
+        var firsts = new ArrayList<Published>();
+        for (SimulatedBroker.Arrival arrival : broker.arrivals) {
+            Published event = events.get(arrival.event().id());
+            assertThat(List.of(arrival.topic(), arrival.event().payload().text()))
+                    .containsExactly(event.topic, event.payload);
+            assertThat(arrival.millis())
+                    .as("arrival of event %s", event.number)
+                    .isGreaterThanOrEqualTo(event.dueMillis);
+            if (seen.add(event.id)) {
+                firsts.add(event);
+            }
+        }
+        assertThat(byKey(firsts)).as("Never lost, and Ordered by key").isEqualTo(byKey(toBeSent()));
+        if (!faults || broker.detectsDuplicates) {
+            assertThat(broker.arrivals.size()).as("At least once: messages").isEqualTo(firsts.size());
+        }
+        assertThat(database.run(
+                        "SELECT event_id FROM outbox_attempt a JOIN outbox_log g ON g.log_position = a.log_position"))
+                .as("Patient")
+                .allMatch(id -> events.get(UUID.fromString(id)).guilty);
+        assertThat(database.run("SELECT COALESCE(MAX(log_position), 0) - COUNT(*) FROM outbox_log"))
+                .as("gaps")
+                .containsExactly("0");
+    }
+
+    private List<Published> toBeSent() {
+        return events.values().stream()
+                .filter(event -> !event.discarded)
+                .sorted(LOG_ORDER)
+                .toList();
+    }
+
+    private static Map<List<String>, List<Integer>> byKey(List<Published> events) {
+        return events.stream()
+                .collect(Collectors.groupingBy(
+                        Published::orderedWith, Collectors.mapping(event -> event.number, Collectors.toList())));
+    }
+}

@@ -1,0 +1,122 @@
+package org.eeoutbox.simulation;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.transport.Link;
+import org.eeoutbox.transport.Outgoing;
+import org.eeoutbox.transport.SendResult;
+import org.eeoutbox.transport.Transport;
+
+/** A broker with Artemis's rules: a transaction is all or nothing, and one known id rejects it. */
+final class SimulatedBroker {
+    record Arrival(String topic, Envelope event, long millis) {}
+
+    final List<Arrival> arrivals = new ArrayList<>();
+    final boolean detectsDuplicates;
+
+    /** Payloads that it refuses. */
+    final Set<String> refused = new HashSet<>();
+
+    private final Set<String> knownIds = new HashSet<>();
+    private final Chance chance;
+    private final SimulatedDatabase clock;
+    private long downUntil;
+
+    SimulatedBroker(Chance chance, SimulatedDatabase clock) {
+        this.chance = chance;
+        this.clock = clock;
+        detectsDuplicates = chance.random.nextBoolean();
+    }
+
+    Transport transportFor(SimulatedNode node) {
+        return new Transport() {
+            @Override
+            public Link open(Route route, BooleanSupplier inTime) {
+                return new SimulatedLink(node, route.destination(), inTime);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private SendResult commit(String topic, List<Outgoing> messages) {
+        if (messages.stream()
+                .anyMatch(
+                        message -> refused.contains(message.envelope().payload().text()))) {
+            chance.note("rejection");
+            return new SendResult.Failed(new IOException("refused"));
+        }
+        if (messages.stream().anyMatch(message -> knownIds.contains(message.duplicateId()))) {
+            chance.note(detectsDuplicates ? "duplicate" : "repeat");
+            if (detectsDuplicates) {
+                return new SendResult.Duplicate();
+            }
+        }
+        for (Outgoing message : messages) {
+            knownIds.add(message.duplicateId());
+            arrivals.add(new Arrival(topic, message.envelope(), clock.millis()));
+        }
+        return new SendResult.Accepted();
+    }
+
+    private final class SimulatedLink implements Link {
+        private final SimulatedNode node;
+        private final String topic;
+        private final BooleanSupplier inTime;
+        private int drops;
+
+        SimulatedLink(SimulatedNode node, String topic, BooleanSupplier inTime) {
+            this.node = node;
+            this.topic = topic;
+            this.inTime = inTime;
+        }
+
+        @Override
+        public SendResult send(List<Outgoing> messages) {
+            node.mayBeInterrupted();
+            if (chance.fault("broker outage", 1)) {
+                downUntil = clock.millis() + chance.random.nextInt(20_000);
+            }
+            if (chance.fault("hang", 1)) {
+                clock.advance(6000);
+            }
+            if (!probe()) {
+                return new SendResult.Unavailable(new IOException("unavailable"), !inTime.getAsBoolean());
+            }
+            // Four drops in a row would rightly be blamed on the event.
+            if (drops < 3 && chance.fault("dropped connection", 3)) {
+                drops++;
+                return new SendResult.Failed(new IOException("dropped"));
+            }
+            // The commit is on its way now, and arrives even if the node freezes or dies.
+            node.mayBeInterrupted();
+            SendResult result = commit(topic, messages);
+            if (drops < 3 && chance.fault("lost send result", 5)) {
+                drops++;
+                var lost = new IOException("no answer");
+                return chance.random.nextBoolean()
+                        ? new SendResult.Failed(lost)
+                        : new SendResult.Unavailable(lost, true);
+            }
+            return result;
+        }
+
+        @Override
+        public boolean probe() {
+            return node.isAlive() && inTime.getAsBoolean() && clock.millis() >= downUntil;
+        }
+
+        @Override
+        public void abort() {}
+
+        @Override
+        public void close() {}
+    }
+}

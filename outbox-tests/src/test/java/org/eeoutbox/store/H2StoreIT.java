@@ -1,0 +1,34 @@
+package org.eeoutbox.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.Test;
+
+class H2StoreIT extends StoreContract {
+
+    @Override
+    Database newDatabase() {
+        Database shipped = Database.h2(Scratch.folder("h2"));
+        return new Database(shipped.url().replace("DB_CLOSE_DELAY=-1", "DB_CLOSE_DELAY=0"), "sa", "sa");
+    }
+
+    @Test
+    void aFileThatDelaysItsWritesIsRefused() {
+        try (var unsafe =
+                new Tables(new Database("jdbc:h2:file:" + Scratch.folder("h2").resolve("db"), "sa", ""))) {
+            assertThatThrownBy(() -> Store.open(unsafe.pool())).hasMessageContaining("add ;WRITE_DELAY=0");
+        }
+    }
+
+    @Test
+    void aMigrationThatWasKilledHalfWayIsFinished() {
+        tables.update("DROP TABLE outbox_inbox");
+        tables.update("DELETE FROM \"outbox_schema_history\" WHERE \"version\" = '1'");
+        assertThat(Store.open(tables.pool()).isReady()).isTrue();
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_inbox")).isZero();
+    }
+}

@@ -1,0 +1,395 @@
+package org.eeoutbox.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.eeoutbox.Payload;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.rules.Failure;
+import org.eeoutbox.status.Counts;
+import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the store does on every database. */
+abstract class StoreContract {
+    private static final Duration LONG = Duration.ofHours(1);
+    private static final Actions.By ANN = new Actions.By("ann", "because");
+    private static final String INSERT = "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ";
+
+    Tables tables;
+    Store store;
+
+    abstract Database newDatabase();
+
+    @BeforeEach
+    void open() {
+        tables = new Tables(newDatabase());
+        store = Store.open(tables.pool());
+    }
+
+    @AfterEach
+    void close() {
+        tables.close();
+    }
+
+    Moved move() {
+        return store.move(1000, 1 << 20);
+    }
+
+    List<String> log() {
+        return tables.rows("SELECT log_position, payload FROM outbox_log ORDER BY log_position");
+    }
+
+    Lease claim(Duration length) {
+        return store.lanes()
+                .claim(store.lanes().due("t").orElseThrow(), "node", length)
+                .orElseThrow();
+    }
+
+    /** Takes a turn in which the named payload is parked and everything else that may be sent is. */
+    List<String> turn(String bad) {
+        Lease lease = claim(LONG);
+        Batch batch = lease.lane().heldDue()
+                ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
+                : store.batches().fromLog(lease.lane(), 100, 1 << 20);
+        var outcomes = new ArrayList<Outcome>();
+        var sent = new ArrayList<String>();
+        for (Entry entry : batch.entries()) {
+            String payload = entry.event().payload().text();
+            if (entry.kind() == Entry.Kind.BEHIND) {
+                outcomes.add(new Outcome.Held(entry));
+            } else if (payload.equals(bad)) {
+                outcomes.add(new Outcome.Failed(entry, Failure.of("no good"), null));
+            } else {
+                outcomes.add(new Outcome.Done(entry));
+                sent.add(entry.kind() == Entry.Kind.SKIP ? "skip " + payload : payload);
+            }
+        }
+        assertThat(store.lanes().settle(lease, new Settlement(batch.fromHeld(), outcomes, 100, null)))
+                .isTrue();
+        return sent;
+    }
+
+    /** Leaves 1 parked, with 2 and 3 held behind it. */
+    UUID parkFirstOfThree() {
+        tables.publish("t", "k", 1);
+        move();
+        turn("1");
+        tables.publish("t", "k", 2, 3);
+        move();
+        assertThat(turn(null)).isEmpty();
+        assertThat(store.lanes().due()).isEmpty();
+        return tables.idOf("1");
+    }
+
+    @Test
+    void theMoveGivesConsecutivePositionsInPublishingOrder() {
+        tables.publish("t", "k", 1, 2);
+        tables.publish("u", null, 3);
+        assertThat(store.move(2, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
+        assertThat(store.move(2, 1000)).isEqualTo(new Moved(1, false, Set.of("u")));
+        assertThat(move()).isEqualTo(new Moved(0, false, Set.of()));
+        assertThat(log()).containsExactly("1 1", "2 2", "3 3");
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_pending")).isZero();
+    }
+
+    @Test
+    void gaplessFeedALateCommitGetsALaterPositionAndDelaysNobody() throws Exception {
+        try (Connection slow = tables.begin(INSERT + "('t', 'T', 'a', 'late')");
+                Connection undone = tables.begin(INSERT + "('t', 'T', 'a', 'never')")) {
+            tables.publish("t", "b", "prompt");
+            assertThat(move().events()).isOne();
+            undone.rollback();
+            slow.commit();
+        }
+        move();
+        assertThat(log()).containsExactly("1 prompt", "2 late");
+    }
+
+    @Test
+    void aMoveDoesNotWaitForAnother() throws Exception {
+        tables.publish("t", "k", 1);
+        try (Connection other = tables.begin(Head.LOCK)) {
+            assertThat(move()).isEqualTo(new Moved(0, true, Set.of()));
+            other.rollback();
+        }
+        assertThat(move().events()).isOne();
+    }
+
+    @Test
+    void containedAMoveDoesNotWaitForALaneThatIsBeingUpdated() throws Exception {
+        tables.publish("t", "k", 1);
+        move();
+        tables.publish("t", "k", 2);
+        try (Connection other = tables.begin("UPDATE outbox_lane SET node = 'frozen'")) {
+            assertThat(move().events()).isOne();
+            other.rollback();
+        }
+    }
+
+    @Test
+    void orderedByKeyRacingMovesKeepEachWritersOrderAndLeaveNoGaps() throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        var tasks = new ArrayList<Callable<Object>>();
+        for (int i = 0; i < 4; i++) {
+            String key = "k" + i;
+            tasks.add(Executors.callable(() ->
+                    tables.publish("t", key, IntStream.range(0, 250).boxed().toArray())));
+            tasks.add(Executors.callable(() -> eventually(() -> {
+                store.move(70, 1000);
+                assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(1000);
+            })));
+        }
+        for (Future<Object> task : threads.invokeAll(tasks)) {
+            task.get();
+        }
+        threads.shutdown();
+        assertThat(tables.number("SELECT MAX(log_position) FROM outbox_log")).isEqualTo(1000);
+        for (int i = 0; i < 4; i++) {
+            assertThat(tables.rows("SELECT payload FROM outbox_log WHERE event_key = ? ORDER BY log_position", "k" + i))
+                    .isEqualTo(IntStream.range(0, 250).mapToObj(String::valueOf).toList());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 100})
+    void aDelayedEventTakesItsPlaceWhenItIsDue(int moveSize) {
+        var now = OffsetDateTime.now();
+        String insert =
+                "INSERT INTO outbox_pending (topic, event_type, payload, created_at, due_at) VALUES ('t', 'T', ?, ?, ?)";
+        tables.update(insert, "future", now.minusMinutes(9), now.plusHours(1));
+        tables.update(insert, "e", now.minusMinutes(9), now.minusMinutes(2));
+        tables.update(insert, "c", now.minusMinutes(9), now.minusMinutes(5));
+        tables.update(insert, "a", now.minusMinutes(8), null);
+        tables.update(insert, "b", now.minusMinutes(7), now.minusDays(1));
+        tables.update(insert, "d", now.minusMinutes(4), null);
+        while (store.move(moveSize, 1000).more()) {
+            assertThat(log()).hasSizeLessThan(6);
+        }
+        assertThat(log()).containsExactly("1 a", "2 b", "3 c", "4 d", "5 e");
+        assertThat(store.backlog().status().total())
+                .extracting(Counts::scheduled, Counts::waiting)
+                .containsExactly(1L, 5L);
+    }
+
+    @Test
+    void movesAndBatchesAreBoundedInBytesButTakeAtLeastOneEvent() {
+        tables.publish("t", "k", "x".repeat(5000), "y".repeat(600), "z".repeat(600), "w");
+        assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
+        assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
+        Lane lane = store.lanes().due("t").orElseThrow();
+        assertThat(store.batches().fromLog(lane, 100, 1000).entries()).hasSize(1);
+        assertThat(store.batches().fromLog(lane, 2, 100_000).entries()).hasSize(2);
+    }
+
+    @Test
+    void noRowCanMakeTheMoveFail() {
+        String insert =
+                "INSERT INTO outbox_pending (event_id, topic, event_type, event_key, headers, payload) VALUES (?, ?, '', ?, '[', ?)";
+        String id = "0190ABCD-0000-7000-8000-00000000000A";
+        tables.update(insert, id, "支".repeat(200), "払".repeat(255), null);
+        tables.update(insert, id, "", "", "{");
+        assertThatThrownBy(() -> tables.update(insert, "not an id", "t", "k", "{}"))
+                .hasCauseInstanceOf(SQLException.class);
+        assertThatThrownBy(() -> tables.update(insert, id, "t", "k".repeat(255) + " ", "{}"))
+                .hasCauseInstanceOf(SQLException.class);
+        assertThatThrownBy(() -> tables.update(insert, id, "t", "k", "x".repeat(16 << 20)))
+                .hasCauseInstanceOf(SQLException.class);
+        assertThat(move().events()).isEqualTo(2);
+        assertThat(tables.rows("SELECT DISTINCT event_id FROM outbox_log"))
+                .containsExactly(id.toLowerCase(Locale.ROOT));
+    }
+
+    @Test
+    void keysAreComparedExactlyAndTextRoundTrips() {
+        parkFirstOfThree();
+        tables.publish("t", "K", "😀");
+        tables.publish("t", "k ", "支払い\r\n");
+        tables.publish("t", null, " ");
+        tables.publish("T", "k", "other topic");
+        move();
+        assertThat(turn(null)).containsExactly("😀", "支払い\r\n", " ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2020-03-08T10:00:00Z",
+                "2020-11-01T08:30:00Z",
+                "2020-11-01T09:30:00.000001Z",
+                "2020-10-25T00:30:00Z",
+                "2020-10-25T01:30:00Z"
+            })
+    void aCreationTimeSurvivesClockChangesAndParking(Instant time) {
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, payload, created_at) VALUES ('t', 'T', '1', ?)",
+                time.atOffset(ZoneOffset.ofHours(9)));
+        move();
+        turn("1");
+        store.actions().replay(tables.idOf("1"), ANN);
+        assertThat(store.batches()
+                        .fromHeld(claim(LONG).lane(), 1, 1)
+                        .entries()
+                        .get(0)
+                        .time())
+                .isEqualTo(time);
+    }
+
+    @Test
+    void oneOfManyClaimsWins() {
+        tables.publish("t", "k", 1);
+        move();
+        Lane lane = store.lanes().due().get(0);
+        assertThat(IntStream.range(0, 16)
+                        .parallel()
+                        .filter(i -> store.lanes().claim(lane, "n" + i, LONG).isPresent()))
+                .hasSize(1);
+        assertThat(store.lanes().due()).isEmpty();
+    }
+
+    @Test
+    void aClaimOnAnOutdatedCursorFails() {
+        tables.publish("t", "k", 1);
+        move();
+        Lane outdated = store.lanes().due("t").orElseThrow();
+        turn(null);
+        assertThat(store.lanes().claim(outdated, "late", LONG)).isEmpty();
+    }
+
+    @Test
+    void aNodeWhoseLeaseWasTakenOverChangesNothing() {
+        tables.publish("t", "k", 1);
+        move();
+        Lease stale = claim(Duration.ofMillis(1));
+        Entry entry = store.batches().fromLog(stale.lane(), 1, 1).entries().get(0);
+        eventually(() -> assertThat(store.lanes().due()).hasSize(1));
+        claim(LONG);
+        List<String> before = tables.rows("SELECT * FROM outbox_lane");
+        for (Outcome outcome : List.of(new Outcome.Done(entry), new Outcome.Failed(entry, Failure.of("x"), null))) {
+            assertThat(store.lanes().settle(stale, new Settlement(false, List.of(outcome), 1, null)))
+                    .isFalse();
+        }
+        store.lanes().release(stale);
+        assertThat(tables.rows("SELECT * FROM outbox_lane")).isEqualTo(before);
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_held")).isZero();
+    }
+
+    @Test
+    void aStalledLaneWaitsAndShowsWhy() {
+        tables.publish("t", "k", 1);
+        move();
+        store.lanes().settle(claim(LONG), new Settlement(false, List.of(), 7, new Settlement.Stall("down", LONG)));
+        assertThat(store.lanes().due()).isEmpty();
+        assertThat(store.backlog().status().topics().get(0).stall().reason()).isEqualTo("down");
+        store.actions().setPaused("t", false, ANN);
+        assertThat(store.lanes().due().get(0))
+                .extracting(Lane::cursor, Lane::stalls, Lane::batchLimit)
+                .containsExactly(0L, 1, 7);
+        turn(null);
+        assertThat(store.backlog().status().topics().get(0).stall()).isNull();
+    }
+
+    @Test
+    void aReplayReleasesTheKeyInOrderAndIsAudited() {
+        UUID id = parkFirstOfThree();
+        assertThat(store.backlog().status().total())
+                .extracting(Counts::waiting, Counts::held, Counts::parked)
+                .containsExactly(0L, 2L, 1L);
+        assertThat(store.actions().replay(tables.idOf("2"), ANN)).isFalse();
+        assertThat(IntStream.range(0, 8).parallel().filter(i -> store.actions().replay(id, ANN)))
+                .hasSize(1);
+        assertThat(turn(null)).containsExactly("1", "2", "3");
+        assertThat(store.backlog().status().total()).isEqualTo(Counts.NONE);
+        assertThat(tables.rows("SELECT operator, action, topic, event_id, reason FROM outbox_audit"))
+                .containsExactly("ann replay t " + id + " because");
+        assertThat(tables.rows("SELECT log_position, node, error FROM outbox_attempt"))
+                .containsExactly("1 node no good");
+    }
+
+    @Test
+    void aDiscardFreesTheKeyAndKeepsTheEventInTheLog() {
+        UUID id = parkFirstOfThree();
+        assertThat(store.actions().discard(id, ANN)).isTrue();
+        assertThat(store.actions().replay(id, ANN)).isFalse();
+        assertThat(turn(null)).containsExactly("skip 1", "2", "3");
+        assertThat(log()).hasSize(3);
+    }
+
+    @Test
+    void aCorrectionIsSentInTheOriginalsPlaceAndTheCursorSkipsIt() {
+        UUID id = parkFirstOfThree();
+        store.actions().replace(id, event -> event.with(Payload.of("one", Payload.JSON), null), ANN);
+        assertThat(turn(null)).containsExactly("one", "2", "3");
+        assertThat(turn(null)).containsExactly("skip one");
+        assertThat(tables.rows("SELECT log_position, event_id, replaces FROM outbox_log WHERE payload = 'one'"))
+                .containsExactly("4 " + id + " 1");
+    }
+
+    @Test
+    void aTopicCanBePausedBeforeItsFirstEvent() {
+        store.actions().setPaused("t", true, ANN);
+        tables.publish("t", "k", 1);
+        move();
+        assertThat(store.lanes().due()).isEmpty();
+        store.actions().setPaused("t", false, ANN);
+        assertThat(turn(null)).containsExactly("1");
+        assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id")).containsExactly("pause", "resume");
+    }
+
+    @Test
+    void appliedOnceNoMarkIsWrittenOnAConnectionThatCommitsByItself() {
+        assertThatThrownBy(() -> store.applied().mark("stock", "1")).hasMessageContaining("has not enlisted");
+        assertThat(tables.rows("SELECT * FROM outbox_inbox")).isEmpty();
+    }
+
+    @Test
+    void aStoredRouteComesWithItsLane() {
+        var route = new Route(Route.Kind.TOPIC, "all", "far", "legacy", List.of("key", "type"));
+        store.routes().save("t", route);
+        tables.publish("t", "k", 1);
+        tables.publish("u", "k", 1);
+        move();
+        assertThat(store.lanes().due()).extracting(Lane::route).containsExactly(route, Route.defaultFor("u"));
+        assertThat(store.routes().all()).isEqualTo(Map.of("t", route));
+    }
+
+    @Test
+    void theSchemaLivesBesideAnApplicationsMigrationsAndKeepsItsData() {
+        try (var other = new Tables(newDatabase())) {
+            var flyway = org.flywaydb.core.Flyway.configure()
+                    .dataSource(other.pool())
+                    .locations("classpath:host")
+                    .load();
+            assertThat(flyway.migrate().migrationsExecuted).isOne();
+            assertThat(Store.attach(other.pool()).isReady()).isFalse();
+            Store.open(other.pool());
+            other.publish("t", "k", 1);
+            assertThat(Store.open(other.pool()).isReady()).isTrue();
+            assertThat(flyway.validateWithResult().validationSuccessful).isTrue();
+            assertThat(other.number("SELECT COUNT(*) FROM outbox_pending")).isOne();
+        }
+    }
+}

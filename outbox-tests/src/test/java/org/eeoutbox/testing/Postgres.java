@@ -1,0 +1,93 @@
+package org.eeoutbox.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eeoutbox.launcher.Database;
+
+/** A real PostgreSQL on loopback, with durable commits. */
+public final class Postgres implements AutoCloseable {
+    private static Postgres shared;
+
+    private final Path folder = Scratch.folder("postgres");
+    private final int port = Scratch.port();
+    private EmbeddedPostgres server;
+
+    public Postgres() {
+        start();
+    }
+
+    /** One server for all tests that do not kill it. It stops with the JVM. */
+    public static synchronized Postgres shared() {
+        if (shared == null) {
+            shared = new Postgres();
+        }
+        return shared;
+    }
+
+    public void start() {
+        try {
+            server = EmbeddedPostgres.builder()
+                    .setDataDirectory(folder)
+                    .setCleanDataDirectory(false)
+                    .setPort(port)
+                    .setPGStartupWait(Duration.ofMinutes(2))
+                    .setServerConfig("listen_addresses", "127.0.0.1")
+                    .setServerConfig("synchronous_commit", "on")
+                    .setServerConfig("fsync", "on")
+                    .setServerConfig("timezone", "America/Los_Angeles")
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Kills the server and all of its backends. */
+    public void kill() throws IOException {
+        long pid = Long.parseLong(
+                Files.readAllLines(folder.resolve("postmaster.pid")).get(0));
+        ProcessHandle postmaster = ProcessHandle.of(pid).orElseThrow();
+        List<ProcessHandle> all =
+                Stream.concat(Stream.of(postmaster), postmaster.descendants()).toList();
+        all.forEach(ProcessHandle::destroyForcibly);
+        eventually(() -> assertThat(all).noneMatch(ProcessHandle::isAlive));
+        server.close();
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Database newDatabase() {
+        String name = Scratch.name("db");
+        try (Connection connection = server.getPostgresDatabase().getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE DATABASE " + name + " ENCODING 'UTF8' TEMPLATE template0");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return new Database("jdbc:postgresql://127.0.0.1:" + port + "/" + name, "postgres", "postgres");
+    }
+
+    /** The same database, reached through a proxy. */
+    public Database through(Proxy proxy, Database database) {
+        return new Database(
+                database.url().replace(":" + port, ":" + proxy.port()), database.user(), database.password());
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+    }
+}

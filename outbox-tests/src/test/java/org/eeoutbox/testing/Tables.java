@@ -1,0 +1,84 @@
+package org.eeoutbox.testing;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.eeoutbox.app.Rows;
+import org.eeoutbox.launcher.Database;
+
+/** A test's own view of a database, and an SQL producer. */
+public final class Tables implements AutoCloseable {
+    private final HikariDataSource pool = new HikariDataSource();
+
+    public Tables(Database database) {
+        pool.setJdbcUrl(database.url());
+        pool.setUsername(database.user());
+        pool.setPassword(database.password());
+        pool.setMinimumIdle(0);
+        pool.setMaximumPoolSize(20);
+        pool.setConnectionTimeout(2000);
+    }
+
+    public HikariDataSource pool() {
+        return pool;
+    }
+
+    /** Publishes one event for each payload, each in a transaction of its own. */
+    public void publish(String topic, String key, Object... payloads) {
+        for (Object payload : payloads) {
+            update(
+                    "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES (?, 'Test', ?, ?)",
+                    topic,
+                    key,
+                    payload.toString());
+        }
+    }
+
+    /** On PostgreSQL, publishes the payloads {@code from} to {@code to}, with the key {@code payload % keys}. */
+    public void publishRange(String topic, int from, int to, int keys) {
+        update("""
+                INSERT INTO outbox_pending (topic, event_type, event_key, payload)
+                SELECT ?, 'Test', n % ?, n FROM generate_series(?, ?) n ORDER BY n""", topic, keys, from, to);
+    }
+
+    public void update(String sql, Object... values) {
+        try (Connection connection = pool.getConnection()) {
+            Rows.of(connection, sql, values);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Returns each row as its columns joined by spaces. */
+    public List<String> rows(String sql, Object... values) {
+        try (Connection connection = pool.getConnection()) {
+            return Rows.of(connection, sql, values);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public long number(String sql, Object... values) {
+        return Long.parseLong(rows(sql, values).get(0));
+    }
+
+    /** Runs a statement in a transaction that stays open until the caller ends it. */
+    public Connection begin(String sql) throws SQLException {
+        Connection connection = pool.getConnection();
+        connection.setAutoCommit(false);
+        Rows.of(connection, sql);
+        return connection;
+    }
+
+    public UUID idOf(String payload) {
+        return UUID.fromString(rows("SELECT event_id FROM outbox_log WHERE payload = ?", payload)
+                .get(0));
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

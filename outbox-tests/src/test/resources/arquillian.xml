@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<arquillian xmlns="http://jboss.org/schema/arquillian">
+  <!-- Paths are relative to outbox-tests, since the adapter splits its options at spaces.
+       H2's messages are in German, so that nothing can rest on an exception's text. -->
+  <container qualifier="micro" default="true">
+    <configuration>
+      <property name="microJar">../server-config/target/payara-micro.jar</property>
+      <property name="cmdOptions">-XX:TieredStopAtLevel=1 -Duser.timezone=Europe/Berlin -Duser.language=de</property>
+      <property name="extraMicroOptions">--nohazelcast --disablephonehome --prebootcommandfile target/micro/preboot.txt --postbootcommandfile target/micro/postboot.txt --addlibs ../server-config/target/lib/postgresql.jar</property>
+    </configuration>
+  </container>
+</arquillian>
