@@ -1,5 +1,7 @@
 package org.eeoutbox;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -53,6 +55,18 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("jakarta..", "java.sql..", "org.apache..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void aNodesTimeOfDayDecidesNothing() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..relay", "..store", "..transport")
+                .should()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethodWhere(target(name("now")))
                 .check(CLASSES);
     }
 

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -25,9 +26,12 @@ import org.eeoutbox.rules.Text;
 final class SettingsReader {
     private static final String PREFIX = "outbox.";
 
-    /** The variables of start.sh, and those that Kubernetes sets for a service whose name starts with "outbox". */
-    private static final Pattern NOT_SETTINGS = Pattern.compile("outbox\\.(data\\.dir|db\\.(url|user|password)"
-            + "|(.+\\.)?(service\\.(host|port.*)|port(\\.\\d+\\.(tcp|udp|sctp).*)?))");
+    private static final List<String> LAUNCHER_VARIABLES =
+            List.of("OUTBOX_HTTP_PORT", "OUTBOX_DATA_DIR", "OUTBOX_DB_URL", "OUTBOX_DB_USER", "OUTBOX_DB_PASSWORD");
+
+    /** What Kubernetes sets for a service whose name starts with "outbox". */
+    private static final Pattern SERVICE_LINK =
+            Pattern.compile("OUTBOX_(.+_)?(SERVICE_(HOST|PORT.*)|PORT(_\\d+_(TCP|UDP|SCTP).*)?)");
 
     private final Function<String, Optional<String>> values;
     private final Map<String, Set<String>> spellings = new TreeMap<>();
@@ -37,9 +41,11 @@ final class SettingsReader {
     SettingsReader(Iterable<String> names, Function<String, Optional<String>> values) {
         this.values = values;
         for (String name : names) {
-            String dotted = dotted(name);
-            if (dotted.startsWith(PREFIX)
-                    && !(isVariable(name) && NOT_SETTINGS.matcher(dotted).matches())) {
+            // Some servers also list each variable under a dotted, lower-case name.
+            String variable = dotted(name).replace('.', '_').toUpperCase(Locale.ROOT);
+            if (variable.startsWith("OUTBOX_")
+                    && !LAUNCHER_VARIABLES.contains(variable)
+                    && !SERVICE_LINK.matcher(variable).matches()) {
                 spellings.computeIfAbsent(fold(name), folded -> new TreeSet<>()).add(name);
             }
         }
@@ -111,7 +117,9 @@ final class SettingsReader {
 
     private String nearest(String name) {
         Set<String> pairs = letterPairs(name);
-        return Collections.max(known, Comparator.comparingDouble(key -> {
+        var candidates = new ArrayList<>(known);
+        candidates.addAll(LAUNCHER_VARIABLES);
+        return Collections.max(candidates, Comparator.comparingDouble(key -> {
             Set<String> shared = letterPairs(key);
             int size = shared.size();
             shared.retainAll(pairs);

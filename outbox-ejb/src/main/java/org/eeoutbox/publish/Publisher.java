@@ -45,7 +45,6 @@ public class Publisher implements OutboxService {
     private Serializer serializer;
 
     @PostConstruct
-    @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void start() {
         outbox = runtime.outbox();
         serializer = new Serializer(JsonbBuilder.create(), outbox.settings());

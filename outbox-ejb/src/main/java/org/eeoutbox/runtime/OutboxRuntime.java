@@ -7,8 +7,8 @@ import jakarta.ejb.ConcurrencyManagement;
 import jakarta.ejb.ConcurrencyManagementType;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
 import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
@@ -33,7 +33,7 @@ import org.eeoutbox.store.Store;
 @Singleton
 @Startup
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
-@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+@TransactionManagement(TransactionManagementType.BEAN)
 public class OutboxRuntime {
     private static final Logger LOG = System.getLogger(OutboxRuntime.class.getName());
 
@@ -68,7 +68,6 @@ public class OutboxRuntime {
         outbox.close();
     }
 
-    @TransactionAttribute(TransactionAttributeType.SUPPORTS)
     public Outbox outbox() {
         return outbox;
     }

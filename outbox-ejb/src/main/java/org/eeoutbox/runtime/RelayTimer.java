@@ -7,8 +7,8 @@ import jakarta.ejb.DependsOn;
 import jakarta.ejb.Schedule;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
 import jakarta.inject.Inject;
 
 /**
@@ -21,7 +21,8 @@ import jakarta.inject.Inject;
 @Startup
 @DependsOn("OutboxRuntime")
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
-@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+// Payara runs a timer callback in a transaction in spite of NOT_SUPPORTED on its class.
+@TransactionManagement(TransactionManagementType.BEAN)
 public class RelayTimer {
     @Inject
     private OutboxRuntime runtime;

@@ -13,15 +13,16 @@ public final class Lanes {
             NOT paused AND (lease_until IS NULL OR lease_until < CURRENT_TIMESTAMP)
             AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)""";
 
+    private static final String LOG_DUE = """
+            (SELECT g.log_position FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL""";
+
+    private static final String HELD_DUE = """
+            (SELECT h.due_at FROM outbox_held h WHERE h.topic = l.topic AND %s
+              ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL""".formatted(Sql.isDue("h.due_at"));
+
     private static final String DUE = """
-            SELECT * FROM (
-                SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head,
-                       (SELECT g.log_position FROM outbox_log g WHERE %s
-                         ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL AS log_due,
-                       (SELECT h.due_at FROM outbox_held h WHERE h.topic = l.topic AND %s
-                         ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL AS held_due
-                  FROM outbox_lane l WHERE %s) lanes
-             WHERE log_due OR held_due""";
+            SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due
+              FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
     private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
             + " WHERE topic = ? AND cursor_position = ? AND " + FREE;
@@ -38,9 +39,10 @@ public final class Lanes {
 
     Lanes(Database database) {
         this.database = database;
-        String log = database.dialect().logAfter("l.topic", "l.cursor_position");
-        allDue = DUE.formatted(log, Sql.isDue("h.due_at"), FREE) + " ORDER BY retry_at NULLS FIRST, topic";
-        oneDue = DUE.formatted(log, Sql.isDue("h.due_at"), "l.topic = ? AND " + FREE);
+        String due = DUE.formatted(
+                LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position")), HELD_DUE, FREE);
+        allDue = due + " ORDER BY retry_at NULLS FIRST, topic";
+        oneDue = due + " AND l.topic = ?";
     }
 
     /** Returns every lane that could be claimed now, in one query. */

@@ -1,5 +1,6 @@
 package org.eeoutbox.transport;
 
+import io.netty.util.concurrent.Future;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -9,6 +10,7 @@ import jakarta.jms.Session;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
@@ -20,10 +22,14 @@ final class ArtemisSession {
     private final ActiveMQConnection connection;
     private final Session session;
     private final MessageProducer producer;
+    private final Future<?> ioThreadEnd;
 
     ArtemisSession(ActiveMQConnectionFactory factory) throws JMSException {
         connection = (ActiveMQConnection) factory.createConnection();
         try {
+            var wire = (NettyConnection)
+                    connection.getSessionFactory().getConnection().getTransportConnection();
+            ioThreadEnd = wire.getNettyChannel().eventLoop().parent().terminationFuture();
             session = connection.createSession(Session.SESSION_TRANSACTED);
             producer = session.createProducer(null);
             producer.setDeliveryMode(DeliveryMode.PERSISTENT);
@@ -65,6 +71,10 @@ final class ArtemisSession {
         } catch (JMSException | RuntimeException e) {
             LOG.log(Level.DEBUG, "Closing a broker session failed", e);
         }
+    }
+
+    Future<?> ioThreadEnd() {
+        return ioThreadEnd;
     }
 
     boolean isOpen() {

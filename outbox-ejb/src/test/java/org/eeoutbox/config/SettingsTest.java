@@ -53,6 +53,7 @@ class SettingsTest {
             delimiter = '|',
             value = {
                 "outbox.relay.leese | 20s | did you mean outbox.relay.lease?",
+                "OUTBOX_DB_ULR | x | did you mean OUTBOX_DB_URL?",
                 "OUTBOX_BROKER_ULR | x | did you mean outbox.broker.url?",
                 "outbox.route.payments.destinaton | none | did you mean outbox.route.<name>.destination?",
                 "outbox.relay.lease | 20 | outbox.relay.lease is \"20\": write a time from 3s to 1h, with its unit",

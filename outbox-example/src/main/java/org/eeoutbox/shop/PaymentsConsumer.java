@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.annotation.PreDestroy;
 import jakarta.ejb.Schedule;
 import jakarta.ejb.Singleton;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
+import jakarta.ejb.TransactionManagement;
+import jakarta.ejb.TransactionManagementType;
 import jakarta.inject.Inject;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  * none, so a timer reads the queue.
  */
 @Singleton
-@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+// No transaction around the timer, or the acknowledgement would come before the commit. On Payara, NOT_SUPPORTED on
+// the class does not reach a timer callback.
+@TransactionManagement(TransactionManagementType.BEAN)
 public class PaymentsConsumer {
     private static final Logger LOG = System.getLogger(PaymentsConsumer.class.getName());
     private static final Duration TURN = Duration.ofMillis(900);

@@ -19,6 +19,10 @@ record Subscription(ActiveMQConnectionFactory factory, Connection connection, Me
                 config.getOptionalValue("outbox.broker.password", String.class).orElse(null));
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
+        for (var connector : factory.getStaticConnectors()) {
+            connector.getParams().put("useGlobalWorkerPool", "false");
+        }
+        factory.setCallTimeout(5000);
         try {
             Connection connection = factory.createConnection();
             Session session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);

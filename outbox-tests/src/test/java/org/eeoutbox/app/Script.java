@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -140,9 +141,14 @@ public class Script {
 
     /** Each round of registering puts the action behind all that was registered in the round before. */
     private void atCompletion(int rounds, Runnable action) {
+        var called = new AtomicBoolean();
         transaction.registerInterposedSynchronization(new Synchronization() {
             @Override
             public void beforeCompletion() {
+                // Payara calls again if the transaction turns into an XA one while it completes.
+                if (called.getAndSet(true)) {
+                    return;
+                }
                 if (rounds > 1) {
                     atCompletion(rounds - 1, action);
                 } else {

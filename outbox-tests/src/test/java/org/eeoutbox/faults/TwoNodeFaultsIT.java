@@ -114,7 +114,8 @@ class TwoNodeFaultsIT {
     private void assertSettled(int events) {
         eventually(() -> assertThat(lane("cursor_position, token, stalls"))
                 .isEqualTo(
-                        tables.number("SELECT MAX(log_position) FROM outbox_log WHERE topic = ?", topic) + " null 0"));
+                        tables.number("SELECT COALESCE(MAX(log_position), -1) FROM outbox_log WHERE topic = ?", topic)
+                                + " null 0"));
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_log WHERE topic = ?", topic))
                 .isEqualTo(events);
         assertThat(tables.rows("SELECT 1 FROM outbox_pending UNION ALL SELECT 2 FROM outbox_held"))
@@ -350,7 +351,7 @@ class TwoNodeFaultsIT {
     void shutdownFinishesTheBatchAndFreesTheLane() throws Exception {
         b.node.signal("STOP");
         CountDownLatch sending =
-                a.brokerLink.before("cloudEvents_id", () -> a.brokerLink.delay(Duration.ofMillis(1200)));
+                a.brokerLink.before("cloudEvents_id", () -> a.brokerLink.delay(Duration.ofMillis(600)));
         tables.publishRange(topic, 1, 5, 1);
         sending.await();
         a.node.stop();

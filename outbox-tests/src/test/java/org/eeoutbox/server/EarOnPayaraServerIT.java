@@ -85,7 +85,9 @@ class EarOnPayaraServerIT extends ServerContract {
                 .addAsModule(ShrinkWrap.create(JavaArchive.class, "app.jar")
                         .addClasses(Script.class, Account.class, Signals.class, Rows.class)
                         .addAsManifestResource(new StringAsset(UNIT), "persistence.xml"))
-                .addAsModule(ShrinkWrap.create(WebArchive.class, "app.war").addClass(ScriptServlet.class));
+                .addAsModule(ShrinkWrap.create(WebArchive.class, "app.war")
+                        .addClass(ScriptServlet.class)
+                        .addAsWebInfResource(new StringAsset(""), "beans.xml"));
         ear = TestApp.save(archive);
         server.asadmin("deploy", "--name", "outbox", ear.toString());
     }
@@ -164,7 +166,7 @@ class EarOnPayaraServerIT extends ServerContract {
         return Http.get(server.url() + "/watcher/")
                 .body()
                 .lines()
-                .filter(name -> name.matches("(?i).*(outbox|activemq|artemis|netty).*"))
+                .filter(name -> name.matches("(?i)outbox.*|.*(activemq|EventLoop|globalEventExecutor).*"))
                 .toList();
     }
 }

@@ -53,6 +53,11 @@ abstract class ServerContract {
         return "credit " + account;
     }
 
+    /** For an inbox that starts its own transaction: in an EAR, the caller's persistence context is out of reach there. */
+    String creditBySql() {
+        return "sql UPDATE test_account SET balance = balance + 1 WHERE id = '" + account + "'";
+    }
+
     int balance() {
         return Integer.parseInt(app.sql("SELECT balance FROM test_account WHERE id = '" + account + "'")
                 .get(0));
@@ -236,17 +241,16 @@ abstract class ServerContract {
         assertThat(threads.stream().flatMap(thread -> thread.join().stream()))
                 .containsOnlyOnce("true")
                 .hasSize(8);
-        assertThat(app.run("once audit " + topic + " > " + credit())).containsExactly("true");
+        assertThat(app.run("once audit " + topic + " > " + creditBySql())).containsExactly("true");
         assertThat(balance()).isEqualTo(2);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"throw", "error"})
     void appliedOnceNoMarkCommitsWithoutItsEffect(String failure) {
-        String once = "once stock " + topic + " > " + credit();
-        assertThat(app.commit("catching " + once + " > flush > " + failure).get(0))
-                .contains("thrown by the script");
-        assertThat(app.run("catching " + once + " > flush > " + failure).get(0)).contains("thrown by the script");
+        String once = "once stock " + topic + " > " + creditBySql();
+        assertThat(app.commit("catching " + once + " > " + failure).get(0)).contains("thrown by the script");
+        assertThat(app.run("catching " + once + " > " + failure).get(0)).contains("thrown by the script");
         assertThat(app.run(once)).containsExactly("true");
         assertThat(balance()).isOne();
     }

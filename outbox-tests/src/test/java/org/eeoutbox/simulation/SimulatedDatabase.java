@@ -53,7 +53,8 @@ final class SimulatedDatabase implements AutoCloseable {
 
     void advance(long byMillis) {
         millis += byMillis;
-        run("SET @now = ?", time(millis));
+        // The SET statement would empty H2's cache of parsed queries.
+        run("SELECT SET(@now, CAST(? AS TIMESTAMP WITH TIME ZONE))", time(millis));
     }
 
     List<String> run(String sql, Object... values) {
