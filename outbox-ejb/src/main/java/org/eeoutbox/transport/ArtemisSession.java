@@ -1,6 +1,5 @@
 package org.eeoutbox.transport;
 
-import io.netty.util.concurrent.Future;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -10,7 +9,7 @@ import jakarta.jms.Session;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
-import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnection;
+import org.apache.activemq.artemis.core.client.impl.ServerLocatorInternal;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
@@ -22,14 +21,10 @@ final class ArtemisSession {
     private final ActiveMQConnection connection;
     private final Session session;
     private final MessageProducer producer;
-    private final Future<?> ioThreadEnd;
 
     ArtemisSession(ActiveMQConnectionFactory factory) throws JMSException {
         connection = (ActiveMQConnection) factory.createConnection();
         try {
-            var wire = (NettyConnection)
-                    connection.getSessionFactory().getConnection().getTransportConnection();
-            ioThreadEnd = wire.getNettyChannel().eventLoop().parent().terminationFuture();
             session = connection.createSession(Session.SESSION_TRANSACTED);
             producer = session.createProducer(null);
             producer.setDeliveryMode(DeliveryMode.PERSISTENT);
@@ -73,10 +68,6 @@ final class ArtemisSession {
         }
     }
 
-    Future<?> ioThreadEnd() {
-        return ioThreadEnd;
-    }
-
     boolean isOpen() {
         RemotingConnection wire = connection.getSessionFactory().getConnection();
         return wire != null && !wire.isDestroyed();
@@ -90,6 +81,9 @@ final class ArtemisSession {
                 wire.destroy();
             }
             connection.getSessionFactory().cleanup();
+            // After a cleanup, closing no longer removes the connection from the client's own list.
+            ((ServerLocatorInternal) connection.getSessionFactory().getServerLocator())
+                    .factoryClosed(connection.getSessionFactory());
             connection.close();
         } catch (JMSException | RuntimeException e) {
             LOG.log(Level.DEBUG, "Closing a broker connection failed", e);

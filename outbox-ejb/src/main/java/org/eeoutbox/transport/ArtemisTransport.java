@@ -1,13 +1,8 @@
 package org.eeoutbox.transport;
 
-import io.netty.util.concurrent.Future;
 import jakarta.jms.JMSException;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.OutboxException;
@@ -22,7 +17,6 @@ public final class ArtemisTransport implements Transport {
 
     private final ActiveMQConnectionFactory factory;
     private final BlockingQueue<ArtemisSession> idle;
-    private final Set<Future<?>> ioThreads = ConcurrentHashMap.newKeySet();
 
     /** Connects to nothing yet, so that a node starts while its broker is down. */
     public ArtemisTransport(Broker broker, RelaySettings settings) {
@@ -43,9 +37,6 @@ public final class ArtemisTransport implements Transport {
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
         factory.setScheduledThreadPoolMaxSize(1);
-        for (var connector : factory.getStaticConnectors()) {
-            connector.getParams().putAll(Map.of("useGlobalWorkerPool", "false", "remotingThreads", "1"));
-        }
         idle = new ArrayBlockingQueue<>(settings.senders());
     }
 
@@ -61,10 +52,7 @@ public final class ArtemisTransport implements Transport {
             }
             session.sever();
         }
-        var session = new ArtemisSession(factory);
-        ioThreads.removeIf(Future::isDone);
-        ioThreads.add(session.ioThreadEnd());
-        return session;
+        return new ArtemisSession(factory);
     }
 
     void giveBack(ArtemisSession session) {
@@ -79,9 +67,6 @@ public final class ArtemisTransport implements Transport {
             session.sever();
         }
         factory.close();
-        // They load classes as they end, which they cannot do once the application is undeployed.
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
-        ioThreads.forEach(
-                end -> end.awaitUninterruptibly(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS));
+        ArtemisThreads.endIfUnused();
     }
 }

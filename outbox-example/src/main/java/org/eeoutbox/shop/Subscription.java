@@ -17,11 +17,7 @@ record Subscription(ActiveMQConnectionFactory factory, Connection connection, Me
                         .orElseGet(() -> config.getValue("outbox.broker.url", String.class)),
                 config.getOptionalValue("outbox.broker.user", String.class).orElse(null),
                 config.getOptionalValue("outbox.broker.password", String.class).orElse(null));
-        // The client's global threads would outlive an undeployment.
-        factory.setUseGlobalPools(false);
-        for (var connector : factory.getStaticConnectors()) {
-            connector.getParams().put("useGlobalWorkerPool", "false");
-        }
+
         factory.setCallTimeout(5000);
         try {
             Connection connection = factory.createConnection();

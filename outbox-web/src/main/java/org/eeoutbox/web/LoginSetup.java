@@ -1,0 +1,30 @@
+package org.eeoutbox.web;
+
+import jakarta.inject.Inject;
+import jakarta.security.auth.message.config.AuthConfigFactory;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.annotation.WebListener;
+import org.eeoutbox.runtime.OutboxRuntime;
+
+/**
+ * Installs the login for this web module alone.
+ *
+ * <p>Not through Jakarta Security: on Payara, a mechanism in one module of an EAR takes over, and breaks, the others.
+ */
+@WebListener
+public class LoginSetup implements ServletContextListener {
+    @Inject
+    private OutboxRuntime runtime;
+
+    @Override
+    public void contextInitialized(ServletContextEvent event) {
+        var login = new AdminLogin(() -> runtime.outbox().settings().adminPassword());
+        AuthConfigFactory.getFactory().registerServerAuthModule(login, event.getServletContext());
+    }
+
+    @Override
+    public void contextDestroyed(ServletContextEvent event) {
+        AuthConfigFactory.getFactory().removeServerAuthModule(event.getServletContext());
+    }
+}
