@@ -56,6 +56,11 @@
         <version>3.1</version>
       </dependency>
       <dependency>
+        <groupId>io.opentelemetry</groupId>
+        <artifactId>opentelemetry-api</artifactId>
+        <version>1.68.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.artemis</groupId>
         <artifactId>artemis-jakarta-server</artifactId>
         <version>${artemis.version}</version>
@@ -146,6 +151,10 @@
         <plugin>
           <artifactId>maven-war-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <!-- By default a class that has been deleted stays in the archive until the next clean build. -->
+            <outdatedCheckPath>/</outdatedCheckPath>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

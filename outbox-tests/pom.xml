@@ -12,8 +12,9 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- Tests tagged "slow" run under -Pall; the soak only when asked for. -->
-    <excludedGroups>slow,soak</excludedGroups>
+    <!-- Tests tagged "slow" run under -Pall; the soak and measurements only when asked for. -->
+    <excludedGroups>slow,soak,measure</excludedGroups>
+    <playwright.version>1.64.0</playwright.version>
   </properties>
 
   <dependencyManagement>
@@ -117,6 +118,30 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.8</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Its bundle of 200 MB is fetched only under -Pall. -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>${playwright.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -170,8 +195,16 @@
     <profile>
       <id>all</id>
       <properties>
-        <excludedGroups>soak</excludedGroups>
+        <excludedGroups>soak,measure</excludedGroups>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+          <version>${playwright.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -199,10 +232,12 @@
       </build>
     </profile>
     <profile>
-      <id>soak</id>
+      <id>only</id>
+      <!-- -Donly=soak or -Donly=measure -->
+      <activation><property><name>only</name></property></activation>
       <properties>
         <excludedGroups>none</excludedGroups>
-        <groups>soak</groups>
+        <groups>${only}</groups>
       </properties>
       <build>
         <plugins>

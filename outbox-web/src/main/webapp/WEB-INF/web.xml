@@ -3,18 +3,91 @@
          xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/web-app_6_0.xsd"
          version="6.0">
   <default-context-path>/outbox</default-context-path>
+  <request-character-encoding>UTF-8</request-character-encoding>
+
+  <context-param>
+    <param-name>jakarta.faces.FACELETS_SKIP_COMMENTS</param-name>
+    <param-value>true</param-value>
+  </context-param>
+  <context-param>
+    <param-name>jakarta.faces.FACELETS_LIBRARIES</param-name>
+    <param-value>/WEB-INF/tags/outbox.taglib.xml</param-value>
+  </context-param>
+  <!-- A page can still set its status when it finds that it has nothing to show. -->
+  <context-param>
+    <param-name>jakarta.faces.FACELETS_BUFFER_SIZE</param-name>
+    <param-value>65536</param-value>
+  </context-param>
+  <context-param>
+    <param-name>primefaces.THEME</param-name>
+    <param-value>none</param-value>
+  </context-param>
+  <context-param>
+    <param-name>primefaces.PRIME_ICONS</param-name>
+    <param-value>false</param-value>
+  </context-param>
+  <context-param>
+    <param-name>primefaces.CSP</param-name>
+    <param-value>true</param-value>
+  </context-param>
+  <!-- PrimeFaces appends its nonce, so script-src comes last. Its components need style attributes. -->
+  <context-param>
+    <param-name>primefaces.CSP_POLICY</param-name>
+    <param-value>default-src 'none'; connect-src 'self'; img-src 'self'; style-src 'self' 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; script-src 'self'</param-value>
+  </context-param>
+
+  <servlet>
+    <servlet-name>faces</servlet-name>
+    <servlet-class>jakarta.faces.webapp.FacesServlet</servlet-class>
+    <load-on-startup>1</load-on-startup>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>faces</servlet-name>
+    <url-pattern>*.xhtml</url-pattern>
+    <url-pattern>/parked</url-pattern>
+    <url-pattern>/event</url-pattern>
+    <url-pattern>/search</url-pattern>
+    <url-pattern>/audit</url-pattern>
+    <url-pattern>/login</url-pattern>
+  </servlet-mapping>
+  <welcome-file-list><welcome-file>index.xhtml</welcome-file></welcome-file-list>
+  <!-- The server's own error page would show its version and a stack trace. -->
+  <error-page><location>/WEB-INF/error.html</location></error-page>
+
+  <session-config>
+    <session-timeout>60</session-timeout>
+    <cookie-config>
+      <name>OUTBOX_SESSION</name>
+      <http-only>true</http-only>
+    </cookie-config>
+    <tracking-mode>COOKIE</tracking-mode>
+  </session-config>
+
   <security-constraint>
     <web-resource-collection>
       <web-resource-name>Everything</web-resource-name>
       <url-pattern>/*</url-pattern>
     </web-resource-collection>
-    <auth-constraint><role-name>outbox-viewer</role-name></auth-constraint>
+    <auth-constraint>
+      <role-name>outbox-viewer</role-name>
+      <role-name>outbox-reader</role-name>
+      <role-name>outbox-operator</role-name>
+      <role-name>outbox-editor</role-name>
+    </auth-constraint>
   </security-constraint>
   <security-constraint>
     <web-resource-collection>
-      <web-resource-name>Probes</web-resource-name>
+      <web-resource-name>Probes and the login</web-resource-name>
       <url-pattern>/health/*</url-pattern>
+      <url-pattern>/login</url-pattern>
+      <url-pattern>/session/start</url-pattern>
+      <url-pattern>/session/end</url-pattern>
+      <url-pattern>/static/console.css</url-pattern>
+      <url-pattern>/static/icon.svg</url-pattern>
     </web-resource-collection>
   </security-constraint>
   <security-role><role-name>outbox-viewer</role-name></security-role>
+  <security-role><role-name>outbox-reader</role-name></security-role>
+  <security-role><role-name>outbox-operator</role-name></security-role>
+  <security-role><role-name>outbox-editor</role-name></security-role>
 </web-app>

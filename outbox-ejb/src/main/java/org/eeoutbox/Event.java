@@ -91,7 +91,7 @@ public final class Event {
         return payloadVersion;
     }
 
-    /** Sets the W3C trace context that travels with the event. */
+    /** Sets the W3C trace context that travels with the event, in place of the publisher's own. */
     public Event traceparent(@Nullable String value) {
         return with(copy -> copy.traceparent = value);
     }

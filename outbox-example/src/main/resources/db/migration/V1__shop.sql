@@ -17,3 +17,10 @@ CREATE TABLE IF NOT EXISTS shop_stock (
     quantity INTEGER NOT NULL
 );
 INSERT INTO shop_stock VALUES ('coffee', 1000), ('cocoa', 1000), ('tea', 1000);
+
+CREATE TABLE IF NOT EXISTS shop_customer (
+    name       VARCHAR(40) PRIMARY KEY,
+    tax_number VARCHAR(40),
+    invoices   INTEGER NOT NULL
+);
+INSERT INTO shop_customer VALUES ('acme', NULL, 0);

@@ -11,7 +11,6 @@ import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigValue;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Every setting, validated.
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param node this node's name in leases and attempts
  * @param brokers by transport name
  * @param routes by topic; only those that this application configures
+ * @param users by their names in lower case
  */
 public record Settings(
         String dataSource,
@@ -30,7 +30,7 @@ public record Settings(
         RelaySettings relay,
         Map<String, Broker> brokers,
         Map<String, Route> routes,
-        @Nullable String adminPassword) {
+        Map<String, User> users) {
 
     /**
      * Reads the settings.
@@ -59,7 +59,7 @@ public record Settings(
                 relay,
                 brokers,
                 RouteSettings.routes(in, transport -> !relay.enabled() || brokers.containsKey(transport)),
-                in.secret("admin.password").orElse(null));
+                User.readAll(in));
         in.finish();
         return settings;
     }
@@ -76,7 +76,12 @@ public record Settings(
         return Text.line(application + "/" + jvm, EventRules.MAX_NAME_LENGTH);
     }
 
-    /** Leaves out the password. */
+    /** Finds a user, whatever the case of the name. */
+    public Optional<User> user(String name) {
+        return Optional.ofNullable(users.get(User.fold(name)));
+    }
+
+    /** Leaves out the passwords. */
     @Override
     public String toString() {
         return "Settings[" + node + ", " + dataSource + ", " + brokers + "]";

@@ -76,6 +76,11 @@ final class SettingsReader {
                 .findFirst();
     }
 
+    /** Whether the key is there at all, even without a value. */
+    boolean isGiven(String key) {
+        return spellings.containsKey(fold(PREFIX + key));
+    }
+
     /** Returns each name that stands in a key {@code outbox.<family>.<name>.<attribute>}. */
     Collection<String> groups(String family, String... attributes) {
         Stream.of(attributes).forEach(attribute -> known.add(PREFIX + family + ".<name>." + attribute));

@@ -12,6 +12,7 @@ import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.runtime.Sampler;
 import org.eeoutbox.store.AppliedEvents;
 
 /** The {@link Inbox}. Not an EJB, so that the effect's exceptions reach the caller unwrapped. */
@@ -27,10 +28,12 @@ public class TransactionalInbox implements Inbox {
     private TransactionSynchronizationRegistry transaction;
 
     private AppliedEvents applied;
+    private Sampler sampler;
 
     @PostConstruct
     void start() {
         applied = runtime.outbox().store().applied();
+        sampler = runtime.outbox().sampler();
     }
 
     @Override
@@ -48,6 +51,8 @@ public class TransactionalInbox implements Inbox {
             boolean first = applied.mark(consumer, eventId);
             if (first) {
                 effect.run();
+            } else {
+                sampler.duplicate(consumer);
             }
             if (transaction.getRollbackOnly()) {
                 // Returning would have the caller acknowledge a message whose effect is rolled back.

@@ -1,39 +1,37 @@
 package org.eeoutbox.operations;
 
-import java.util.Map;
-import java.util.function.Function;
+import static java.util.Objects.requireNonNullElse;
+
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
-import org.eeoutbox.rules.Headers;
 import org.eeoutbox.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
-/** What replaces a parked event's content. Its id, topic, type and key stay. */
-public final class Correction {
-    private final Function<String, Payload> payload;
-    private final @Nullable Map<String, Object> headers;
-
-    private Correction(Function<String, Payload> payload, @Nullable Map<String, Object> headers) {
-        this.payload = payload;
-        this.headers = headers;
-    }
-
+/** What replaces a parked event's content. Its id, topic, type and key stay, and so does each part that is null here. */
+public record Correction(
+        @Nullable String text,
+        @Nullable Payload payload,
+        @Nullable String headers) {
     /** New text of the same content type. */
     public static Correction of(String text) {
-        return new Correction(contentType -> Payload.of(text, contentType), null);
+        return new Correction(text, null, null);
     }
 
     public static Correction of(Payload payload) {
-        return new Correction(contentType -> payload, null);
+        return new Correction(null, payload, null);
     }
 
-    /** Replaces all headers too. */
-    public Correction headers(Map<String, Object> newHeaders) {
-        return new Correction(payload, Map.copyOf(newHeaders));
+    /** Replaces all headers too, with those of a JSON object. */
+    public Correction withHeaders(String json) {
+        return new Correction(text, payload, json);
     }
 
     RawEvent apply(RawEvent event) {
-        String contentType =
-                event.payload() == null ? Payload.JSON : event.payload().contentType();
-        return event.with(payload.apply(contentType), headers == null ? event.headers() : Headers.toJson(headers));
+        Payload old = event.payload();
+        Payload changed = text == null ? payload : Payload.of(text, old == null ? Payload.JSON : old.contentType());
+        if (changed == null && old == null) {
+            throw new OutboxException("The event has no payload, so its correction needs one");
+        }
+        return event.with(requireNonNullElse(changed, old), headers == null ? event.headers() : headers);
     }
 }

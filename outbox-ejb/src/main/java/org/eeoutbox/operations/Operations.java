@@ -1,104 +1,125 @@
 package org.eeoutbox.operations;
 
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ejb.SessionContext;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import org.eeoutbox.OutboxException;
+import org.eeoutbox.config.Role;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.RawEvent;
-import org.eeoutbox.rules.Text;
 import org.eeoutbox.runtime.OutboxRuntime;
-import org.eeoutbox.status.Status;
-import org.eeoutbox.store.Actions;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.State;
+import org.eeoutbox.status.Step;
+import org.eeoutbox.store.Store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator's actions. Each commits by itself, whatever the caller's transaction does, together with an audit row
- * that names the caller.
+ * An operator's actions. Each commits by itself, whatever the caller's transaction does, together with audit rows that
+ * name the caller. One that does not apply throws a {@link Refusal}.
  */
 @Stateless(name = "OutboxOperations")
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+@RolesAllowed(Role.OPERATE)
 public class Operations {
-    private static final int MAX_REASON_LENGTH = 2000;
-
     @Inject
     private OutboxRuntime runtime;
 
-    public Status status() {
-        return runtime.outbox().store().backlog().status();
+    @Resource
+    private SessionContext context;
+
+    /** Gives a parked event a new retry budget. The events held behind it follow once it is sent. */
+    public void replay(UUID id, @Nullable String reason) {
+        requireParked(id, store().actions().replay(id, caller().acting(reason)));
     }
 
-    /**
-     * Gives a parked event a new retry budget. The events held behind it follow once it is sent.
-     *
-     * @throws NotParkedException if it is not parked
-     */
-    public void replay(UUID id, String operator, @Nullable String reason) {
-        requireParked(id, actions().replay(id, by(operator, reason)));
-    }
-
-    /**
-     * Appends a corrected event to the log, with the same id, and sends it in the parked one's place.
-     *
-     * @throws NotParkedException if it is not parked
-     * @throws OutboxException if the corrected event breaks a rule
-     */
-    public void replace(UUID id, Correction correction, String operator, String reason) {
+    /** Appends a corrected event to the log, with the same id, and sends it in the parked one's place. */
+    @RolesAllowed(Role.EDIT)
+    public void replace(UUID id, Correction correction, @Nullable String reason) {
         var rules = new EventRules(runtime.outbox().settings().maxPayloadBytes());
         UnaryOperator<RawEvent> checked = event -> {
             RawEvent corrected = correction.apply(event);
             rules.check(corrected);
             return corrected;
         };
-        requireParked(id, actions().replace(id, checked, by(operator, required(reason))));
+        requireParked(id, store().actions().replace(id, checked, caller().explaining(reason)));
+    }
+
+    /** Gives up on a parked event, so that the later events of its key are sent without it. It stays in the log. */
+    public void discard(UUID id, @Nullable String reason) {
+        requireParked(id, store().actions().discard(id, caller().explaining(reason)));
     }
 
     /**
-     * Gives up on a parked event, so that the later events of its key are sent without it. It stays in the log.
-     *
-     * @throws NotParkedException if it is not parked
+     * Replays the next thousand that match. Start after 0, and go on after {@link Step#next}. A filter that ends at the
+     * time of its count keeps an event that is parked again from being replayed again by a second operator.
      */
-    public void discard(UUID id, String operator, String reason) {
-        requireParked(id, actions().discard(id, by(operator, required(reason))));
+    public Step replayMatching(ParkedFilter filter, long after, @Nullable String reason) {
+        return store().actions().replay(filter, after, caller().acting(reason));
+    }
+
+    /** As {@link #replayMatching}. */
+    public Step discardMatching(ParkedFilter filter, long after, @Nullable String reason) {
+        return store().actions().discard(filter, after, caller().explaining(reason));
     }
 
     /** Stops sending a topic, on all nodes, after the batch in flight. Publishing goes on. */
-    public void pause(String topic, String operator, @Nullable String reason) {
-        EventRules.checkTopic(topic);
-        actions().setPaused(topic, true, by(operator, reason));
+    public void pause(String topic, @Nullable String reason) {
+        store().topics().setPaused(topic, true, ownerOf(topic).acting(reason));
     }
 
-    public void resume(String topic, String operator, @Nullable String reason) {
-        EventRules.checkTopic(topic);
-        actions().setPaused(topic, false, by(operator, reason));
+    public void resume(String topic, @Nullable String reason) {
+        store().topics().setPaused(topic, false, ownerOf(topic).acting(reason));
     }
 
-    private Actions actions() {
-        return runtime.outbox().store().actions();
-    }
-
-    private static Actions.By by(String operator, @Nullable String reason) {
-        EventRules.checkName("operator's name", operator);
-        if (reason == null || reason.isBlank()) {
-            return new Actions.By(operator, null);
+    /** Has a stalled topic tried at the next tick. */
+    public void retry(String topic, @Nullable String reason) {
+        if (!store().topics().retry(topic, ownerOf(topic).acting(reason))) {
+            throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is not stalled");
         }
-        Text.check("reason", reason, MAX_REASON_LENGTH);
-        return new Actions.By(operator, reason.strip());
     }
 
-    private static String required(@Nullable String reason) {
-        if (reason == null || reason.isBlank()) {
-            throw new OutboxException("This action needs a reason, for the audit trail");
-        }
-        return reason;
+    /** Gives up on a stalled or paused topic's waiting events, up to a position, and returns their number. */
+    public long discardWaiting(String topic, long through, @Nullable String reason) {
+        long discarded = store().topics()
+                .discard(topic, through, ownerOf(topic).explaining(reason))
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Kind.WRONG_STATE,
+                        "The topic " + topic + " is neither stalled nor paused; pause it first"));
+        runtime.outbox().sampler().changed();
+        return discarded;
     }
 
-    private static void requireParked(UUID id, boolean wasParked) {
+    private Caller ownerOf(String topic) {
+        Caller caller = caller().ofAllTenants();
+        EventRules.checkTopic(topic);
+        return caller;
+    }
+
+    private void requireParked(UUID id, boolean wasParked) {
         if (!wasParked) {
-            throw new NotParkedException(id);
+            State state = store().details()
+                    .detail(id, caller().tenants())
+                    .orElseThrow(() -> Refusal.notFound(id))
+                    .event()
+                    .state();
+            throw new Refusal(
+                    Refusal.Kind.WRONG_STATE,
+                    "The event " + id + " was not parked; it is " + state.name().toLowerCase(Locale.ROOT) + " now");
         }
+    }
+
+    private Caller caller() {
+        return Caller.of(context, runtime);
+    }
+
+    private Store store() {
+        return runtime.outbox().store();
     }
 }

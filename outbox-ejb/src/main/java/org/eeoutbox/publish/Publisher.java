@@ -34,6 +34,9 @@ public class Publisher implements OutboxService {
     @Inject
     private OutboxRuntime runtime;
 
+    @Inject
+    private CurrentTrace trace;
+
     @Resource
     private TransactionSynchronizationRegistry transaction;
 
@@ -70,7 +73,7 @@ public class Publisher implements OutboxService {
                     + " marked for rollback");
         }
         // The container marks the transaction for rollback on any exception from here.
-        RawEvent checked = serializer.serialize(event);
+        RawEvent checked = serializer.serialize(event, trace::traceparent);
         TransactionEvents.of(transaction, this, factory, outbox::wake)
                 .add(new PendingEvent(checked, event.notBefore()));
         return checked.id();

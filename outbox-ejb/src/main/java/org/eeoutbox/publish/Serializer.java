@@ -3,6 +3,7 @@ package org.eeoutbox.publish;
 import jakarta.json.bind.Jsonb;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.eeoutbox.Event;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
@@ -27,7 +28,7 @@ final class Serializer {
         rules = new EventRules(settings.maxPayloadBytes());
     }
 
-    RawEvent serialize(@Nullable Event event) {
+    RawEvent serialize(@Nullable Event event, Supplier<@Nullable String> currentTrace) {
         if (event == null) {
             throw new OutboxException("The event is null");
         }
@@ -43,7 +44,7 @@ final class Serializer {
                 event.key(),
                 event.tenant(),
                 event.payloadVersion(),
-                event.traceparent(),
+                event.traceparent() == null ? currentTrace.get() : event.traceparent(),
                 Headers.toJson(event.headers()),
                 payload(event.payload()));
         rules.check(raw);

@@ -68,7 +68,7 @@ final class Delivery {
                 outcomes.add(
                         result instanceof SendResult.Failed failed
                                 ? blame(entry, failed.error(), true, blockedKeys)
-                                : new Outcome.Done(entry));
+                                : new Outcome.Done(entry, result instanceof SendResult.Duplicate));
             }
         }
         int limit = batchLimit();

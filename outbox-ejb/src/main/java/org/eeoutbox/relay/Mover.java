@@ -23,6 +23,9 @@ final class Mover {
     boolean move() {
         Moved moved = node.store().move(MAX_EVENTS, MAX_BYTES);
         senders.offer(moved.topics());
+        if (moved.events() > 0) {
+            node.observer().backlogChanged();
+        }
         boolean locked = moved.more() && moved.events() == 0;
         triesWhileLocked = locked ? triesWhileLocked + 1 : 0;
         if (triesWhileLocked > MAX_TRIES_WHILE_LOCKED) {

@@ -27,7 +27,8 @@ public record Node(
         Function<String, Optional<Converter>> converters,
         Executor threads,
         Clock clock,
-        RandomGenerator random) {
+        RandomGenerator random,
+        Observer observer) {
 
     RelaySettings relay() {
         return settings.relay();

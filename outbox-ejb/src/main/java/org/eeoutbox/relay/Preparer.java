@@ -58,6 +58,8 @@ final class Preparer {
             try {
                 envelope = rules.reshape(
                         envelope, requireNonNull(converter.convert(envelope), "The converter returned null"));
+            } catch (ConverterUnavailable e) {
+                throw e;
             } catch (Exception | LinkageError | StackOverflowError | AssertionError e) {
                 return new Prepared.Unsendable(entry, e, true);
             }

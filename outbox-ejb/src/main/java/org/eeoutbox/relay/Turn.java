@@ -68,6 +68,9 @@ final class Turn {
                 return false;
             }
             TurnLog.report(lease.lane(), settlement);
+            if (!settlement.outcomes().isEmpty()) {
+                node.observer().backlogChanged();
+            }
             return settlement.stall() == null;
         } catch (RuntimeException e) {
             releaseAfter(e, lease);
@@ -100,10 +103,18 @@ final class Turn {
             if (lane.stalls() > 0) {
                 onHanging.run();
             }
-            return delivery.send(link, deadline);
+            Settlement settlement = delivery.send(link, deadline);
+            if (settlement.outcomes().stream().anyMatch(Turn::wasSent)) {
+                node.observer().batchSent(Duration.ofNanos(node.clock().nanos() - deadline.start()));
+            }
+            return settlement;
         } finally {
             sending = null;
         }
+    }
+
+    private static boolean wasSent(Outcome outcome) {
+        return outcome instanceof Outcome.Done && outcome.entry().kind() == Entry.Kind.SEND;
     }
 
     private void releaseAfter(RuntimeException error, Lease lease) {

@@ -2,6 +2,7 @@ package org.eeoutbox.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.regex.Pattern;
 import org.eeoutbox.OutboxException;
 
 /** An error in the form that is stored and shown: bounded, storable and never empty. */
@@ -9,6 +10,14 @@ public record Failure(String summary, String stackTrace) {
     private static final int SUMMARY_LENGTH = 1000;
     private static final int TRACE_LENGTH = 16_000;
     private static final int MAX_CAUSES = 8;
+    private static final int CAUSE_LENGTH = 200;
+    private static final Pattern PARTICULARS = Pattern.compile(
+            "\"[^\"]*\"|(?<!\\w)'[^']*'|\\S+@\\S+\\w|(?<![\\w-])(?!AMQ\\d{6}\\b)(?=[\\w-]*\\d)[\\w-]+(?:[.,:]\\d+)*");
+
+    /** The summary without quoted text and without words that have a digit, such as ids, but for Artemis's codes. */
+    public String cause() {
+        return Text.clip(PARTICULARS.matcher(summary).replaceAll("…"), CAUSE_LENGTH);
+    }
 
     public static Failure of(String summary) {
         return new Failure(Text.line(summary, SUMMARY_LENGTH), "");

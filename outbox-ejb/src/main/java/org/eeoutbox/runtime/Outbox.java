@@ -10,12 +10,14 @@ import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
+import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
@@ -32,6 +34,8 @@ public final class Outbox implements AutoCloseable {
     private final ExecutorService threads;
     private final Map<String, Transport> transports = new HashMap<>();
     private final Relay relay;
+    private final Sampler sampler;
+    private volatile Consumer<Duration> sendTimes = time -> {};
     private volatile long lastTick = System.nanoTime();
     private volatile boolean ticking;
 
@@ -47,16 +51,31 @@ public final class Outbox implements AutoCloseable {
         });
         if (settings.relay().enabled()) {
             settings.brokers()
-                    .forEach((name, broker) -> transports.put(name, new ArtemisTransport(broker, settings.relay())));
+                    .forEach((name, broker) ->
+                            transports.put(name, new ArtemisTransport(broker, settings.relay(), threads)));
             checkConverters(settings, converters);
         }
-        relay = new Relay(new Node(settings, store, transports, converters, threads, Clock.SYSTEM, new Random()));
+        sampler = new Sampler(store.statistics());
+        relay = new Relay(new Node(
+                settings, store, transports, converters, threads, Clock.SYSTEM, new Random(), new Measurements()));
         settings.routes().forEach(store.routes()::save);
         store.routes().all().forEach((topic, route) -> LOG.log(Level.INFO, "Topic " + topic + " follows " + route));
         LOG.log(
                 Level.INFO,
                 "EE Outbox has started as " + (settings.relay().enabled() ? "" : "publish-only ") + "node "
                         + settings.node());
+    }
+
+    private final class Measurements implements Observer {
+        @Override
+        public void backlogChanged() {
+            sampler.changed();
+        }
+
+        @Override
+        public void batchSent(Duration time) {
+            sendTimes.accept(time);
+        }
     }
 
     private static void checkConverters(Settings settings, Function<String, Optional<Converter>> converters) {
@@ -78,33 +97,47 @@ public final class Outbox implements AutoCloseable {
         return store;
     }
 
+    public Sampler sampler() {
+        return sampler;
+    }
+
+    /** Sets who is told how long each of this node's batches took to send. */
+    public void onBatchSent(Consumer<Duration> listener) {
+        sendTimes = listener;
+    }
+
     /** Never blocks and never throws. */
     public void tick() {
         lastTick = System.nanoTime();
         ticking = true;
-        prompt(relay::tick);
+        prompt(() -> sampler.tick(threads));
+        if (settings.relay().enabled()) {
+            prompt(relay::tick);
+        }
     }
 
     /** Never blocks and never throws. */
     public void wake() {
         // Before the first tick the deployment may be unfinished, and the server may refuse to run managed threads.
-        if (ticking) {
+        if (ticking && settings.relay().enabled()) {
             prompt(relay::wake);
         }
     }
 
-    private void prompt(Runnable call) {
+    private static void prompt(Runnable call) {
         try {
-            if (settings.relay().enabled()) {
-                call.run();
-            }
+            call.run();
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.log(Level.WARNING, "The relay could not start a thread, and will try again: " + e);
         }
     }
 
+    public Duration sinceLastTick() {
+        return Duration.ofNanos(System.nanoTime() - lastTick);
+    }
+
     public boolean isLive() {
-        return !Clock.SYSTEM.hasPassed(DEAD_AFTER, lastTick);
+        return sinceLastTick().compareTo(DEAD_AFTER) < 0;
     }
 
     @Override

@@ -5,6 +5,7 @@ import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Resource;
 import jakarta.ejb.ConcurrencyManagement;
 import jakarta.ejb.ConcurrencyManagementType;
+import jakarta.ejb.EJBException;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionManagement;
@@ -19,13 +20,16 @@ import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eeoutbox.Converter;
+import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Settings;
+import org.eeoutbox.relay.ConverterUnavailable;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
 
@@ -46,6 +50,9 @@ public class OutboxRuntime {
     @Inject
     @Any
     private Instance<Converter> converterBeans;
+
+    @Inject
+    private ConverterCalls calls;
 
     private final Map<String, Optional<Converter>> converters = new ConcurrentHashMap<>();
     private Outbox outbox;
@@ -75,8 +82,20 @@ public class OutboxRuntime {
     private Optional<Converter> converter(String name) {
         return converters.computeIfAbsent(name, named -> {
             Instance<Converter> bean = converterBeans.select(NamedLiteral.of(named));
-            return bean.isResolvable() ? Optional.of(bean.get()) : Optional.empty();
+            return bean.isResolvable() ? Optional.of(inContainer(bean.get())) : Optional.empty();
         });
+    }
+
+    private Converter inContainer(Converter converter) {
+        return event -> {
+            Supplier<Envelope> result;
+            try {
+                result = calls.call(converter, event);
+            } catch (EJBException e) {
+                throw new ConverterUnavailable(e);
+            }
+            return result.get();
+        };
     }
 
     @SuppressWarnings("BanJNDI") // The name comes from the deployment's own settings.

@@ -5,20 +5,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.eeoutbox.Payload;
 import org.eeoutbox.rules.RawEvent;
-import org.jspecify.annotations.Nullable;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Step;
 
-/** An operator's changes. Each commits together with its audit row; those on an event return false unless it is parked. */
+/** An operator's changes to parked events. Each commits together with its audit rows. */
 public final class Actions {
-    // Should an SQL producer have used an id twice, the earlier event comes first.
-    private static final String LOCK_PARKED = """
-            SELECT log_position, content_position, topic FROM outbox_held WHERE event_id = ? AND state = 'PARKED'
-             ORDER BY log_position LIMIT 1 FOR UPDATE""";
-
+    private static final int STEP_EVENTS = 1000;
+    private static final String REPLAY = "state = 'WAITING', attempts = 0";
+    // The lane's owner removes the row and frees the key, as it does after a send.
+    private static final String DISCARD = "state = 'DISCARDED'";
     private static final String APPEND = """
             INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source,
                     payload_version, traceparent, content_type, headers, payload, payload_bytes, size_bytes,
@@ -26,95 +26,102 @@ public final class Actions {
             SELECT ?, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent, ?, ?, ?, ?,
                    ?, created_at, unsent_since, CURRENT_TIMESTAMP, log_position
               FROM outbox_log WHERE log_position = ?""";
-
     private static final String AUDIT = """
-            INSERT INTO outbox_audit (acted_at, operator, action, topic, log_position, event_id, reason)
-            VALUES (CURRENT_TIMESTAMP, ?, ?, ?, ?, ?, ?)""";
+            INSERT INTO outbox_audit (acted_at, operator, action, reason, topic, tenant, log_position, event_id)
+            SELECT CURRENT_TIMESTAMP, ?, ?, ?, topic, tenant, log_position, event_id
+              FROM outbox_held WHERE log_position = ANY (?) ORDER BY log_position""";
 
     private final Database database;
-
-    /** Who acts, and why. */
-    public record By(String operator, @Nullable String reason) {}
-
-    private record Parked(long position, long content, String topic) {}
-
-    private interface Change {
-        void apply(Sql sql, Parked parked) throws SQLException;
-    }
 
     Actions(Database database) {
         this.database = database;
     }
 
-    public boolean replay(UUID id, By by) {
-        return onParked(id, "replay", by, Actions::grantBudget);
+    /** Returns false unless the event is parked. */
+    public boolean replay(UUID id, Actor actor) {
+        return database.transaction(sql -> change(sql, lockOne(sql, id, actor), "replay", REPLAY, actor) > 0);
     }
 
-    /** The lane's owner removes the row and frees the key, as it does after a send. */
-    public boolean discard(UUID id, By by) {
-        return onParked(
-                id,
-                "discard",
-                by,
-                (sql, parked) -> sql.update(
-                        "UPDATE outbox_held SET state = 'DISCARDED', due_at = CURRENT_TIMESTAMP WHERE log_position = ?",
-                        parked.position()));
+    public boolean discard(UUID id, Actor actor) {
+        return database.transaction(sql -> change(sql, lockOne(sql, id, actor), "discard", DISCARD, actor) > 0);
+    }
+
+    /** Acts on the next thousand that match after a position. */
+    public Step replay(ParkedFilter filter, long after, Actor actor) {
+        return step(filter, after, "replay", REPLAY, actor);
+    }
+
+    public Step discard(ParkedFilter filter, long after, Actor actor) {
+        return step(filter, after, "discard", DISCARD, actor);
     }
 
     /** Appends the corrected payload and headers to the log, and has them sent in the parked event's place. */
-    public boolean replace(UUID id, UnaryOperator<RawEvent> correction, By by) {
-        return onParked(id, "replace", by, (sql, parked) -> {
-            RawEvent corrected = correction.apply(
-                    sql.first("SELECT * FROM outbox_log WHERE log_position = ?", Batches::event, parked.content())
-                            .orElseThrow());
-            Payload payload = requireNonNull(corrected.payload());
-            int size = payload.bytes().length
-                    + requireNonNullElse(corrected.headers(), "").getBytes(UTF_8).length;
-            long position = Head.lock(sql) + 1;
-            sql.update(
-                    APPEND,
-                    position,
-                    payload.contentType(),
-                    corrected.headers(),
-                    payload.isText() ? payload.text() : null,
-                    payload.isText() ? null : payload.bytes(),
-                    size,
-                    parked.position());
-            Head.advance(sql, position);
-            sql.update(
-                    "UPDATE outbox_held SET content_position = ?, size_bytes = ? WHERE log_position = ?",
-                    position,
-                    size,
-                    parked.position());
-            grantBudget(sql, parked);
-        });
-    }
-
-    /** A topic can be paused before its first event. Resuming also ends a stalled topic's wait. */
-    public void setPaused(String topic, boolean paused, By by) {
-        database.transaction(sql -> {
-            Head.ensureLane(sql, topic);
-            sql.update("UPDATE outbox_lane SET paused = ?, retry_at = NULL WHERE topic = ?", paused, topic);
-            return sql.update(AUDIT, by.operator(), paused ? "pause" : "resume", topic, null, null, by.reason());
-        });
-    }
-
-    private boolean onParked(UUID id, String action, By by, Change change) {
+    public boolean replace(UUID id, UnaryOperator<RawEvent> correction, Actor actor) {
         return database.transaction(sql -> {
-            Optional<Parked> found =
-                    sql.first(LOCK_PARKED, row -> new Parked(row.getLong(1), row.getLong(2), row.getString(3)), id);
-            if (found.isPresent()) {
-                Parked parked = found.get();
-                change.apply(sql, parked);
-                sql.update(AUDIT, by.operator(), action, parked.topic(), parked.position(), id, by.reason());
+            List<Long> parked = lockOne(sql, id, actor);
+            if (!parked.isEmpty()) {
+                append(sql, parked.get(0), correction);
             }
-            return found.isPresent();
+            return change(sql, parked, "replace", REPLAY, actor) > 0;
         });
     }
 
-    private static void grantBudget(Sql sql, Parked parked) throws SQLException {
+    private static void append(Sql sql, long parked, UnaryOperator<RawEvent> correction) throws SQLException {
+        String current =
+                "SELECT * FROM outbox_log WHERE log_position = (SELECT content_position FROM outbox_held WHERE log_position = ?)";
+        RawEvent corrected =
+                correction.apply(sql.first(current, Batches::event, parked).orElseThrow());
+        Payload payload = requireNonNull(corrected.payload());
+        int size = payload.bytes().length
+                + requireNonNullElse(corrected.headers(), "").getBytes(UTF_8).length;
+        long position = Head.lock(sql) + 1;
         sql.update(
-                "UPDATE outbox_held SET state = 'WAITING', attempts = 0, due_at = CURRENT_TIMESTAMP WHERE log_position = ?",
-                parked.position());
+                APPEND,
+                position,
+                payload.contentType(),
+                corrected.headers(),
+                payload.isText() ? payload.text() : null,
+                payload.isText() ? null : payload.bytes(),
+                size,
+                parked);
+        Head.advance(sql, position);
+        sql.update(
+                "UPDATE outbox_held SET content_position = ?, size_bytes = ? WHERE log_position = ?",
+                position,
+                size,
+                parked);
+    }
+
+    private Step step(ParkedFilter filter, long after, String action, String change, Actor actor) {
+        Where next = ParkedEvents.matching(filter, actor.tenants()).and("p.log_position > ?", after);
+        List<Long> seen = database.report(sql -> positions(sql, next, " LIMIT " + STEP_EVENTS));
+        // Checked again under the lock, since another operator may have been first. Locks are taken in one order.
+        Where still = ParkedEvents.matching(filter, actor.tenants())
+                .and("p.log_position = ANY (?)", (Object) seen.toArray(Long[]::new));
+        int changed =
+                database.transaction(sql -> change(sql, positions(sql, still, " FOR UPDATE"), action, change, actor));
+        return new Step(changed, seen.size() < STEP_EVENTS ? null : seen.get(seen.size() - 1));
+    }
+
+    // Should an SQL producer have used an id twice, the earlier event comes first.
+    private static List<Long> lockOne(Sql sql, UUID id, Actor actor) throws SQLException {
+        return positions(
+                sql, ParkedEvents.matching(ParkedFilter.ofIds(List.of(id)), actor.tenants()), " LIMIT 1 FOR UPDATE");
+    }
+
+    private static List<Long> positions(Sql sql, Where where, String ending) throws SQLException {
+        return sql.list(
+                "SELECT p.log_position FROM outbox_held p WHERE " + where + " ORDER BY p.log_position" + ending,
+                row -> row.getLong(1),
+                where.values());
+    }
+
+    private static int change(Sql sql, List<Long> locked, String action, String change, Actor actor)
+            throws SQLException {
+        Object positions = locked.toArray(Long[]::new);
+        sql.update(AUDIT, actor.operator(), action, actor.reason(), positions);
+        return sql.update(
+                "UPDATE outbox_held SET " + change + ", due_at = CURRENT_TIMESTAMP WHERE log_position = ANY (?)",
+                positions);
     }
 }

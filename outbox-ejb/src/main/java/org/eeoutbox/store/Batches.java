@@ -117,16 +117,17 @@ public final class Batches {
         return new Entry(slot.position(), slot.content(), time, slot.attempts(), kind, event(row));
     }
 
-    static RawEvent event(ResultSet row) throws SQLException {
+    static @Nullable Payload payload(ResultSet row) throws SQLException {
         String text = row.getString("payload");
         byte[] bytes = row.getBytes("payload_bytes");
         String contentType = row.getString("content_type");
-        Payload payload = null;
-        if (text != null && bytes == null) {
-            payload = Payload.of(text, contentType);
-        } else if (text == null && bytes != null) {
-            payload = Payload.of(bytes, contentType);
+        if (text != null) {
+            return bytes == null ? Payload.of(text, contentType) : null;
         }
+        return bytes == null ? null : Payload.of(bytes, contentType);
+    }
+
+    static RawEvent event(ResultSet row) throws SQLException {
         return new RawEvent(
                 row.getObject("event_id", UUID.class),
                 row.getString("topic"),
@@ -137,7 +138,7 @@ public final class Batches {
                 row.getString("payload_version"),
                 row.getString("traceparent"),
                 row.getString("headers"),
-                payload);
+                payload(row));
     }
 
     private static Slot heldSlot(ResultSet row) throws SQLException {

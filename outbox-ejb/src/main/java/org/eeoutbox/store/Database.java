@@ -57,6 +57,14 @@ final class Database {
         });
     }
 
+    /** Runs an operator's queries, which are planned for their values each time. */
+    <T> T report(Work<T> work) {
+        return borrow(SOCKET_TIMEOUT, true, sql -> {
+            dialect.guardReport(sql);
+            return work.run(sql);
+        });
+    }
+
     /** Runs in the caller's JTA transaction. */
     <T> T joined(Work<T> work) {
         try (Connection connection = dataSource.getConnection()) {
@@ -116,6 +124,6 @@ final class Database {
     private static OutboxException failed(SQLException e) {
         // PostgreSQL's further lines can quote a row.
         String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-        return new OutboxException("The outbox's database failed: " + message, e);
+        return new DatabaseException("The outbox's database failed: " + message, e);
     }
 }

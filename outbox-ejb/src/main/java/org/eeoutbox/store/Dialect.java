@@ -29,6 +29,18 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
     /** A condition on {@code outbox_log g} for a topic's rows after a position. It names the topic twice. */
     String logAfter(String topic, String position);
 
+    /** Starts a transaction of queries whose best plan depends on their values. */
+    void guardReport(Sql sql) throws SQLException;
+
+    /** Has the rest of this transaction group rows without sorting them, also where statistics are out of date. */
+    void groupByHashing(Sql sql) throws SQLException;
+
+    /** A condition on {@code outbox_log g} for a key's rows before a position. Its parameters: key, key, position. */
+    String keyBefore();
+
+    /** One statement that runs an update of {@code outbox_lane}, and an insert that selects {@code FROM} its rows. */
+    String insertFromUpdate(String insert, String update);
+
     Moved move(Database database, int maxEvents, long maxBytes);
 
     /** Runs an insert, and returns false without harming the transaction if its key exists. */

@@ -60,6 +60,22 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
+    public void guardReport(Sql sql) {}
+
+    @Override
+    public void groupByHashing(Sql sql) {}
+
+    @Override
+    public String keyBefore() {
+        return "g.event_key = ? AND g.event_key = ? AND g.log_position < ?";
+    }
+
+    @Override
+    public String insertFromUpdate(String insert, String update) {
+        return insert + " FROM FINAL TABLE (" + update + ")";
+    }
+
+    @Override
     public Moved move(Database database, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
             // Taking a row lock is a write, which an idle node must not do.

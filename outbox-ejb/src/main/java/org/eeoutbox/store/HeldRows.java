@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import org.eeoutbox.config.Route;
 
 /**
  * Writes a turn's outcomes to {@code outbox_held}.
@@ -15,13 +16,20 @@ import java.util.List;
  */
 final class HeldRows {
     private static final String HOLD = """
-            INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_key, size_bytes,
-                                     unsent_since, state)
-            SELECT log_position, log_position, event_id, topic, event_key, size_bytes, unsent_since, 'HELD'
+            INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_type, event_key, tenant,
+                                     size_bytes, unsent_since, state)
+            SELECT log_position, log_position, event_id, topic, event_type, event_key, tenant, size_bytes,
+                   unsent_since, 'HELD'
               FROM outbox_log WHERE log_position = ANY (?)""";
 
-    private static final String FAIL = "UPDATE outbox_held SET state = ?, attempts = ?, error = ?, due_at = "
-            + Sql.LATER + " WHERE log_position = ?";
+    private static final String FAIL = """
+            UPDATE outbox_held SET state = ?, attempts = ?, error = ?, cause = ?, failed_at = CURRENT_TIMESTAMP,
+                   due_at = %s
+             WHERE log_position = ?""".formatted(Sql.LATER);
+    private static final String RESOLVE = """
+            INSERT INTO outbox_resolved (log_position, resolved_at, outcome)
+            SELECT log_position, CURRENT_TIMESTAMP, CASE WHEN state = 'DISCARDED' THEN 'DISCARDED' ELSE ? END
+              FROM outbox_held WHERE log_position = ANY (?)""";
 
     private static final String ATTEMPT = """
             INSERT INTO outbox_attempt (log_position, attempted_at, node, error, stack_trace)
@@ -50,7 +58,7 @@ final class HeldRows {
         }
         recordFailures(sql, lease.node(), failed);
         if (turn.fromHeld()) {
-            resolve(sql, lease.lane().topic(), done);
+            resolve(sql, lease.lane(), done);
         }
     }
 
@@ -61,6 +69,7 @@ final class HeldRows {
                     retryIn == null ? "PARKED" : "RETRYING",
                     failed.entry().attempts() + 1,
                     failed.failure().summary(),
+                    failed.failure().cause(),
                     retryIn == null ? null : retryIn.toMillis(),
                     failed.entry().position());
         });
@@ -74,7 +83,8 @@ final class HeldRows {
                         failed.failure().stackTrace()));
     }
 
-    private static void resolve(Sql sql, String topic, List<Entry> done) throws SQLException {
+    private static void resolve(Sql sql, Lane lane, List<Entry> done) throws SQLException {
+        sql.update(RESOLVE, lane.route().kind() == Route.Kind.NONE ? "LOGGED" : "SENT", positions(done));
         sql.update("DELETE FROM outbox_held WHERE log_position = ANY (?)", positions(done));
         var lastOfKey = new LinkedHashMap<String, Long>();
         for (Entry entry : done) {
@@ -82,7 +92,7 @@ final class HeldRows {
                 lastOfKey.put(entry.event().key(), entry.position());
             }
         }
-        sql.batch(FREE_NEXT, lastOfKey.entrySet(), last -> List.of(topic, last.getKey(), last.getValue()));
+        sql.batch(FREE_NEXT, lastOfKey.entrySet(), last -> List.of(lane.topic(), last.getKey(), last.getValue()));
     }
 
     private static Object positions(List<Entry> entries) {

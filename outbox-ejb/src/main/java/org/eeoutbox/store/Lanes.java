@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.eeoutbox.config.Route;
 
 /** Finds, claims and settles lanes. */
 public final class Lanes {
@@ -30,15 +32,21 @@ public final class Lanes {
     private static final String SETTLE = """
             UPDATE outbox_lane SET token = NULL, lease_until = NULL, cursor_position = ?, batch_limit = ?, stalls = ?,
                    stalled_since = CASE WHEN ? THEN COALESCE(stalled_since, CURRENT_TIMESTAMP) END,
-                   stall_reason = ?, retry_at = %s
+                   stall_reason = ?, retry_at = %s, sent = sent + ?, repeats = repeats + ?
              WHERE topic = ? AND token = ?""".formatted(Sql.LATER);
 
+    private static final String PASSED = """
+            INSERT INTO outbox_passed (topic, log_position, passed_at, outcome)
+            SELECT topic, cursor_position, CURRENT_TIMESTAMP, CASE WHEN route_kind = 'NONE' THEN 'LOGGED' ELSE 'SENT' END""";
+
     private final Database database;
+    private final String settleAndPass;
     private final String allDue;
     private final String oneDue;
 
     Lanes(Database database) {
         this.database = database;
+        settleAndPass = database.dialect().insertFromUpdate(PASSED, SETTLE);
         String due = DUE.formatted(
                 LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position")), HELD_DUE, FREE);
         allDue = due + " ORDER BY retry_at NULLS FIRST, topic";
@@ -84,21 +92,28 @@ public final class Lanes {
                 lease.token()));
     }
 
-    private static boolean settleLane(Sql sql, Lease lease, Settlement turn) throws SQLException {
+    private boolean settleLane(Sql sql, Lease lease, Settlement turn) throws SQLException {
         Lane lane = lease.lane();
         List<Outcome> outcomes = turn.outcomes();
         long cursor = turn.fromHeld() || outcomes.isEmpty()
                 ? lane.cursor()
                 : outcomes.get(outcomes.size() - 1).entry().position();
         Settlement.Stall stall = turn.stall();
+        List<Outcome.Done> sent = outcomes.stream()
+                .flatMap(outcome -> outcome instanceof Outcome.Done done ? Stream.of(done) : Stream.empty())
+                .filter(done ->
+                        done.entry().kind() == Entry.Kind.SEND && lane.route().kind() != Route.Kind.NONE)
+                .toList();
         int updated = sql.update(
-                SETTLE,
+                cursor == lane.cursor() ? SETTLE : settleAndPass,
                 cursor,
                 turn.batchLimit(),
                 stall == null ? 0 : lane.stalls() + 1,
                 stall != null,
                 stall == null ? null : stall.reason(),
                 stall == null ? null : stall.retryIn().toMillis(),
+                sent.size(),
+                sent.stream().filter(Outcome.Done::repeat).count(),
                 lane.topic(),
                 lease.token());
         return updated == 1;

@@ -9,8 +9,12 @@ public sealed interface Outcome {
 
     Entry entry();
 
-    /** The broker has it, or it was not to be sent. */
-    record Done(Entry entry) implements Outcome {}
+    /** The broker has it, or it was not to be sent. A repeat is one that the broker already had. */
+    record Done(Entry entry, boolean repeat) implements Outcome {
+        public Done(Entry entry) {
+            this(entry, false);
+        }
+    }
 
     /** It waits for an earlier event of its key. */
     record Held(Entry entry) implements Outcome {}

@@ -37,6 +37,29 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public void guardReport(Sql sql) throws SQLException {
+        sql.execute("""
+                SELECT set_config('idle_in_transaction_session_timeout', '5s', true), set_config('jit', 'off', true),
+                       set_config('statement_timeout', '25s', true), set_config('random_page_cost', '1.1', true),
+                       set_config('plan_cache_mode', 'force_custom_plan', true)""");
+    }
+
+    @Override
+    public void groupByHashing(Sql sql) throws SQLException {
+        sql.execute("SELECT set_config('enable_sort', 'off', true), set_config('work_mem', '32MB', true)");
+    }
+
+    @Override
+    public String keyBefore() {
+        return "g.event_key >= ? AND g.event_key <= ? AND g.log_position < ?";
+    }
+
+    @Override
+    public String insertFromUpdate(String insert, String update) {
+        return "WITH updated AS (" + update + " RETURNING *) " + insert + " FROM updated";
+    }
+
+    @Override
     public Moved move(Database database, int maxEvents, long maxBytes) {
         return database.autoCommit(sql -> sql.first(
                         "SELECT moved, more, topics FROM outbox_move(?, ?)",

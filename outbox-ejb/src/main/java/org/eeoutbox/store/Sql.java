@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -12,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection. */
@@ -42,6 +45,17 @@ final class Sql {
 
     static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
         return row.getObject(column) == null ? null : instant(row, column);
+    }
+
+    /** Returns 0 for a time that is not in the past. */
+    static long secondsSince(ResultSet row, String column, Instant now) throws SQLException {
+        return Math.max(0, Duration.between(instant(row, column), now).toSeconds());
+    }
+
+    /** The database's time. */
+    Instant time() throws SQLException {
+        return first("SELECT CURRENT_TIMESTAMP AS seen_at", row -> instant(row, "seen_at"))
+                .orElseThrow();
     }
 
     void execute(String text) throws SQLException {
@@ -86,6 +100,12 @@ final class Sql {
 
     <T> Optional<T> first(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         return list(text, mapper, values).stream().findFirst();
+    }
+
+    /** Returns the rows by their first column. */
+    <T> Map<String, T> map(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
+        return list(text, row -> Map.entry(row.getString(1), mapper.map(row)), values).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static <T> List<T> all(ResultSet rows, Mapper<T> mapper) throws SQLException {

@@ -58,6 +58,30 @@ public final class Store {
         return new Actions(database);
     }
 
+    public TopicActions topics() {
+        return new TopicActions(database);
+    }
+
+    public ParkedEvents parked() {
+        return new ParkedEvents(database);
+    }
+
+    public EventSearch search() {
+        return new EventSearch(database);
+    }
+
+    public EventDetails details() {
+        return new EventDetails(database);
+    }
+
+    public AuditTrail audit() {
+        return new AuditTrail(database);
+    }
+
+    public Statistics statistics() {
+        return new Statistics(database);
+    }
+
     public Backlog backlog() {
         return new Backlog(database);
     }

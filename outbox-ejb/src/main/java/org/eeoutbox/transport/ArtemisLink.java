@@ -5,6 +5,8 @@ import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
@@ -19,6 +21,7 @@ final class ArtemisLink implements Link {
     private final Route route;
     private final BooleanSupplier inTime;
     private final AtomicReference<@Nullable ArtemisSession> current = new AtomicReference<>();
+    private volatile @Nullable CompletableFuture<ArtemisSession> connecting;
     private volatile boolean aborted;
     private final Destination destination;
 
@@ -95,13 +98,29 @@ final class ArtemisLink implements Link {
         checkInTime();
         ArtemisSession session = current.get();
         if (session == null) {
-            session = transport.borrow();
+            session = awaitSession();
             current.set(session);
 
             // An abort that came while connecting found no session to cut.
             checkInTime();
         }
         return session;
+    }
+
+    private ArtemisSession awaitSession() throws JMSException {
+        CompletableFuture<ArtemisSession> session = transport.borrow();
+        connecting = session;
+        if (aborted) {
+            session.cancel(false);
+        }
+        try {
+            return session.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof JMSException refused) {
+                throw refused;
+            }
+            throw e;
+        }
     }
 
     private boolean isLate() {
@@ -139,6 +158,10 @@ final class ArtemisLink implements Link {
     @Override
     public void abort() {
         aborted = true;
+        CompletableFuture<ArtemisSession> pending = connecting;
+        if (pending != null) {
+            pending.cancel(false);
+        }
         sever();
     }
 

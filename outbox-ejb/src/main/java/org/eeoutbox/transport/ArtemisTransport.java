@@ -3,6 +3,8 @@ package org.eeoutbox.transport;
 import jakarta.jms.JMSException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.OutboxException;
@@ -17,9 +19,11 @@ public final class ArtemisTransport implements Transport {
 
     private final ActiveMQConnectionFactory factory;
     private final BlockingQueue<ArtemisSession> idle;
+    private final Executor threads;
 
     /** Connects to nothing yet, so that a node starts while its broker is down. */
-    public ArtemisTransport(Broker broker, RelaySettings settings) {
+    public ArtemisTransport(Broker broker, RelaySettings settings, Executor threads) {
+        this.threads = threads;
         try {
             factory = new ActiveMQConnectionFactory(broker.url(), broker.user(), broker.password());
         } catch (RuntimeException e) {
@@ -45,14 +49,26 @@ public final class ArtemisTransport implements Transport {
         return new ArtemisLink(this, route, inTime);
     }
 
-    ArtemisSession borrow() throws JMSException {
+    /** Connects on another thread, since the client cannot be stopped while it does, and may take longer than a lease. */
+    CompletableFuture<ArtemisSession> borrow() {
         for (ArtemisSession session = idle.poll(); session != null; session = idle.poll()) {
             if (session.isOpen()) {
-                return session;
+                return CompletableFuture.completedFuture(session);
             }
             session.sever();
         }
-        return new ArtemisSession(factory);
+        var connecting = new CompletableFuture<ArtemisSession>();
+        threads.execute(() -> {
+            try {
+                var session = new ArtemisSession(factory);
+                if (!connecting.complete(session)) {
+                    session.sever();
+                }
+            } catch (JMSException | RuntimeException e) {
+                connecting.completeExceptionally(e);
+            }
+        });
+        return connecting;
     }
 
     void giveBack(ArtemisSession session) {

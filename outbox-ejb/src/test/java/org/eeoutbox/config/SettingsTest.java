@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.eeoutbox.OutboxException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,10 +24,37 @@ class SettingsTest {
     }
 
     @Test
+    void usersHaveRolesAndTenantsHoweverTheyAreSpelt() {
+        Settings settings = read(
+                "OUTBOX_USER_ANN_PASSWORD",
+                " x ",
+                "OUTBOX_USER_ANN_ROLES",
+                "Operator, outbox-reader;EDITOR",
+                "OUTBOX_USER_ANN_TENANTS",
+                "Acme Ltd , b,",
+                "outbox.user.Bo.password",
+                "y");
+        assertThat(settings.user(" ANN"))
+                .contains(new User(
+                        "ann", " x ", Set.of(Role.OPERATOR, Role.READER, Role.EDITOR), Set.of("Acme Ltd", "b")));
+        assertThat(settings.user("bo")).contains(new User("Bo", "y", Set.of(Role.VIEWER), null));
+    }
+
+    @Test
+    void aMistakeInAUserNeverWidensAccess() {
+        assertThatThrownBy(() -> read("outbox.user.ann.tenants", " ")).hasMessageContaining("names no tenant");
+        assertThatThrownBy(() -> read("outbox.user.ann.tenant", "a"))
+                .hasMessageContaining("did you mean outbox.user.<name>.tenants");
+        assertThatThrownBy(() -> read("outbox.user.ann.roles", "root")).hasMessageContaining("viewer, reader");
+        assertThatThrownBy(() -> read("outbox.admin.password", "a", "outbox.user.Admin.tenants", "a"))
+                .hasMessageContaining("two users");
+    }
+
+    @Test
     void onlyTheBrokerHasToBeSet() {
         assertThat(read().relay().lease()).hasSeconds(10);
         assertThat(read().source()).isEqualTo("/my+shop");
-        assertThat(read().adminPassword()).isNull();
+        assertThat(read().users()).isEmpty();
         assertThatThrownBy(() -> Settings.read(Map.of(), "a")).hasMessageContaining("outbox.broker.url is not set");
     }
 

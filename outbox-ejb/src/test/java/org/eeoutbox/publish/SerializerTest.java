@@ -18,6 +18,7 @@ import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.rules.RawEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -36,7 +37,7 @@ public class SerializerTest {
     }
 
     private static Envelope sent(Event event) {
-        return new EventRules(SETTINGS.maxPayloadBytes()).open(SERIALIZER.serialize(event), Instant.EPOCH, 1);
+        return new EventRules(SETTINGS.maxPayloadBytes()).open(serialize(event), Instant.EPOCH, 1);
     }
 
     static Stream<Arguments> refusals() {
@@ -80,7 +81,7 @@ public class SerializerTest {
     @ParameterizedTest(name = "{1}")
     @MethodSource("refusals")
     void aBadEventIsRefusedWithItsCause(Event event, String cause) {
-        assertThatThrownBy(() -> SERIALIZER.serialize(event))
+        assertThatThrownBy(() -> serialize(event))
                 .isInstanceOf(OutboxException.class)
                 .hasMessageContaining(cause);
     }
@@ -105,7 +106,7 @@ public class SerializerTest {
                 "secret"
             })
     void malformedJsonIsRefusedWithoutQuotingIt(String json) {
-        assertThatThrownBy(() -> SERIALIZER.serialize(GOOD.payload(json)))
+        assertThatThrownBy(() -> serialize(GOOD.payload(json)))
                 .isInstanceOf(OutboxException.class)
                 .hasMessageContaining("not valid JSON")
                 .hasMessageNotContaining("secret");
@@ -129,7 +130,7 @@ public class SerializerTest {
     @ValueSource(
             strings = {"x-trace-id", "a.b", "1a", "AND", "and", "JMSXGroupID", "_AMQ_DUPL_ID", "cloudEvents_id", ""})
     void aHeaderNameThatJmsForbidsIsRefused(String name) {
-        assertThatThrownBy(() -> SERIALIZER.serialize(GOOD.header(name, "v")))
+        assertThatThrownBy(() -> serialize(GOOD.header(name, "v")))
                 .hasMessageMatching(
                         "The header \"\\Q" + name + "\\E\" is (reserved|not a valid JMS property name): .+");
     }
@@ -181,5 +182,9 @@ public class SerializerTest {
         UUID id = sent(GOOD).id();
         assertThat(List.of(id.version(), id.variant())).containsExactly(7, 2);
         assertThat(id.getMostSignificantBits() >>> 16).isBetween(before, System.currentTimeMillis());
+    }
+
+    private static RawEvent serialize(Event event) {
+        return SERIALIZER.serialize(event, () -> null);
     }
 }

@@ -15,6 +15,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -51,13 +52,15 @@ public class PaymentsResource {
             order = null;
         }
         Set<String> products = warehouse.stock().keySet();
-        if (order == null || !products.contains(order.product) || order.quantity < 1 || order.quantity > MAX_QUANTITY) {
+        String product =
+                order == null ? "" : String.valueOf(order.product).strip().toLowerCase(Locale.ROOT);
+        if (order == null || !products.contains(product) || order.quantity < 1 || order.quantity > MAX_QUANTITY) {
             return refuse(
                     Response.Status.BAD_REQUEST,
                     "Send JSON with a product out of " + products + " and a quantity from 1 to " + MAX_QUANTITY);
         }
         try {
-            String id = checkout.capture(order.product, order.quantity, order.decline);
+            String id = checkout.capture(product, order.quantity, order.decline);
             return Response.status(Response.Status.CREATED)
                     .entity(Map.of("paymentId", id))
                     .build();

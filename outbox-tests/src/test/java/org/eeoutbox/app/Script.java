@@ -1,5 +1,10 @@
 package org.eeoutbox.app;
 
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+import io.opentelemetry.context.Context;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
@@ -15,7 +20,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.naming.InitialContext;
@@ -24,7 +28,7 @@ import javax.sql.DataSource;
 import org.eeoutbox.Event;
 import org.eeoutbox.Inbox;
 import org.eeoutbox.OutboxService;
-import org.eeoutbox.operations.Correction;
+import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Operations;
 
 /** An application's EJB. It does what a test's script says, one step a line, and returns what the steps print. */
@@ -47,6 +51,9 @@ public class Script {
 
     @Inject
     private Operations operations;
+
+    @Inject
+    private Inspection inspection;
 
     public record Note(String text) {}
 
@@ -91,22 +98,20 @@ public class Script {
                 case "throw" -> throw new IllegalStateException("thrown by the script");
                 case "error" -> throw new LinkageError("thrown by the script");
                 case "catching" -> catching(rest, printed);
-                default -> operate(words);
+                case "in-span" -> inSpan(words[1], () -> run(step.split(" ", 3)[2], printed));
+                case "pause" -> operations.pause(rest, null);
+                case "status" -> inspection.status();
+                default -> throw new IllegalArgumentException(words[0]);
             }
         } catch (InterruptedException | SQLException | NamingException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private void operate(String[] words) {
-        switch (words[0]) {
-            case "replay" -> operations.replay(UUID.fromString(words[1]), "ann", null);
-            case "replace" -> operations.replace(UUID.fromString(words[1]), Correction.of(words[2]), "ann", "typo");
-            case "discard" -> operations.discard(UUID.fromString(words[1]), "ann", words.length > 2 ? words[2] : "");
-            case "pause" -> operations.pause(words[1], "ann", null);
-            case "resume" -> operations.resume(words[1], "ann", null);
-            default -> throw new IllegalArgumentException(words[0]);
-        }
+    private void inSpan(String traceparent, Runnable step) {
+        String[] parts = traceparent.split("-");
+        var context = SpanContext.create(parts[1], parts[2], TraceFlags.fromHex(parts[3], 0), TraceState.getDefault());
+        Context.current().with(Span.wrap(context)).wrap(step).run();
     }
 
     private static Event event(String[] words) {

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -73,6 +74,19 @@ class OutageIT extends RelayRig {
         awaitStall("t", 3, "permission='SEND'");
         allowed.set(true);
         receive("t").expectRange(40_000);
+        assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void patientAConnectionThatHangsEndsWithinTheLeaseSoThatTheStallShows() {
+        var nodes = Stream.generate(() -> node("relay.send-timeout=3s", "relay.lease=5s"))
+                .limit(2)
+                .toList();
+        nodes.forEach(node -> node.brokerLink().freeze());
+        tables.publish("t", "k", 1);
+        awaitStall("t", 2, "did not answer");
+        nodes.forEach(node -> node.brokerLink().restore());
+        receive("t").expect(1);
         assertDrainedWithoutBlame();
     }
 

@@ -27,7 +27,8 @@ import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.status.Counts;
-import org.eeoutbox.store.Actions;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
@@ -39,7 +40,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Real relays in this JVM, each behind proxies to a real PostgreSQL and a real Artemis. */
 abstract class RelayRig {
-    static final Actions.By ANN = new Actions.By("ann", "mended");
+    static final Actor ANN = new Actor("ann", Tenants.ALL, "mended");
 
     final Map<String, Converter> converters = new ConcurrentHashMap<>();
 
@@ -146,7 +147,7 @@ abstract class RelayRig {
     }
 
     Counts counts() {
-        return store.backlog().status().total();
+        return store.backlog().status(Tenants.ALL).total();
     }
 
     void awaitCounts(long waiting, long held, long parked) {

@@ -111,12 +111,21 @@ class EarOnPayaraServerIT extends ServerContract {
     }
 
     @Test
-    void theWebModuleAnswersProbesAndAsksForALogin() {
+    void theWebModuleWorksInsideTheEar() {
         assertThat(Http.get(server.url() + "/outbox/health/live").statusCode()).isEqualTo(200);
         assertThat(Http.get(server.url() + "/outbox/health/ready").statusCode()).isEqualTo(200);
         assertThat(Http.get(server.url() + "/outbox/v1/status").statusCode()).isEqualTo(401);
         assertThat(Http.json(Http.get(server.url() + "/outbox/v1/status", Http.login("admin", "secret"))))
                 .containsKey("parked");
+        assertThat(Http.post(server.url() + "/outbox/v1/topics/any/pause", "", Http.login("admin", "secret"))
+                        .statusCode())
+                .isEqualTo(204);
+        assertThat(Http.get(server.url() + "/outbox/metrics", Http.login("admin", "secret"))
+                        .body())
+                .contains("outbox_topic_paused{topic=\"any\"} 1");
+        assertThat(Http.get(server.url() + "/outbox/", Http.session(server.url() + "/outbox", "admin", "secret"))
+                        .body())
+                .contains("Topic any is paused.");
     }
 
     @Test

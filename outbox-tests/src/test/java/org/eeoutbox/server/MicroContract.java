@@ -11,6 +11,9 @@ import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.arquillian.test.api.ArquillianResource;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.StringAsset;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -40,9 +43,9 @@ abstract class MicroContract extends ServerContract {
                         .replace("${ENV=OUTBOX_DB_USER}", database.user())
                         .replace("${ENV=OUTBOX_DB_PASSWORD}", database.password())));
         return TestApp.war()
-                .addAsResource(
-                        new org.jboss.shrinkwrap.api.asset.StringAsset("outbox.broker.url=" + brokerUrl),
-                        "META-INF/microprofile-config.properties");
+                .addAsLibrary(ShrinkWrap.create(JavaArchive.class, "settings.jar")
+                        .addAsManifestResource(
+                                new StringAsset("outbox.broker.url=" + brokerUrl), "microprofile-config.properties"));
     }
 
     @AfterAll

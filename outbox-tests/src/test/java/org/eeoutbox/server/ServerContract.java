@@ -2,7 +2,6 @@ package org.eeoutbox.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
@@ -204,34 +204,22 @@ abstract class ServerContract {
     }
 
     @Test
-    void anOperatorMendsAParkedEventAndEachActionIsAudited() {
-        app.run("pause " + topic);
-        app.sql(
-                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('%1$s', 'T', 'k', '{'), ('%1$s', 'T', 'k', '[')"
-                        .formatted(topic));
-        app.commit(publish(3));
-        app.run("resume " + topic);
-        String first = awaitParked(1);
-        app.run("replay " + first);
-        awaitParked(2);
-        assertThatThrownBy(() -> app.run("replace " + first + " {{")).hasMessageContaining("not valid JSON");
-        assertThatThrownBy(() -> app.run("discard " + first)).hasMessageContaining("needs a reason");
-        app.run("replace " + first + " 1");
-        assertThatThrownBy(() -> app.run("replay " + first)).hasMessageContaining("NotParkedException");
-        app.run("discard " + awaitParked(3) + " junk");
-        queue.expect(1, 3);
-        assertThat(app.sql(
-                        "SELECT operator, action, reason FROM outbox_audit WHERE topic = '" + topic + "' ORDER BY id"))
-                .containsExactly(
-                        "ann pause null", "ann resume null", "ann replay null", "ann replace typo", "ann discard junk");
+    void theOperatorsBeansRefuseACallerWithoutARole() {
+        assertThatThrownBy(() -> app.run("pause " + topic)).hasMessageContaining("EJBAccessException");
+        assertThatThrownBy(() -> app.run("status")).hasMessageContaining("EJBAccessException");
+        app.commit(publish(1));
+        queue.expect(1);
     }
 
-    private String awaitParked(int failures) {
-        String attempts =
-                "SELECT g.event_id FROM outbox_attempt a JOIN outbox_log g ON g.log_position = a.log_position WHERE g.topic = '"
-                        + topic + "' ORDER BY a.id";
-        eventually(() -> assertThat(app.sql(attempts)).hasSize(failures));
-        return app.sql(attempts).get(failures - 1);
+    @Test
+    void anEventCarriesTheCurrentSpanOrElseTheRequestsTrace() {
+        String request = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        String span = "00-11111111111111111111111111111111-2222222222222222-00";
+        Http.post(app.url() + "/script", publish(1), "traceparent", request);
+        Http.post(app.url() + "/script", "in-span " + span + " " + publish(2), "traceparent", request);
+        Http.post(app.url() + "/script", publish(3), "traceparent", "nonsense");
+        app.commit(publish(4));
+        assertThat(queue.await(4)).extracting(Envelope::traceparent).containsExactly(request, span, null, null);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,10 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.eeoutbox.Payload;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.State;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.store.Store;
 
 /** What producers and operators did, kept apart from the database, and the guarantees as checks against it. */
 final class History {
@@ -25,6 +30,7 @@ final class History {
         long dueMillis;
         boolean guilty;
         boolean discarded;
+        boolean mayArriveAnyway;
 
         List<String> orderedWith() {
             return List.of(topic, key == null ? id.toString() : key);
@@ -86,10 +92,38 @@ final class History {
         return id;
     }
 
+    /** A send that is under way cannot be recalled. If it arrives, it must still be in order. */
+    void discardInFlight(UUID id) {
+        events.get(discard(id)).mayArriveAnyway = true;
+    }
+
+    void checkWhatOperatorsAreTold(Store store) {
+        var states = new HashMap<UUID, State>();
+        store.search()
+                .search(null, Set.of("k", "l", "m"), null, new Paging(null, 1000), Tenants.ALL)
+                .items()
+                .forEach(found -> states.put(found.id(), found.state()));
+        assertThat(states)
+                .isEqualTo(events.values().stream()
+                        .filter(event -> event.key != null)
+                        .collect(Collectors.toMap(
+                                event -> event.id, event -> event.discarded ? State.DISCARDED : State.SENT)));
+        assertThat(store.statistics().totals().sent().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .as("counted as sent")
+                .isEqualTo(events.values().stream()
+                        .filter(event -> !event.discarded)
+                        .count());
+    }
+
+    private Set<UUID> arrived() {
+        return broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
+    }
+
     /** Contained, Patient, and Never lost: each unsent event is visible, and there is a reason for it. */
     void checkOnlyTheGuiltyAndTheirKeysAreLeft(Counts counts) {
-        Set<UUID> arrived =
-                broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
+        Set<UUID> arrived = arrived();
         var blocked = new HashSet<List<String>>();
         int unsent = 0;
         for (Published event : toBeSent()) {
@@ -133,8 +167,9 @@ final class History {
     }
 
     private List<Published> toBeSent() {
+        Set<UUID> arrived = arrived();
         return events.values().stream()
-                .filter(event -> !event.discarded)
+                .filter(event -> !event.discarded || (event.mayArriveAnyway && arrived.contains(event.id)))
                 .sorted(LOG_ORDER)
                 .toList();
     }

@@ -35,7 +35,7 @@ final class SimulatedDatabase implements AutoCloseable {
     }
 
     void reset() {
-        for (String table : List.of("pending", "log", "lane", "held", "attempt", "audit")) {
+        for (String table : List.of("pending", "log", "lane", "held", "passed", "resolved", "attempt", "audit")) {
             run("TRUNCATE TABLE outbox_" + table + " RESTART IDENTITY");
         }
         run("UPDATE outbox_head SET last_position = 0");

@@ -10,6 +10,7 @@ import org.eeoutbox.config.Route;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
+import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
 import org.eeoutbox.transport.Transport;
 
@@ -43,7 +44,8 @@ final class SimulatedNode implements Clock {
                 name -> Optional.empty(),
                 tasks::add,
                 this,
-                chance.random));
+                chance.random,
+                new Observer() {}));
         started = true;
     }
 

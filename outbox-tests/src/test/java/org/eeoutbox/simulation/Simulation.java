@@ -9,7 +9,8 @@ import java.util.Map;
 import java.util.UUID;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.status.Counts;
-import org.eeoutbox.store.Actions;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
 
 /** One seeded run: producers, operators and two or three nodes act at random, then all is mended and checked. */
@@ -17,7 +18,7 @@ final class Simulation {
     private static final int STEPS = 250;
     private static final int MAX_NESTING = 3;
     private static final List<String> TOPICS = List.of("a", "b");
-    private static final Actions.By OPERATOR = new Actions.By("operator", "simulated");
+    private static final Actor OPERATOR = new Actor("operator", Tenants.ALL, "simulated");
 
     private final Chance chance;
     private final SimulatedDatabase database;
@@ -61,15 +62,17 @@ final class Simulation {
 
         chance.endFaults();
         mending = true;
-        TOPICS.forEach(topic -> store.actions().setPaused(topic, false, OPERATOR));
+        TOPICS.forEach(topic -> store.topics().setPaused(topic, false, OPERATOR));
         settle();
-        history.checkOnlyTheGuiltyAndTheirKeysAreLeft(store.backlog().status().total());
+        history.checkOnlyTheGuiltyAndTheirKeysAreLeft(
+                store.backlog().status(Tenants.ALL).total());
 
         for (List<String> parked = parked(); !parked.isEmpty(); parked = parked()) {
             parked.forEach(id -> resolve(UUID.fromString(id), true));
             settle();
         }
-        history.checkTheEnd(store.backlog().status().total());
+        history.checkTheEnd(store.backlog().status(Tenants.ALL).total());
+        history.checkWhatOperatorsAreTold(store);
     }
 
     /** Takes random steps. Time passes only where a fault or the top level allows, so that no lease runs out unasked. */
@@ -122,10 +125,23 @@ final class Simulation {
         List<String> parked = parked();
         if (chance.random.nextInt(4) == 0) {
             chance.note("pause topic");
-            store.actions().setPaused(chance.pick(TOPICS), chance.random.nextInt(3) == 0, OPERATOR);
+            store.topics().setPaused(chance.pick(TOPICS), chance.random.nextInt(3) == 0, OPERATOR);
+        } else if (chance.random.nextInt(5) == 0) {
+            discardWaiting(chance.pick(TOPICS));
         } else if (!parked.isEmpty()) {
             resolve(UUID.fromString(chance.pick(parked)), chance.random.nextBoolean());
         }
+    }
+
+    private void discardWaiting(String topic) {
+        List<String> waiting = database.run("""
+                SELECT event_id FROM outbox_log g JOIN outbox_lane l ON l.topic = g.topic
+                 WHERE g.topic = ? AND log_position > cursor_position AND replaces IS NULL""", topic);
+        store.topics().discard(topic, Long.MAX_VALUE, OPERATOR).ifPresent(count -> {
+            chance.note("discard topic");
+            assertThat(count).isEqualTo(waiting.size());
+            waiting.forEach(id -> history.discardInFlight(UUID.fromString(id)));
+        });
     }
 
     private void resolve(UUID id, boolean mendFirst) {
@@ -160,13 +176,13 @@ final class Simulation {
                     node.runATask();
                 }
             }
-            Counts left = store.backlog().status().total();
+            Counts left = store.backlog().status(Tenants.ALL).total();
             if (left.scheduled() + left.waiting() + left.retrying() == 0
                     && database.run("SELECT 1 FROM outbox_held WHERE state = 'DISCARDED'")
                             .isEmpty()) {
                 return;
             }
         }
-        throw new AssertionError("Delivery did not resume: " + store.backlog().status());
+        throw new AssertionError("Delivery did not resume: " + store.backlog().status(Tenants.ALL));
     }
 }

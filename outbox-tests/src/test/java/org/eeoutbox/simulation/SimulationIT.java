@@ -46,6 +46,7 @@ class SimulationIT {
                             "replay",
                             "replace",
                             "discard",
+                            "discard topic",
                             "pause topic");
         }
     }

@@ -6,14 +6,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 class H2StoreIT extends StoreContract {
 
     @Override
     Database newDatabase() {
+        return database();
+    }
+
+    static Database database() {
         Database shipped = Database.h2(Scratch.folder("h2"));
         return new Database(shipped.url().replace("DB_CLOSE_DELAY=-1", "DB_CLOSE_DELAY=0"), "sa", "sa");
+    }
+
+    @Nested
+    class ForOperators extends OperatorContract {
+        @Override
+        Database newDatabase() {
+            return database();
+        }
     }
 
     @Test

@@ -13,9 +13,11 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 class PostgresStoreIT extends StoreContract {
@@ -23,6 +25,14 @@ class PostgresStoreIT extends StoreContract {
     @Override
     Database newDatabase() {
         return Postgres.shared().newDatabase();
+    }
+
+    @Nested
+    class ForOperators extends OperatorContract {
+        @Override
+        Database newDatabase() {
+            return Postgres.shared().newDatabase();
+        }
     }
 
     @Test
@@ -59,7 +69,7 @@ class PostgresStoreIT extends StoreContract {
             Store stuck = Store.open(frozen.pool());
             CountDownLatch holding = proxy.before("INSERT INTO outbox_lane", proxy::freeze);
             var pause = CompletableFuture.runAsync(
-                    () -> stuck.actions().setPaused("new", true, new Actions.By("ann", null)));
+                    () -> stuck.topics().setPaused("new", true, new Actor("ann", Tenants.ALL, null)));
             holding.await();
             direct.publish("t", "k", 1);
             Store other = Store.attach(direct.pool());

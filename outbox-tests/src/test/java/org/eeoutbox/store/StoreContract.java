@@ -15,95 +15,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import org.eeoutbox.Payload;
 import org.eeoutbox.config.Route;
-import org.eeoutbox.launcher.Database;
 import org.eeoutbox.rules.Failure;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Tables;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the store does on every database. */
-abstract class StoreContract {
-    private static final Duration LONG = Duration.ofHours(1);
-    private static final Actions.By ANN = new Actions.By("ann", "because");
+/** What the store does for the relay and the inbox, on every database. */
+abstract class StoreContract extends StoreRig {
     private static final String INSERT = "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ";
-
-    Tables tables;
-    Store store;
-
-    abstract Database newDatabase();
-
-    @BeforeEach
-    void open() {
-        tables = new Tables(newDatabase());
-        store = Store.open(tables.pool());
-    }
-
-    @AfterEach
-    void close() {
-        tables.close();
-    }
-
-    Moved move() {
-        return store.move(1000, 1 << 20);
-    }
-
-    List<String> log() {
-        return tables.rows("SELECT log_position, payload FROM outbox_log ORDER BY log_position");
-    }
-
-    Lease claim(Duration length) {
-        return store.lanes()
-                .claim(store.lanes().due("t").orElseThrow(), "node", length)
-                .orElseThrow();
-    }
-
-    /** Takes a turn in which the named payload is parked and everything else that may be sent is. */
-    List<String> turn(String bad) {
-        Lease lease = claim(LONG);
-        Batch batch = lease.lane().heldDue()
-                ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
-                : store.batches().fromLog(lease.lane(), 100, 1 << 20);
-        var outcomes = new ArrayList<Outcome>();
-        var sent = new ArrayList<String>();
-        for (Entry entry : batch.entries()) {
-            String payload = entry.event().payload().text();
-            if (entry.kind() == Entry.Kind.BEHIND) {
-                outcomes.add(new Outcome.Held(entry));
-            } else if (payload.equals(bad)) {
-                outcomes.add(new Outcome.Failed(entry, Failure.of("no good"), null));
-            } else {
-                outcomes.add(new Outcome.Done(entry));
-                sent.add(entry.kind() == Entry.Kind.SKIP ? "skip " + payload : payload);
-            }
-        }
-        assertThat(store.lanes().settle(lease, new Settlement(batch.fromHeld(), outcomes, 100, null)))
-                .isTrue();
-        return sent;
-    }
-
-    /** Leaves 1 parked, with 2 and 3 held behind it. */
-    UUID parkFirstOfThree() {
-        tables.publish("t", "k", 1);
-        move();
-        turn("1");
-        tables.publish("t", "k", 2, 3);
-        move();
-        assertThat(turn(null)).isEmpty();
-        assertThat(store.lanes().due()).isEmpty();
-        return tables.idOf("1");
-    }
 
     @Test
     void theMoveGivesConsecutivePositionsInPublishingOrder() {
@@ -190,7 +118,7 @@ abstract class StoreContract {
             assertThat(log()).hasSizeLessThan(6);
         }
         assertThat(log()).containsExactly("1 a", "2 b", "3 c", "4 d", "5 e");
-        assertThat(store.backlog().status().total())
+        assertThat(store.backlog().status(Tenants.ALL).total())
                 .extracting(Counts::scheduled, Counts::waiting)
                 .containsExactly(1L, 5L);
     }
@@ -303,60 +231,14 @@ abstract class StoreContract {
         move();
         store.lanes().settle(claim(LONG), new Settlement(false, List.of(), 7, new Settlement.Stall("down", LONG)));
         assertThat(store.lanes().due()).isEmpty();
-        assertThat(store.backlog().status().topics().get(0).stall().reason()).isEqualTo("down");
-        store.actions().setPaused("t", false, ANN);
+        assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall().reason())
+                .isEqualTo("down");
+        store.topics().setPaused("t", false, ANN);
         assertThat(store.lanes().due().get(0))
                 .extracting(Lane::cursor, Lane::stalls, Lane::batchLimit)
                 .containsExactly(0L, 1, 7);
         turn(null);
-        assertThat(store.backlog().status().topics().get(0).stall()).isNull();
-    }
-
-    @Test
-    void aReplayReleasesTheKeyInOrderAndIsAudited() {
-        UUID id = parkFirstOfThree();
-        assertThat(store.backlog().status().total())
-                .extracting(Counts::waiting, Counts::held, Counts::parked)
-                .containsExactly(0L, 2L, 1L);
-        assertThat(store.actions().replay(tables.idOf("2"), ANN)).isFalse();
-        assertThat(IntStream.range(0, 8).parallel().filter(i -> store.actions().replay(id, ANN)))
-                .hasSize(1);
-        assertThat(turn(null)).containsExactly("1", "2", "3");
-        assertThat(store.backlog().status().total()).isEqualTo(Counts.NONE);
-        assertThat(tables.rows("SELECT operator, action, topic, event_id, reason FROM outbox_audit"))
-                .containsExactly("ann replay t " + id + " because");
-        assertThat(tables.rows("SELECT log_position, node, error FROM outbox_attempt"))
-                .containsExactly("1 node no good");
-    }
-
-    @Test
-    void aDiscardFreesTheKeyAndKeepsTheEventInTheLog() {
-        UUID id = parkFirstOfThree();
-        assertThat(store.actions().discard(id, ANN)).isTrue();
-        assertThat(store.actions().replay(id, ANN)).isFalse();
-        assertThat(turn(null)).containsExactly("skip 1", "2", "3");
-        assertThat(log()).hasSize(3);
-    }
-
-    @Test
-    void aCorrectionIsSentInTheOriginalsPlaceAndTheCursorSkipsIt() {
-        UUID id = parkFirstOfThree();
-        store.actions().replace(id, event -> event.with(Payload.of("one", Payload.JSON), null), ANN);
-        assertThat(turn(null)).containsExactly("one", "2", "3");
-        assertThat(turn(null)).containsExactly("skip one");
-        assertThat(tables.rows("SELECT log_position, event_id, replaces FROM outbox_log WHERE payload = 'one'"))
-                .containsExactly("4 " + id + " 1");
-    }
-
-    @Test
-    void aTopicCanBePausedBeforeItsFirstEvent() {
-        store.actions().setPaused("t", true, ANN);
-        tables.publish("t", "k", 1);
-        move();
-        assertThat(store.lanes().due()).isEmpty();
-        store.actions().setPaused("t", false, ANN);
-        assertThat(turn(null)).containsExactly("1");
-        assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id")).containsExactly("pause", "resume");
+        assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall()).isNull();
     }
 
     @Test

@@ -36,6 +36,23 @@ public final class Http {
         };
     }
 
+    /** Logs in through the console's form, and returns the header that carries the session. */
+    public static String[] session(String console, String user, String password) {
+        String cookie = form(console + "/session/start", "username=" + user + "&password=" + password)
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow();
+        return new String[] {"Cookie", cookie.split(";")[0]};
+    }
+
+    public static HttpResponse<String> form(String url, String fields, String... headers) {
+        return send(
+                HttpRequest.newBuilder(URI.create(url))
+                        .header("Content-Type", "application/x-www-form-urlencoded")
+                        .POST(HttpRequest.BodyPublishers.ofString(fields)),
+                headers);
+    }
+
     public static JsonObject json(HttpResponse<String> response) {
         assertThat(response.statusCode()).as(response.body()).isBetween(200, 299);
         return Json.createReader(new StringReader(response.body())).readObject();

@@ -1,4 +1,4 @@
-/** HTTP: thin, over the library's operations. */
+/** The probes, and what the console and the REST API share. */
 @NullMarked
 package org.eeoutbox.web;
 

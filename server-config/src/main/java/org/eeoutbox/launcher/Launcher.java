@@ -80,7 +80,7 @@ public final class Launcher {
         if (withShop) {
             System.out.println("  Shop      " + payara.url() + "/shop/");
         }
-        System.out.println("  Status    " + payara.url() + "/outbox/v1/status");
+        System.out.println("  Console   " + payara.url() + "/outbox/");
         System.out.println("  Log in as admin, with the password "
                 + (givenPassword.isPresent() ? "in OUTBOX_ADMIN_PASSWORD" : password));
 

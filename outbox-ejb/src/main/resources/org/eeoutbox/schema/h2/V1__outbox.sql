@@ -53,6 +53,8 @@ CREATE TABLE IF NOT EXISTS outbox_log (
     replaces        BIGINT
 );
 CREATE INDEX IF NOT EXISTS outbox_log_topic ON outbox_log (topic, log_position, size_bytes);
+CREATE INDEX IF NOT EXISTS outbox_log_event ON outbox_log (event_id);
+CREATE INDEX IF NOT EXISTS outbox_log_key ON outbox_log (event_key, log_position DESC);
 
 CREATE TABLE IF NOT EXISTS outbox_lane (
     topic           VARCHAR PRIMARY KEY,
@@ -66,6 +68,8 @@ CREATE TABLE IF NOT EXISTS outbox_lane (
     stalled_since   TIMESTAMP WITH TIME ZONE,
     stall_reason    VARCHAR,
     retry_at        TIMESTAMP WITH TIME ZONE,
+    sent            BIGINT DEFAULT 0 NOT NULL,
+    repeats         BIGINT DEFAULT 0 NOT NULL,
     route_kind      ENUM('QUEUE', 'TOPIC', 'NONE'),
     destination     VARCHAR,
     transport       VARCHAR,
@@ -78,18 +82,36 @@ CREATE TABLE IF NOT EXISTS outbox_held (
     content_position BIGINT NOT NULL,
     event_id         UUID NOT NULL,
     topic            VARCHAR NOT NULL,
+    event_type       VARCHAR NOT NULL,
     event_key        VARCHAR,
+    tenant           VARCHAR,
     size_bytes       INTEGER NOT NULL,
     unsent_since     TIMESTAMP WITH TIME ZONE NOT NULL,
     state            ENUM('HELD', 'WAITING', 'RETRYING', 'PARKED', 'DISCARDED') NOT NULL,
     attempts         INTEGER DEFAULT 0 NOT NULL,
     due_at           TIMESTAMP WITH TIME ZONE,
+    failed_at        TIMESTAMP WITH TIME ZONE,
     error            VARCHAR,
+    cause            VARCHAR,
     CONSTRAINT outbox_held_due_unless_resting CHECK ((due_at IS NULL) = (state = 'HELD' OR state = 'PARKED'))
 );
 CREATE INDEX IF NOT EXISTS outbox_held_key ON outbox_held (topic, event_key, log_position);
 CREATE INDEX IF NOT EXISTS outbox_held_due ON outbox_held (topic, due_at);
 CREATE INDEX IF NOT EXISTS outbox_held_event ON outbox_held (event_id);
+
+CREATE TABLE IF NOT EXISTS outbox_passed (
+    topic        VARCHAR NOT NULL,
+    log_position BIGINT NOT NULL,
+    passed_at    TIMESTAMP WITH TIME ZONE NOT NULL,
+    outcome      VARCHAR NOT NULL CHECK (outcome ~ '^(SENT|LOGGED|DISCARDED)$'),
+    PRIMARY KEY (topic, log_position)
+);
+
+CREATE TABLE IF NOT EXISTS outbox_resolved (
+    log_position BIGINT PRIMARY KEY,
+    resolved_at  TIMESTAMP WITH TIME ZONE NOT NULL,
+    outcome      VARCHAR NOT NULL CHECK (outcome ~ '^(SENT|LOGGED|DISCARDED)$')
+);
 
 CREATE TABLE IF NOT EXISTS outbox_attempt (
     id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -107,8 +129,10 @@ CREATE TABLE IF NOT EXISTS outbox_audit (
     operator     VARCHAR NOT NULL,
     action       VARCHAR NOT NULL,
     topic        VARCHAR NOT NULL,
+    tenant       VARCHAR,
     log_position BIGINT,
     event_id     UUID,
+    events       BIGINT,
     reason       VARCHAR
 );
 CREATE INDEX IF NOT EXISTS outbox_audit_position ON outbox_audit (log_position);
@@ -119,3 +143,16 @@ CREATE TABLE IF NOT EXISTS outbox_inbox (
     applied_at TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
     PRIMARY KEY (consumer, event_id)
 );
+
+CREATE TABLE IF NOT EXISTS outbox_consumer (
+    consumer   VARCHAR PRIMARY KEY,
+    duplicates BIGINT DEFAULT 0 NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS outbox_sample (
+    taken_at TIMESTAMP WITH TIME ZONE NOT NULL,
+    sent     BIGINT NOT NULL,
+    waiting  BIGINT NOT NULL,
+    stuck    BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS outbox_sample_time ON outbox_sample (taken_at);

@@ -61,6 +61,8 @@ CREATE TABLE outbox_log (
     replaces        BIGINT
 );
 CREATE INDEX outbox_log_topic ON outbox_log (topic, log_position);
+CREATE INDEX outbox_log_event ON outbox_log (event_id);
+CREATE INDEX outbox_log_key ON outbox_log (event_key, log_position DESC) WHERE event_key IS NOT NULL;
 
 -- One row per topic: its cursor, its lease, why it is stalled, and its route if it has one.
 CREATE TABLE outbox_lane (
@@ -75,6 +77,8 @@ CREATE TABLE outbox_lane (
     stalled_since   TIMESTAMPTZ,
     stall_reason    TEXT,
     retry_at        TIMESTAMPTZ,
+    sent            BIGINT NOT NULL DEFAULT 0,
+    repeats         BIGINT NOT NULL DEFAULT 0,
     route_kind      TEXT CHECK (route_kind IN ('QUEUE', 'TOPIC', 'NONE')),
     destination     TEXT,
     transport       TEXT,
@@ -89,18 +93,39 @@ CREATE TABLE outbox_held (
     content_position BIGINT NOT NULL,
     event_id         UUID NOT NULL,
     topic            TEXT COLLATE "C" NOT NULL,
+    event_type       TEXT NOT NULL,
     event_key        TEXT COLLATE "C",
+    tenant           TEXT,
     size_bytes       INTEGER NOT NULL,
     unsent_since     TIMESTAMPTZ NOT NULL,
     state            TEXT NOT NULL CHECK (state IN ('HELD', 'WAITING', 'RETRYING', 'PARKED', 'DISCARDED')),
     attempts         INTEGER NOT NULL DEFAULT 0,
     due_at           TIMESTAMPTZ,
+    failed_at        TIMESTAMPTZ,
     error            TEXT,
+    -- The error without what differs from one event to the next.
+    cause            TEXT COLLATE "C",
     CONSTRAINT outbox_held_due_unless_resting CHECK ((due_at IS NULL) = (state IN ('HELD', 'PARKED')))
 );
 CREATE INDEX outbox_held_key ON outbox_held (topic, event_key, log_position);
 CREATE INDEX outbox_held_due ON outbox_held (topic, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX outbox_held_event ON outbox_held (event_id);
+
+-- Each time that a lane's cursor moved, and to where. It says when the events before it were sent.
+CREATE TABLE outbox_passed (
+    topic        TEXT COLLATE "C" NOT NULL,
+    log_position BIGINT NOT NULL,
+    passed_at    TIMESTAMPTZ NOT NULL,
+    outcome      TEXT NOT NULL CHECK (outcome IN ('SENT', 'LOGGED', 'DISCARDED')),
+    PRIMARY KEY (topic, log_position)
+);
+
+-- The same for each event that once had a held row.
+CREATE TABLE outbox_resolved (
+    log_position BIGINT PRIMARY KEY,
+    resolved_at  TIMESTAMPTZ NOT NULL,
+    outcome      TEXT NOT NULL CHECK (outcome IN ('SENT', 'LOGGED', 'DISCARDED'))
+);
 
 CREATE TABLE outbox_attempt (
     id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -118,8 +143,11 @@ CREATE TABLE outbox_audit (
     operator     TEXT NOT NULL,
     action       TEXT NOT NULL,
     topic        TEXT COLLATE "C" NOT NULL,
+    tenant       TEXT,
+    -- The event's; or, with a number of events, where a topic's discard left its cursor.
     log_position BIGINT,
     event_id     UUID,
+    events       BIGINT,
     reason       TEXT
 );
 CREATE INDEX outbox_audit_position ON outbox_audit (log_position);
@@ -130,6 +158,20 @@ CREATE TABLE outbox_inbox (
     applied_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
     PRIMARY KEY (consumer, event_id)
 );
+
+CREATE TABLE outbox_consumer (
+    consumer   TEXT COLLATE "C" PRIMARY KEY,
+    duplicates BIGINT NOT NULL DEFAULT 0
+);
+
+-- A day of figures for the console's charts. Sent is the total so far.
+CREATE TABLE outbox_sample (
+    taken_at TIMESTAMPTZ NOT NULL,
+    sent     BIGINT NOT NULL,
+    waiting  BIGINT NOT NULL,
+    stuck    BIGINT NOT NULL
+);
+CREATE INDEX outbox_sample_time ON outbox_sample (taken_at);
 
 -- Moves due events to the log. As one call it costs one round trip, and a node that freezes cannot keep the lock.
 -- The table swings between empty and huge, so a plan cached while it was empty must still use the indexes.

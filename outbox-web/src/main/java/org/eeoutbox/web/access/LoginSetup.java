@@ -1,11 +1,10 @@
-package org.eeoutbox.web;
+package org.eeoutbox.web.access;
 
 import jakarta.inject.Inject;
 import jakarta.security.auth.message.config.AuthConfigFactory;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
-import org.eeoutbox.runtime.OutboxRuntime;
 
 /**
  * Installs the login for this web module alone.
@@ -15,12 +14,11 @@ import org.eeoutbox.runtime.OutboxRuntime;
 @WebListener
 public class LoginSetup implements ServletContextListener {
     @Inject
-    private OutboxRuntime runtime;
+    private Logins logins;
 
     @Override
     public void contextInitialized(ServletContextEvent event) {
-        var login = new AdminLogin(() -> runtime.outbox().settings().adminPassword());
-        AuthConfigFactory.getFactory().registerServerAuthModule(login, event.getServletContext());
+        AuthConfigFactory.getFactory().registerServerAuthModule(new LoginModule(logins), event.getServletContext());
     }
 
     @Override

@@ -1,0 +1,107 @@
+package org.eeoutbox.operations;
+
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ejb.SessionContext;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.eeoutbox.config.Role;
+import org.eeoutbox.rules.EventIds;
+import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.Causes;
+import org.eeoutbox.status.Content;
+import org.eeoutbox.status.EventDetail;
+import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.Page;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.ParkedEvent;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Status;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.status.Totals;
+import org.eeoutbox.status.Traffic;
+import org.eeoutbox.status.Waiting;
+import org.eeoutbox.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator can see. For a caller who is limited to tenants, every list and count covers only those. */
+@Stateless(name = "OutboxInspection")
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+@RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT})
+public class Inspection {
+    @Inject
+    private OutboxRuntime runtime;
+
+    @Resource
+    private SessionContext context;
+
+    public Tenants tenants() {
+        return caller().tenants();
+    }
+
+    public Status status() {
+        return store().backlog().status(tenants());
+    }
+
+    /** The charts' figures, up to a status that has just been read. */
+    public Traffic traffic(Traffic.Range range, Status now) {
+        caller().ofAllTenants();
+        return store().statistics().traffic(range, now);
+    }
+
+    public Totals totals() {
+        caller().ofAllTenants();
+        return store().statistics().totals();
+    }
+
+    /** What {@link Operations#discardWaiting} would give up now. */
+    public Waiting waiting(String topic) {
+        caller().ofAllTenants();
+        EventRules.checkTopic(topic);
+        return store().backlog().waiting(topic);
+    }
+
+    public Page<ParkedEvent> parked(ParkedFilter filter, Paging paging) {
+        return store().parked().list(filter, paging, tenants());
+    }
+
+    public Causes causes(ParkedFilter filter) {
+        return store().parked().causes(filter, tenants());
+    }
+
+    /** Finds events in any state by id or key, newest first. Spaces around the text need not be part of the key. */
+    public Page<EventSummary> search(String idOrKey, @Nullable String topic, Paging paging) {
+        Text.check("id or key", idOrKey, 4 * EventRules.MAX_NAME_LENGTH);
+        Set<String> keys = Set.copyOf(List.of(idOrKey, idOrKey.strip()));
+        return store().search().search(EventIds.parse(idOrKey).orElse(null), keys, topic, paging, tenants());
+    }
+
+    public EventDetail event(UUID id) {
+        return store().details().detail(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+    }
+
+    @RolesAllowed(Role.READ)
+    public Content content(UUID id) {
+        return store().details().content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+    }
+
+    public Page<AuditEntry> audit(AuditEntry.Filter filter, Paging paging) {
+        return store().audit().list(filter, paging, tenants());
+    }
+
+    private Caller caller() {
+        return Caller.of(context, runtime);
+    }
+
+    private Store store() {
+        return runtime.outbox().store();
+    }
+}

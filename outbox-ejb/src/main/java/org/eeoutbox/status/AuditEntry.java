@@ -1,0 +1,27 @@
+package org.eeoutbox.status;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One action by an operator.
+ *
+ * @param eventId null for an action on a topic
+ * @param events how many waiting events a topic's discard gave up
+ */
+public record AuditEntry(
+        long id,
+        Instant at,
+        String operator,
+        String action,
+        String topic,
+        @Nullable UUID eventId,
+        @Nullable Long events,
+        @Nullable String reason) {
+    /** Each part that is not null must match. */
+    public record Filter(
+            @Nullable String operator,
+            @Nullable String action,
+            @Nullable String topic) {}
+}

@@ -1,0 +1,24 @@
+package org.eeoutbox.status;
+
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event in any state, without its payload.
+ *
+ * @param position null until it is in the log
+ * @param dueAt when a scheduled or retrying event is tried next
+ * @param resolvedAt when it was sent, logged or discarded
+ */
+public record EventSummary(
+        UUID id,
+        @Nullable Long position,
+        String topic,
+        String type,
+        @Nullable String key,
+        @Nullable String tenant,
+        State state,
+        Instant publishedAt,
+        @Nullable Instant dueAt,
+        @Nullable Instant resolvedAt) {}

@@ -1,0 +1,67 @@
+package org.eeoutbox.store;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.Page;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.State;
+import org.eeoutbox.status.Tenants;
+
+/** Reads what operators have done, newest first. */
+public final class AuditTrail {
+    private final Database database;
+
+    AuditTrail(Database database) {
+        this.database = database;
+    }
+
+    /** An action on a whole topic has no tenant, so a caller who is limited to tenants does not see it. */
+    public Page<AuditEntry> list(AuditEntry.Filter filter, Paging paging, Tenants tenants) {
+        Where where = new Where("id < ?", paging.afterOr(Long.MAX_VALUE))
+                .ifGiven("LOWER(operator) = LOWER(?)", filter.operator())
+                .ifGiven("action = LOWER(?)", filter.action())
+                .ifGiven("topic = ?", filter.topic())
+                .within(tenants, "tenant");
+        return database.report(sql -> paging.of(list(sql, where, paging.limit() + 1), AuditEntry::id));
+    }
+
+    /** Returns the actions on one event, or the discard of its topic's waiting events that took it along. */
+    static List<AuditEntry> of(Sql sql, EventSummary event, int limit) throws SQLException {
+        if (event.position() == null) {
+            return List.of();
+        }
+        List<AuditEntry> own =
+                list(sql, new Where("log_position = ? AND event_id IS NOT NULL", event.position()), limit);
+        if (event.state() != State.DISCARDED || !own.isEmpty()) {
+            return own;
+        }
+        String passedAt = "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.topic = ? AND m.log_position >= ?)";
+        // The count is left out, since it covers other tenants' events.
+        return list(
+                        sql,
+                        new Where("event_id IS NULL AND log_position = " + passedAt, event.topic(), event.position()),
+                        1)
+                .stream()
+                .map(all -> new AuditEntry(
+                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, all.reason()))
+                .toList();
+    }
+
+    private static List<AuditEntry> list(Sql sql, Where where, int limit) throws SQLException {
+        return sql.list(
+                "SELECT * FROM outbox_audit WHERE " + where + " ORDER BY id DESC LIMIT ?",
+                row -> new AuditEntry(
+                        row.getLong("id"),
+                        Sql.instant(row, "acted_at"),
+                        row.getString("operator"),
+                        row.getString("action"),
+                        row.getString("topic"),
+                        row.getObject("event_id", UUID.class),
+                        row.getObject("events", Long.class),
+                        row.getString("reason")),
+                where.values(limit));
+    }
+}

@@ -1,0 +1,145 @@
+package org.eeoutbox.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.EventIds;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Traffic;
+import org.jspecify.annotations.Nullable;
+
+/** Named values from a query string or a JSON body. Names are read in any case, and a blank value counts as absent. */
+public final class Parameters {
+    public static final List<String> FILTER = List.of("topic", "type", "key", "tenant", "cause", "from", "to", "id");
+
+    private final Map<String, List<String>> values = new LinkedHashMap<>();
+
+    public static Parameters ofQuery(@Nullable String query) {
+        var parameters = new Parameters();
+        for (String pair : requireNonNullElse(query, "").split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            if (!pair.isEmpty()) {
+                parameters.add(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
+            }
+        }
+        return parameters;
+    }
+
+    private static String decode(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw new OutboxException("The query has a % that starts no escape; write it as %25", e);
+        }
+    }
+
+    public void add(String name, String value) {
+        values.computeIfAbsent(name.strip().toLowerCase(Locale.ROOT), folded -> new ArrayList<>())
+                .add(value);
+    }
+
+    /** Refuses any other name: a misspelt filter must not widen an action. */
+    public Parameters only(List<String> names, String... more) {
+        List<String> known = Stream.concat(names.stream(), Stream.of(more)).toList();
+        for (String name : values.keySet()) {
+            if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+                throw new OutboxException(Text.quote(name) + " is not known here; use " + String.join(", ", known));
+            }
+        }
+        return this;
+    }
+
+    /** Whether the name is there at all, even without a value. */
+    public boolean has(String name) {
+        return values.containsKey(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** The value as it was given, for keys and payloads. */
+    public @Nullable String exact(String name) {
+        List<String> given = values.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+        if (given.size() > 1) {
+            throw new OutboxException(name + " is given more than once");
+        }
+        return given.isEmpty() ? null : given.get(0);
+    }
+
+    public @Nullable String text(String name) {
+        String value = storable(name);
+        return value == null || value.isBlank() ? null : value.strip();
+    }
+
+    private @Nullable String storable(String name) {
+        String value = exact(name);
+        if (value == null || value.isEmpty()) {
+            return null;
+        }
+        Text.check(name, value, 4000);
+        return value;
+    }
+
+    public long number(String name, long otherwise) {
+        String value = text(name);
+        if (value != null && !value.matches("\\d{1,18}")) {
+            throw new OutboxException(name + " is " + Text.quote(value) + "; write a whole number");
+        }
+        return value == null ? otherwise : Long.parseLong(value);
+    }
+
+    public Paging paging(int defaultLimit) {
+        return new Paging(text("after"), (int) Math.min(number("limit", defaultLimit), Integer.MAX_VALUE));
+    }
+
+    public Traffic.Range range() {
+        String range = requireNonNullElse(text("range"), "hour");
+        return Stream.of(Traffic.Range.values())
+                .filter(known -> known.name().equalsIgnoreCase(range))
+                .findFirst()
+                .orElseThrow(() -> new OutboxException("range is " + Text.quote(range) + "; write hour or day"));
+    }
+
+    public AuditEntry.Filter auditFilter() {
+        return new AuditEntry.Filter(text("operator"), text("action"), text("topic"));
+    }
+
+    /** A time that names no zone is in the given one, or else refused. */
+    public ParkedFilter parkedFilter(@Nullable ZoneOffset zone) {
+        List<String> ids = values.get("id");
+        if (ids != null && ids.size() > Paging.MAX_LIMIT) {
+            throw new OutboxException("There are " + ids.size() + " ids; the limit is " + Paging.MAX_LIMIT);
+        }
+        String from = text("from");
+        String to = text("to");
+        return new ParkedFilter(
+                text("topic"),
+                text("type"),
+                storable("key"),
+                text("tenant"),
+                text("cause") == null ? null : storable("cause"),
+                from == null ? null : Times.parse("from", from, zone),
+                to == null ? null : Times.parse("to", to, zone),
+                ids == null ? null : ids.stream().map(EventIds::require).toList());
+    }
+
+    /** The query string of those of the named values that are not empty. */
+    public String query(List<String> names) {
+        return names.stream()
+                .flatMap(name -> values.getOrDefault(name, List.of()).stream()
+                        .filter(value -> !value.isEmpty())
+                        .map(value -> name + "=" + URLEncoder.encode(value, UTF_8)))
+                .collect(Collectors.joining("&"));
+    }
+}

@@ -1,0 +1,41 @@
+package org.eeoutbox.web;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a time in ISO 8601, as it is typed, or copied from the console or from a database's output. */
+final class Times {
+    // The + of an offset arrives as a space unless it was escaped.
+    private static final Pattern TIME = Pattern.compile(
+            "(?i)(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(?: ?(Z|UTC|GMT)|( ?[-+]| )(\\d\\d(?::?\\d\\d)?))?");
+
+    private Times() {}
+
+    static Instant parse(String name, String text, @Nullable ZoneOffset zone) {
+        String refusal =
+                name + " is " + Text.quote(text) + "; write a time with its zone, such as 2027-01-31T09:30:00Z";
+        Matcher time = TIME.matcher(text);
+        if (!time.matches()) {
+            throw new OutboxException(refusal);
+        }
+        try {
+            ZoneOffset offset = time.group(3) == null ? zone : ZoneOffset.UTC;
+            if (time.group(5) != null) {
+                offset = ZoneOffset.of((time.group(4).endsWith("-") ? "-" : "+") + time.group(5));
+            }
+            if (offset == null) {
+                throw new OutboxException(refusal);
+            }
+            return LocalDateTime.parse(time.group(1) + "T" + time.group(2)).toInstant(offset);
+        } catch (DateTimeException e) {
+            throw new OutboxException(refusal, e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package org.eeoutbox.web.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.annotation.PostConstruct;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpSession;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Optional;
+import org.eeoutbox.config.Settings;
+import org.eeoutbox.config.User;
+import org.eeoutbox.runtime.OutboxRuntime;
+
+/** Logs users in, by a Basic header or for a session. */
+@ApplicationScoped
+public class Logins {
+    private static final String SESSION_USER = Logins.class.getName();
+    /** A console that refreshes itself is never idle, so a session also has a greatest age. */
+    private static final Duration SESSION_AGE = Duration.ofHours(12);
+
+    @Inject
+    private OutboxRuntime runtime;
+
+    private Settings settings;
+    private Passwords passwords;
+
+    @PostConstruct
+    void start() {
+        settings = runtime.outbox().settings();
+        passwords = new Passwords(settings::user, System::nanoTime);
+    }
+
+    Passwords.Result basic(String header, HttpServletRequest request) {
+        String[] parts = header.strip().split("\\s+", 2);
+        if (parts.length < 2 || !parts[0].equalsIgnoreCase("Basic")) {
+            return new Passwords.Wrong();
+        }
+        try {
+            String[] login = new String(Base64.getDecoder().decode(parts[1]), UTF_8).split(":", 2);
+            return passwords.check(login[0], login.length == 2 ? login[1] : "", request.getRemoteAddr());
+        } catch (IllegalArgumentException notBase64) {
+            return new Passwords.Wrong();
+        }
+    }
+
+    Passwords.Result startSession(String name, String password, HttpServletRequest request) {
+        Passwords.Result result = passwords.check(name, password, request.getRemoteAddr());
+        if (result instanceof Passwords.Accepted accepted) {
+            // A session that someone planted before the login must not become the user's.
+            endSession(request);
+            request.getSession().setAttribute(SESSION_USER, accepted.user().name());
+        }
+        return result;
+    }
+
+    Optional<User> sessionUser(HttpServletRequest request) {
+        HttpSession session = request.getSession(false);
+        if (session == null || System.currentTimeMillis() - session.getCreationTime() > SESSION_AGE.toMillis()) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable((String) session.getAttribute(SESSION_USER)).flatMap(settings::user);
+    }
+
+    void endSession(HttpServletRequest request) {
+        HttpSession session = request.getSession(false);
+        if (session != null) {
+            session.invalidate();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package org.eeoutbox.web.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.annotation.PostConstruct;
+import jakarta.ejb.EJBAccessException;
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.HexFormat;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.Payload;
+import org.eeoutbox.operations.Correction;
+import org.eeoutbox.operations.Inspection;
+import org.eeoutbox.operations.Operations;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Content;
+import org.eeoutbox.web.Problem;
+import org.jspecify.annotations.Nullable;
+import org.primefaces.PrimeFaces;
+
+/** An event's payload and headers, and the form that replaces them. */
+@Named("content")
+@RequestScoped
+public class ContentView {
+    /** In characters. Escaped for a form, this stays within the 2 MB that servers take by default. */
+    private static final int MAX_SHOWN = 100_000;
+
+    @Inject
+    private EventView page;
+
+    @Inject
+    private Me me;
+
+    @Inject
+    private Show show;
+
+    @Inject
+    private Inspection inspection;
+
+    @Inject
+    private Operations operations;
+
+    @Inject
+    private HttpServletRequest request;
+
+    private Content content = new Content(null, null);
+
+    @PostConstruct
+    void load() {
+        if (page.isLoaded() && me.isReader()) {
+            content = inspection.content(page.getEvent().id());
+        }
+    }
+
+    private String text() {
+        Payload payload = content.payload();
+        return payload != null && payload.isText() ? payload.text() : "";
+    }
+
+    public boolean isBinary() {
+        return content.payload() != null && !content.payload().isText();
+    }
+
+    public boolean isCut() {
+        return text().length() > MAX_SHOWN;
+    }
+
+    public String getPayload() {
+        Payload payload = content.payload();
+        if (payload != null && !payload.isText()) {
+            return HexFormat.ofDelimiter(" ").formatHex(payload.bytes(), 0, Math.min(payload.bytes().length, 512));
+        }
+        return show.text(isCut() ? Text.clip(text(), MAX_SHOWN) : JsonLayout.indent(text()));
+    }
+
+    public String getHeaders() {
+        return show.text(JsonLayout.indent(Text.clip(requireNonNullElse(content.headers(), ""), MAX_SHOWN)));
+    }
+
+    public boolean isEditable() {
+        return !isBinary()
+                && !isCut()
+                && requireNonNullElse(content.headers(), "").length() <= MAX_SHOWN;
+    }
+
+    // A browser drops a text area's first line break.
+    public String getPayloadField() {
+        return "\n" + show.text(text());
+    }
+
+    public String getHeadersField() {
+        return "\n" + show.text(content.headers());
+    }
+
+    public void replace() {
+        var answer = PrimeFaces.current().ajax();
+        if (!page.isLoaded()) {
+            answer.addCallbackParam("problem", show.text(page.getProblem()));
+            return;
+        }
+        try {
+            String headers = changed("headers", requireNonNullElse(content.headers(), ""));
+            var correction = new Correction(
+                    changed("payload", text()), null, headers != null && headers.isBlank() ? "{}" : headers);
+            if (correction.text() == null && headers == null) {
+                throw new OutboxException("Nothing has been changed. To try the event again as it is, replay it.");
+            }
+            operations.replace(page.getEvent().id(), correction, request.getParameter("reason"));
+            answer.addCallbackParam("replaced", true);
+        } catch (OutboxException e) {
+            answer.addCallbackParam("problem", show.text(e.getMessage()));
+        } catch (EJBAccessException e) {
+            answer.addCallbackParam("problem", Problem.lackingRole().detail());
+        }
+    }
+
+    /** Returns null for a field that was left alone. A browser sends all line ends as CRLF, so the old ones are restored. */
+    private @Nullable String changed(String field, String old) {
+        String typed = request.getParameter(field);
+        if (typed == null || lineFeeds(typed).equals(lineFeeds(show.text(old)))) {
+            return null;
+        }
+        return old.contains("\r\n") ? lineFeeds(typed).replace("\n", "\r\n") : lineFeeds(typed);
+    }
+
+    private static String lineFeeds(String text) {
+        return text.replaceAll("\\r\\n?", "\n");
+    }
+}

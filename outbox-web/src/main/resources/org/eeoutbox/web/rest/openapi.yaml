@@ -1,0 +1,355 @@
+openapi: 3.1.0
+info:
+  title: EE Outbox
+  version: "1"
+  description: >
+    Any role may read, except where a call names one. A user who is limited to tenants sees and changes only their
+    events, and is refused what concerns all tenants. A body is a JSON object, and an unknown field or parameter is
+    refused. Later releases may add fields to answers.
+servers: [{url: .}]
+security: [{basic: []}]
+paths:
+  /status:
+    get:
+      operationId: status
+      summary: Health, and the unsent events in all and by topic
+      responses:
+        "200": {description: The status, content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /traffic:
+    get:
+      operationId: traffic
+      summary: Throughput and backlog over time, for all tenants
+      parameters: [{name: range, in: query, schema: {enum: [hour, day], default: hour}}]
+      responses:
+        "200": {description: Oldest first, content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked:
+    parameters: &filter
+      - {name: topic, in: query, schema: {type: string}}
+      - {name: type, in: query, schema: {type: string}}
+      - {name: key, in: query, schema: {type: string}}
+      - {name: tenant, in: query, schema: {type: string}}
+      - {name: cause, in: query, schema: {type: string}}
+      - {name: from, in: query, description: Parked at or after, schema: {type: string, format: date-time}}
+      - {name: to, in: query, description: Parked at or before, schema: {type: string, format: date-time}}
+      - {name: id, in: query, schema: {type: array, maxItems: 1000, items: {type: string, format: uuid}}}
+    get:
+      operationId: listParked
+      summary: Parked events, in log order
+      parameters: &paging
+        - {name: after, in: query, description: The next of the page before, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/ParkedPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked.csv:
+    parameters: *filter
+    get:
+      operationId: exportParked
+      summary: All parked events that match
+      responses: &csv
+        "200": {description: A file for a spreadsheet, content: {text/csv: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked/causes:
+    parameters: *filter
+    get:
+      operationId: countParked
+      summary: How many parked events match, in all and by cause
+      responses:
+        "200": {description: The counts, content: {application/json: {schema: {$ref: "#/components/schemas/Causes"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked/replay:
+    post:
+      operationId: replayMatching
+      summary: Replays all that match, a thousand to a transaction. Role operator
+      requestBody: &matching {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Matching"}}}}
+      responses: &changed
+        "200": {description: How many this call changed, content: {application/json: {schema: {$ref: "#/components/schemas/Changed"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked/discard:
+    post:
+      operationId: discardMatching
+      summary: Discards all that match, which breaks their keys' order. Needs a reason. Role operator
+      requestBody: *matching
+      responses: *changed
+  /parked/{id}/replay:
+    parameters: &event [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
+    post:
+      operationId: replay
+      summary: Grants a new retry budget; 409 unless it is parked. Role operator
+      requestBody: &reason {content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}
+      responses: &done
+        "204": {description: Done and audited}
+        default: {$ref: "#/components/responses/Problem"}
+  /parked/{id}/replace:
+    parameters: *event
+    post:
+      operationId: replace
+      summary: Sends a correction in its place; 409 unless it is parked. Role editor
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Correction"}}}}
+      responses: *done
+  /parked/{id}/discard:
+    parameters: *event
+    post:
+      operationId: discard
+      summary: Gives it up, which breaks its key's order; 409 unless it is parked. Needs a reason. Role operator
+      requestBody: *reason
+      responses: *done
+  /topics/{topic}/pause:
+    parameters: &named [{name: topic, in: path, required: true, schema: {type: string}}]
+    post: {operationId: pause, summary: Stops sending on all nodes. Role operator, requestBody: *reason, responses: *done}
+  /topics/{topic}/resume:
+    parameters: *named
+    post: {operationId: resume, summary: Starts sending again. Role operator, requestBody: *reason, responses: *done}
+  /topics/{topic}/retry:
+    parameters: *named
+    post: {operationId: retry, summary: Tries now; 409 unless it is stalled. Role operator, requestBody: *reason, responses: *done}
+  /topics/{topic}/waiting:
+    parameters: *named
+    get:
+      operationId: countWaiting
+      summary: What a discard of the topic would give up
+      responses:
+        "200": {description: The count, content: {application/json: {schema: {$ref: "#/components/schemas/Waiting"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /topics/{topic}/discard:
+    parameters: *named
+    post:
+      operationId: discardWaiting
+      summary: Gives up the waiting events; 409 unless the topic is stalled or paused. Role operator
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/DiscardWaiting"}}}}
+      responses: *changed
+  /search:
+    parameters: &search [{name: q, in: query, required: true, description: An event id or a key, schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
+    get:
+      operationId: search
+      summary: Events in any state, newest first
+      parameters: *paging
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/EventPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /search.csv:
+    parameters: *search
+    get: {operationId: exportSearch, summary: All events that match, responses: *csv}
+  /events/{id}:
+    parameters: *event
+    get:
+      operationId: event
+      summary: One event, with its latest hundred attempts and actions
+      responses:
+        "200": {description: The event, content: {application/json: {schema: {$ref: "#/components/schemas/EventDetail"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /events/{id}/content:
+    parameters: *event
+    get:
+      operationId: content
+      summary: Its payload and headers, or those of its latest correction. Role reader
+      responses:
+        "200": {description: As stored, content: {application/json: {schema: {$ref: "#/components/schemas/Content"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /events/{id}/payload:
+    parameters: *event
+    get:
+      operationId: payload
+      summary: The same payload as a download. Role reader
+      responses:
+        "200": {description: Its bytes, content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    parameters: &audit [{name: operator, in: query, schema: {type: string}}, {name: action, in: query, schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
+    get:
+      operationId: audit
+      summary: What operators have done, newest first
+      parameters: *paging
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit.csv:
+    parameters: *audit
+    get: {operationId: exportAudit, summary: All actions that match, responses: *csv}
+  /openapi.yaml:
+    get:
+      operationId: describe
+      summary: This document
+      responses:
+        "200": {description: OpenAPI 3.1, content: {application/yaml: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    basic: {type: http, scheme: basic}
+  responses:
+    Problem:
+      description: >
+        400 bad input, 401 no login, 403 no role or another site's request, 404, 409 not in the state that the action
+        needs, 413, 415, 429 too many wrong passwords, 503 the database failed.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+  schemas:
+    Problem:
+      type: object
+      properties: {title: {type: string}, status: {type: integer}, detail: {type: string}}
+    Reason:
+      type: object
+      properties: {reason: {type: string, maxLength: 2000}}
+    Matching:
+      description: Give a filter or all. To act on just what was counted, set to to the asOf of /parked/causes.
+      type: object
+      properties:
+        topic: {type: string}
+        type: {type: string}
+        key: {type: string}
+        tenant: {type: string}
+        cause: {type: string}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+        id: {type: array, maxItems: 1000, items: {type: string, format: uuid}}
+        all: {const: true}
+        reason: {type: string, maxLength: 2000}
+    Correction:
+      description: What is left out stays as it is.
+      type: object
+      required: [reason]
+      properties:
+        payload: {description: The payload as text, type: string}
+        payloadBase64: {description: Or as bytes; needs contentType, type: string}
+        contentType: {type: string}
+        headers: {description: Replaces all headers, type: object}
+        reason: {type: string, maxLength: 2000}
+    DiscardWaiting:
+      type: object
+      required: [reason]
+      properties:
+        through: {description: The last position to discard; by default all, type: integer, format: int64}
+        reason: {type: string, maxLength: 2000}
+    Changed:
+      type: object
+      properties: {events: {type: integer, format: int64}}
+    Waiting:
+      type: object
+      properties: {events: {type: integer, format: int64}, through: {type: integer, format: int64}}
+    Status:
+      type: object
+      properties:
+        health: {enum: [healthy, degraded, failing]}
+        summary: {type: string}
+        scheduled: {type: integer, format: int64}
+        waiting: {type: integer, format: int64}
+        retrying: {type: integer, format: int64}
+        held: {type: integer, format: int64}
+        parked: {type: integer, format: int64}
+        oldestWaitingSeconds: {type: integer, format: int64}
+        oldestUnsentSeconds: {type: integer, format: int64}
+        topics:
+          type: array
+          items:
+            type: object
+            properties:
+              topic: {type: string}
+              scheduled: {type: integer, format: int64}
+              waiting: {type: integer, format: int64}
+              retrying: {type: integer, format: int64}
+              held: {type: integer, format: int64}
+              parked: {type: integer, format: int64}
+              oldestWaitingSeconds: {type: integer, format: int64}
+              oldestUnsentSeconds: {type: integer, format: int64}
+              paused: {type: boolean}
+              node: {type: [string, "null"]}
+              stall:
+                type: [object, "null"]
+                properties: {reason: {type: string}, since: {type: string, format: date-time}, nextAttempt: {type: [string, "null"], format: date-time}}
+    Traffic:
+      type: object
+      properties:
+        stepSeconds: {type: integer, format: int64}
+        points: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, sent: {type: integer, format: int64}, waiting: {type: integer, format: int64}, stuck: {type: integer, format: int64}}}}
+    ParkedPage:
+      type: object
+      properties:
+        next: {type: [string, "null"]}
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string, format: uuid}
+              position: {type: integer, format: int64}
+              topic: {type: string}
+              type: {type: string}
+              key: {type: [string, "null"]}
+              tenant: {type: [string, "null"]}
+              cause: {type: string}
+              error: {type: string}
+              attempts: {type: integer, format: int64}
+              parkedAt: {type: string, format: date-time}
+              held: {description: Later events of its key that wait for it, type: integer, format: int64}
+              oldestHeldSeconds: {type: integer, format: int64}
+    Causes:
+      type: object
+      properties:
+        asOf: {type: string, format: date-time}
+        parked: {type: integer, format: int64}
+        held: {type: integer, format: int64}
+        causes:
+          description: The hundred largest, each with up to six of its topics and tenants.
+          type: array
+          items:
+            type: object
+            properties:
+              cause: {type: string}
+              parked: {type: integer, format: int64}
+              topics: {type: array, items: {type: string}}
+              tenants: {type: array, items: {type: string}}
+              since: {type: string, format: date-time}
+              held: {type: integer, format: int64}
+              oldestHeldSeconds: {type: integer, format: int64}
+    Event:
+      type: object
+      properties:
+        id: {type: string, format: uuid}
+        position: {type: [integer, "null"], format: int64}
+        topic: {type: string}
+        type: {type: string}
+        key: {type: [string, "null"]}
+        tenant: {type: [string, "null"]}
+        state: {enum: [scheduled, waiting, retrying, held, parked, sent, logged, discarded]}
+        publishedAt: {type: string, format: date-time}
+        dueAt: {type: [string, "null"], format: date-time}
+        resolvedAt: {description: "When it was sent, logged or discarded", type: [string, "null"], format: date-time}
+    EventPage:
+      type: object
+      properties: {next: {type: [string, "null"]}, items: {type: array, items: {$ref: "#/components/schemas/Event"}}}
+    EventDetail:
+      type: object
+      properties:
+        event: {$ref: "#/components/schemas/Event"}
+        source: {type: string}
+        payloadVersion: {type: [string, "null"]}
+        traceparent: {type: [string, "null"]}
+        contentType: {type: string}
+        size: {type: integer, format: int64}
+        behind: {description: The event that a held one waits for, type: [string, "null"], format: uuid}
+        held: {type: integer, format: int64}
+        attempts: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, node: {type: string}, error: {type: string}, stackTrace: {type: string}}}}
+        audit: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
+    Content:
+      type: object
+      properties:
+        contentType: {type: [string, "null"]}
+        payload: {type: [string, "null"]}
+        payloadBase64: {type: [string, "null"]}
+        headers: {description: "JSON text, which may be malformed", type: [string, "null"]}
+    AuditEntry:
+      type: object
+      properties:
+        id: {type: integer, format: int64}
+        at: {type: string, format: date-time}
+        operator: {type: string}
+        action: {enum: [replay, replace, discard, pause, resume, retry]}
+        topic: {type: string}
+        eventId: {type: [string, "null"], format: uuid}
+        events: {type: [integer, "null"], format: int64}
+        reason: {type: [string, "null"]}
+    AuditPage:
+      type: object
+      properties: {next: {type: [string, "null"]}, items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}}

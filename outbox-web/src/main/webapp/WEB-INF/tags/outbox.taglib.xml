@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<facelet-taglib xmlns="https://jakarta.ee/xml/ns/jakartaee" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+                xsi:schemaLocation="https://jakarta.ee/xml/ns/jakartaee https://jakarta.ee/xml/ns/jakartaee/web-facelettaglibrary_4_0.xsd"
+                version="4.0">
+  <namespace>org.eeoutbox</namespace>
+  <tag><tag-name>time</tag-name><source>time.xhtml</source></tag>
+  <tag><tag-name>pager</tag-name><source>pager.xhtml</source></tag>
+  <tag><tag-name>cause</tag-name><source>cause.xhtml</source></tag>
+  <tag><tag-name>timeline</tag-name><source>timeline.xhtml</source></tag>
+  <tag><tag-name>actions</tag-name><source>actions.xhtml</source></tag>
+</facelet-taglib>

@@ -1,0 +1,81 @@
+# promtool test rules alerts-test.yml
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+tests:
+  - name: a stall that lasts is one alert for all nodes, and is not also falling behind
+    interval: 1m
+    input_series:
+      - {series: 'outbox_topic_stalled{job="o", instance="a", topic="t"}', values: 1 0 1x20 0x5}
+      - {series: 'outbox_topic_stalled{job="o", instance="b", topic="t"}', values: 1 0 1x20 0x5}
+      - {series: 'outbox_topic_paused{job="o", instance="a", topic="t"}', values: 0x28}
+      - {series: 'outbox_oldest_waiting_seconds{job="o", instance="a", topic="t"}', values: 0+60x22 0x5}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: OutboxTopicStalled}
+      - eval_time: 4m
+        alertname: OutboxTopicStalled
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, severity: critical}
+            exp_annotations: {summary: Topic t cannot reach its destination, runbook: docs/runbook.md#outboxtopicstalled}
+      - {eval_time: 20m, alertname: OutboxFallingBehind}
+      - {eval_time: 24m, alertname: OutboxTopicStalled}
+
+  - name: parked events alert, and held ones alone do not
+    interval: 1m
+    input_series:
+      - {series: 'outbox_events{job="o", instance="a", topic="t", state="parked"}', values: 0 3x5}
+      - {series: 'outbox_events{job="o", instance="b", topic="t", state="parked"}', values: 0 3x5}
+      - {series: 'outbox_events{job="o", instance="a", topic="u", state="held"}', values: 9x6}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: OutboxEventsParked
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, severity: critical}
+            exp_annotations: {summary: Topic t has 3 parked, runbook: docs/runbook.md#outboxeventsparked}
+
+  - name: old events alert soon, but on a paused topic only after an hour
+    interval: 1m
+    input_series:
+      - {series: 'outbox_oldest_waiting_seconds{job="o", topic="late"}', values: 0+60x70}
+      - {series: 'outbox_topic_stalled{job="o", topic="late"}', values: 0x70}
+      - {series: 'outbox_topic_paused{job="o", topic="late"}', values: 0x70}
+      - {series: 'outbox_oldest_waiting_seconds{job="o", topic="paused"}', values: 0+60x70}
+      - {series: 'outbox_topic_stalled{job="o", topic="paused"}', values: 0x70}
+      - {series: 'outbox_topic_paused{job="o", topic="paused"}', values: 1x70}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: OutboxFallingBehind}
+      - eval_time: 11m
+        alertname: OutboxFallingBehind
+        exp_alerts:
+          - exp_labels: {job: o, topic: late, severity: critical}
+            exp_annotations: {summary: Events of topic late have waited for 11m 0s, runbook: docs/runbook.md#outboxfallingbehind}
+      - {eval_time: 60m, alertname: OutboxTopicLeftPaused}
+      - eval_time: 61m
+        alertname: OutboxTopicLeftPaused
+        exp_alerts:
+          - exp_labels: {job: o, topic: paused, severity: warning}
+            exp_annotations:
+              summary: Topic paused is paused, and its events have waited for over an hour
+              runbook: docs/runbook.md#outboxtopicleftpaused
+
+  - name: a node loses its database and its timer, and then goes silent
+    interval: 1m
+    input_series:
+      - {series: 'outbox_database_up{instance="a"}', values: 1 0 0 0 stale}
+      - {series: 'outbox_last_tick_age_seconds{instance="a"}', values: 1 61 121 181 stale}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: OutboxDatabaseDown
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations: {summary: a cannot reach its database, runbook: docs/runbook.md#outboxdatabasedown}
+      - eval_time: 2m
+        alertname: OutboxRelayNotTicking
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations: {summary: The timer of a has stopped, runbook: docs/runbook.md#outboxrelaynotticking}
+      - {eval_time: 5m, alertname: OutboxMetricsMissing}
+      - eval_time: 6m
+        alertname: OutboxMetricsMissing
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: No node reports the outbox's metrics, runbook: docs/runbook.md#outboxmetricsmissing}
