@@ -16,7 +16,11 @@
   </licenses>
 
   <modules>
+    <module>outbox-api</module>
     <module>outbox-ejb</module>
+    <module>outbox-client</module>
+    <module>outbox-testkit</module>
+    <module>outbox-monitoring</module>
     <module>outbox-web</module>
     <module>outbox-ear</module>
     <module>outbox-example</module>
@@ -39,6 +43,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.eeoutbox</groupId>
+        <artifactId>outbox-api</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.eeoutbox</groupId>
@@ -80,6 +89,11 @@
         <groupId>org.eclipse.parsson</groupId>
         <artifactId>parsson</artifactId>
         <version>1.1.9</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eclipse</groupId>
+        <artifactId>yasson</artifactId>
+        <version>3.0.4</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
@@ -173,6 +187,32 @@
   </build>
 
   <profiles>
+    <!-- Source and Javadoc jars. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution><goals><goal>jar-no-fork</goal></goals></execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution><goals><goal>jar</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Formatter and linter on all code; type checks on the source. -->
     <profile>
       <id>checks</id>

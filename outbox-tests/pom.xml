@@ -48,6 +48,18 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-monitoring</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- These two only put the archives earlier in the build. -->
     <dependency>
       <groupId>org.eeoutbox</groupId>
@@ -142,6 +154,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+      <version>7.0.6</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -172,6 +190,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- Tests pick jars for their deployments from the class path. -->
+          <useManifestOnlyJar>false</useManifestOnlyJar>
           <!-- A zone other than the database's, with clock changes of its own. -->
           <argLine>-Duser.timezone=Europe/Berlin -Djava.util.logging.config.file=src/test/resources/logging.properties</argLine>
           <systemPropertyVariables>
@@ -211,16 +231,16 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>payara-server</id>
+                <id>payara-micro-7</id>
                 <phase>pre-integration-test</phase>
-                <goals><goal>unpack</goal></goals>
+                <goals><goal>copy</goal></goals>
                 <configuration>
                   <artifactItems>
                     <artifactItem>
-                      <groupId>fish.payara.distributions</groupId>
-                      <artifactId>payara</artifactId>
-                      <version>${payara.version}</version>
-                      <type>zip</type>
+                      <groupId>fish.payara.extras</groupId>
+                      <artifactId>payara-micro</artifactId>
+                      <version>7.2026.11</version>
+                      <destFileName>payara-micro-7.jar</destFileName>
                     </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}</outputDirectory>

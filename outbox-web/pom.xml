@@ -11,10 +11,6 @@
   <packaging>war</packaging>
   <name>EE Outbox web module</name>
 
-  <properties>
-    <prometheus.version>1.10.0</prometheus.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>jakarta.platform</groupId>
@@ -27,20 +23,15 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-monitoring</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.primefaces</groupId>
       <artifactId>primefaces</artifactId>
       <version>15.0.5</version>
       <classifier>jakarta</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-core</artifactId>
-      <version>${prometheus.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

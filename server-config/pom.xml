@@ -10,6 +10,12 @@
   <artifactId>server-config</artifactId>
   <name>EE Outbox server set-up and launcher</name>
 
+  <properties>
+    <!-- The full servers are fetched only for start.sh's options of these names, and under -Pall. -->
+    <payara.skip>true</payara.skip>
+    <wildfly.skip>true</wildfly.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.artemis</groupId>
@@ -35,6 +41,7 @@
         <includes>
           <include>artemis/**</include>
           <include>payara/**</include>
+          <include>wildfly/**</include>
         </includes>
       </resource>
     </resources>
@@ -79,8 +86,58 @@
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>payara</id>
+            <phase>package</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <skip>${payara.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>fish.payara.distributions</groupId>
+                  <artifactId>payara</artifactId>
+                  <version>${payara.version}</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>wildfly</id>
+            <phase>package</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <skip>${wildfly.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.wildfly</groupId>
+                  <artifactId>wildfly-dist</artifactId>
+                  <version>39.0.1.Final</version>
+                  <type>zip</type>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
+                      <pattern>^wildfly-[^/]+</pattern>
+                      <replacement>wildfly</replacement>
+                    </fileMapper>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <properties>
+        <payara.skip>false</payara.skip>
+        <wildfly.skip>false</wildfly.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

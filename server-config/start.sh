@@ -14,11 +14,11 @@ fail() {
 
 is_built() {
   local file
-  for file in "$target/built" "$target/launcher.jar" "$target/payara-micro.jar" \
+  for file in "$target/built" "$target/launcher.jar" "$target/$server_files" \
     "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war"; do
-    [ -f "$file" ] || return 1
+    [ -e "$file" ] || return 1
   done
-  [ -z "$(find "$root/pom.xml" "$root"/outbox-{ejb,web,ear,example} "$root/server-config" \
+  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,monitoring,web,ear,example} "$root/server-config" \
     -name target -prune -o -type f -newer "$target/built" -print -quit)" ]
 }
 
@@ -38,10 +38,10 @@ build() {
   take_lock
   trap 'rm -f "$lock"' EXIT
   if ! is_built; then
-    echo "Building EE Outbox; the first time this downloads Payara Micro and Artemis..."
+    echo "Building EE Outbox; the first time this downloads the server and Artemis..."
     mkdir -p "$target"
     # In the background, because a trap waits for a command in the foreground.
-    (cd "$root" && exec mvn -B -Dmaven.test.skip=true -pl '!outbox-tests' package) >"$log" 2>&1 &
+    (cd "$root" && exec mvn -B -Dmaven.test.skip=true "-D$server.skip=false" -pl '!outbox-tests' package) >"$log" 2>&1 &
     maven=$!
     trap 'kill "$maven" 2>/dev/null; exit 130' INT TERM
     wait "$maven" || fail "the build failed. $(grep -m 1 '^\[ERROR\] Failed' "$log" || true) See $log"
@@ -51,20 +51,27 @@ build() {
   trap - EXIT INT TERM
 }
 
-case "$#:${1:-}" in
-  0: | 1:relay) ;;
-  1:-h | 1:--help)
-    echo "start.sh        runs the example shop with the relay, H2 and Artemis"
-    echo "start.sh relay  runs the same without the shop"
-    echo "The OUTBOX_ variables are described in docs/running.md."
-    exit 0
-    ;;
-  *) fail "unknown argument '$*'. Run start.sh or start.sh relay." ;;
-esac
+mode=demo server=micro server_files=payara-micro.jar
+for argument in "$@"; do
+  case $(tr '[:upper:]' '[:lower:]' <<<"$argument") in
+    relay) mode=relay ;;
+    payara) server=payara server_files=payara6 ;;
+    wildfly) server=wildfly server_files=wildfly ;;
+    -h | --help)
+      echo "start.sh          runs the example shop and the console on Payara Micro, with H2 and Artemis"
+      echo "start.sh relay    leaves out the shop"
+      echo "start.sh payara   uses the EAR on Payara Server"
+      echo "start.sh wildfly  uses the EAR on WildFly"
+      echo "The OUTBOX_ variables are described in docs/running.md."
+      exit 0
+      ;;
+    *) fail "unknown argument '$argument'. Use relay, payara or wildfly." ;;
+  esac
+done
 
 command -v "$java" >/dev/null || fail "Java is not installed. Install a JDK 17, or set JAVA_HOME."
 version=$("$java" -XshowSettings:properties -version 2>&1 | sed -n 's/.*java\.specification\.version = \([0-9]*\).*/\1/p')
 [ "${version:-0}" -ge 17 ] || fail "this needs a JDK 17, but $java is older. Set JAVA_HOME."
 
 is_built || build
-exec "$java" -cp "$target/launcher.jar:$target/lib/*" org.eeoutbox.launcher.Launcher "$root" "${1:-demo}"
+exec "$java" -cp "$target/launcher.jar:$target/lib/*" org.eeoutbox.launcher.Launcher "$root" "$mode" "$server"

@@ -6,6 +6,15 @@
   <request-character-encoding>UTF-8</request-character-encoding>
 
   <context-param>
+    <param-name>org.eeoutbox.monitoring.path</param-name>
+    <param-value>/</param-value>
+  </context-param>
+  <!-- WildFly would see Jackson's annotations in Flyway's jar, and write the API's JSON with that. -->
+  <context-param>
+    <param-name>resteasy.preferJacksonOverJsonB</param-name>
+    <param-value>false</param-value>
+  </context-param>
+  <context-param>
     <param-name>jakarta.faces.FACELETS_SKIP_COMMENTS</param-name>
     <param-value>true</param-value>
   </context-param>
@@ -86,6 +95,8 @@
       <url-pattern>/static/icon.svg</url-pattern>
     </web-resource-collection>
   </security-constraint>
+  <!-- Applies with outbox.login=container. Otherwise LoginSetup takes its place. -->
+  <login-config><auth-method>BASIC</auth-method></login-config>
   <security-role><role-name>outbox-viewer</role-name></security-role>
   <security-role><role-name>outbox-reader</role-name></security-role>
   <security-role><role-name>outbox-operator</role-name></security-role>

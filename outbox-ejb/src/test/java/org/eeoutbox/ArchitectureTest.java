@@ -17,7 +17,9 @@ class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "",
                     ".rules",
+                    ".intake",
                     ".config",
+                    ".access",
                     ".status",
                     ".store",
                     ".transport",
@@ -25,6 +27,7 @@ class ArchitectureTest {
                     ".runtime",
                     ".publish",
                     ".inbox",
+                    ".gateway",
                     ".operations")
             .map(name -> "org.eeoutbox" + name)
             .toList();

@@ -39,14 +39,17 @@ final class RouteSettings {
         String url = in.secret(prefix + ".url").map(String::strip).orElse("");
         if (url.isEmpty()) {
             if (required) {
-                in.refuse(key + " is not set; set it to tcp://host:61616, or set outbox.relay.enabled=false"
+                in.refuse(key
+                        + " is not set; set it to tcp://host:61616 or jndi:<connection factory>, or set outbox.relay.enabled=false"
                         + " on a node that only publishes");
             }
         } else if (ARTEMIS_URL.matcher(url).matches()) {
             return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password));
+        } else if (url.matches("(?i)jndi\\s*:\\s*\\S+")) {
+            return Optional.of(new Broker(Broker.JNDI + url.split(":", 2)[1].strip(), user, password));
         } else if (!url.equalsIgnoreCase(NONE)) {
             in.refuse(key + " must be an Artemis URL such as tcp://host:61616, with any login in outbox." + prefix
-                    + ".user and .password");
+                    + ".user and .password; or jndi:<name> for a connection factory of the server's");
         }
         return Optional.empty();
     }

@@ -1,14 +1,14 @@
 package org.eeoutbox.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.lang.management.ManagementFactory;
-import java.net.URLEncoder;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigValue;
+import org.eeoutbox.intake.Serializer;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 
@@ -16,20 +16,24 @@ import org.eeoutbox.rules.Text;
  * Every setting, validated.
  *
  * @param dataSource the JNDI name of the JTA data source
+ * @param migrate whether this node may change the schema
  * @param source recorded on each event that this application publishes
  * @param node this node's name in leases and attempts
  * @param brokers by transport name
  * @param routes by topic; only those that this application configures
+ * @param ownLogin whether the console logs its users in itself, or leaves that to the container
  * @param users by their names in lower case
  */
 public record Settings(
         String dataSource,
+        boolean migrate,
         String source,
         String node,
         int maxPayloadBytes,
         RelaySettings relay,
         Map<String, Broker> brokers,
         Map<String, Route> routes,
+        boolean ownLogin,
         Map<String, User> users) {
 
     /**
@@ -53,13 +57,18 @@ public record Settings(
         var brokers = RouteSettings.brokers(in, relay.enabled());
         var settings = new Settings(
                 in.get("datasource", "jdbc/outbox", Function.identity()),
-                in.get("source", "/" + URLEncoder.encode(application, UTF_8), Values::uri),
+                in.get("schema.migrate", "true", Values::flag),
+                in.get("source", Serializer.sourceOf(application), Values::uri),
                 in.find("node", Values::name).orElseGet(() -> defaultNode(application)),
                 in.get("payload.max-size", "4 MiB", Values.size("1 KiB", "12 MiB")),
                 relay,
                 brokers,
                 RouteSettings.routes(in, transport -> !relay.enabled() || brokers.containsKey(transport)),
+                in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox"),
                 User.readAll(in));
+        // Payara reads these itself; see the console's payara-web.xml.
+        Stream.of(Role.values())
+                .forEach(role -> in.find("group." + role.name().toLowerCase(Locale.ROOT), Values::name));
         in.finish();
         return settings;
     }

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eeoutbox.rules.EventRules;
 
 /** Parses values as people write them. A refusal's message says what to write instead. */
@@ -22,6 +23,13 @@ final class Values {
             case "false", "no", "off", "0" -> false;
             default -> throw new IllegalArgumentException("write true or false");
         };
+    }
+
+    static Function<String, String> oneOf(String... words) {
+        return value -> Stream.of(words)
+                .filter(value::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("write " + String.join(" or ", words)));
     }
 
     static String name(String value) {

@@ -8,12 +8,9 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import org.eeoutbox.Inbox;
-import org.eeoutbox.OutboxException;
-import org.eeoutbox.rules.EventRules;
-import org.eeoutbox.rules.Text;
+import org.eeoutbox.intake.Transactions;
+import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.runtime.OutboxRuntime;
-import org.eeoutbox.runtime.Sampler;
-import org.eeoutbox.store.AppliedEvents;
 
 /** The {@link Inbox}. Not an EJB, so that the effect's exceptions reach the caller unwrapped. */
 @ApplicationScoped
@@ -27,13 +24,11 @@ public class TransactionalInbox implements Inbox {
     @Resource
     private TransactionSynchronizationRegistry transaction;
 
-    private AppliedEvents applied;
-    private Sampler sampler;
+    private Outbox outbox;
 
     @PostConstruct
     void start() {
-        applied = runtime.outbox().store().applied();
-        sampler = runtime.outbox().sampler();
+        outbox = runtime.outbox();
     }
 
     @Override
@@ -44,27 +39,6 @@ public class TransactionalInbox implements Inbox {
     }
 
     private boolean apply(String consumer, String eventId, Runnable effect) {
-        boolean finished = false;
-        try {
-            EventRules.checkName("consumer name", consumer);
-            Text.check("event id", eventId, EventRules.MAX_NAME_LENGTH);
-            boolean first = applied.mark(consumer, eventId);
-            if (first) {
-                effect.run();
-            } else {
-                sampler.duplicate(consumer);
-            }
-            if (transaction.getRollbackOnly()) {
-                // Returning would have the caller acknowledge a message whose effect is rolled back.
-                throw new OutboxException("The event was not applied: its transaction is marked for rollback");
-            }
-            finished = true;
-            return first;
-        } finally {
-            // Whatever was thrown, and whoever catches it, the mark must not commit without the effect.
-            if (!finished) {
-                transaction.setRollbackOnly();
-            }
-        }
+        return Transactions.applyOnce(transaction, () -> outbox.mark(consumer, eventId), effect);
     }
 }

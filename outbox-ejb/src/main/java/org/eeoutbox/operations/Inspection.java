@@ -26,7 +26,6 @@ import org.eeoutbox.status.ParkedEvent;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
-import org.eeoutbox.status.Totals;
 import org.eeoutbox.status.Traffic;
 import org.eeoutbox.status.Waiting;
 import org.eeoutbox.store.Store;
@@ -55,11 +54,6 @@ public class Inspection {
     public Traffic traffic(Traffic.Range range, Status now) {
         caller().ofAllTenants();
         return store().statistics().traffic(range, now);
-    }
-
-    public Totals totals() {
-        caller().ofAllTenants();
-        return store().statistics().totals();
     }
 
     /** What {@link Operations#discardWaiting} would give up now. */

@@ -7,17 +7,21 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.eeoutbox.config.Role;
+import org.eeoutbox.relay.Clock;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.RawEvent;
 import org.eeoutbox.runtime.OutboxRuntime;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Step;
+import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
+import org.eeoutbox.store.TopicActions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,13 +91,20 @@ public class Operations {
 
     /** Gives up on a stalled or paused topic's waiting events, up to a position, and returns their number. */
     public long discardWaiting(String topic, long through, @Nullable String reason) {
-        long discarded = store().topics()
-                .discard(topic, through, ownerOf(topic).explaining(reason))
-                .orElseThrow(() -> new Refusal(
-                        Refusal.Kind.WRONG_STATE,
-                        "The topic " + topic + " is neither stalled nor paused; pause it first"));
-        runtime.outbox().sampler().changed();
-        return discarded;
+        Actor actor = ownerOf(topic).explaining(reason);
+        long start = Clock.SYSTEM.nanos();
+        Duration patience = runtime.outbox().settings().relay().lease().multipliedBy(2);
+        TopicActions.Discard result;
+        // An attempt that is under way ends within its lease.
+        while ((result = store().topics().discard(topic, through, actor)) instanceof TopicActions.Discard.Busy
+                && !Clock.SYSTEM.hasPassed(patience, start)) {
+            Clock.SYSTEM.sleep(Duration.ofMillis(100));
+        }
+        if (result instanceof TopicActions.Discard.Done done) {
+            runtime.outbox().sampler().changed();
+            return done.events();
+        }
+        throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is being sent; pause it first");
     }
 
     private Caller ownerOf(String topic) {

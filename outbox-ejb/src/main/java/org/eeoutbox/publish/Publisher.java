@@ -5,37 +5,54 @@ import jakarta.annotation.Resource;
 import jakarta.ejb.ConcurrencyManagement;
 import jakarta.ejb.ConcurrencyManagementType;
 import jakarta.ejb.DependsOn;
+import jakarta.ejb.Local;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
+import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
-import jakarta.json.bind.JsonbBuilder;
+import jakarta.json.bind.Jsonb;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceUnit;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.time.Instant;
 import java.util.UUID;
 import org.eeoutbox.Event;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.OutboxService;
+import org.eeoutbox.config.Settings;
+import org.eeoutbox.intake.ApplicationJsonb;
+import org.eeoutbox.intake.CurrentTrace;
+import org.eeoutbox.intake.Serializer;
+import org.eeoutbox.intake.Transactions;
+import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.RawEvent;
 import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.runtime.OutboxRuntime;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link OutboxService}. */
 @Singleton(name = "OutboxService")
 @Startup
+@Local({OutboxService.class, RowWriter.class})
 @DependsOn("OutboxRuntime")
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
 // Not MANDATORY, whose exception does not say what to do.
 @TransactionAttribute(TransactionAttributeType.SUPPORTS)
-public class Publisher implements OutboxService {
+public class Publisher implements OutboxService, RowWriter {
     @Inject
     private OutboxRuntime runtime;
 
     @Inject
     private CurrentTrace trace;
+
+    @Inject
+    private Instance<Jsonb> jsonb;
+
+    @Inject
+    private SamePool samePool;
 
     @Resource
     private TransactionSynchronizationRegistry transaction;
@@ -50,32 +67,42 @@ public class Publisher implements OutboxService {
     @PostConstruct
     void start() {
         outbox = runtime.outbox();
-        serializer = new Serializer(JsonbBuilder.create(), outbox.settings());
+        Settings settings = outbox.settings();
         // Takes the provider's own factory: Payara's wrapper finds its unit from the current component, which at commit
         // is the caller.
         try (EntityManager entities = injectedFactory.createEntityManager()) {
             factory = entities.getEntityManagerFactory();
         }
-        if (factory.getMetamodel().getEntities().stream().noneMatch(type -> type.getJavaType() == PendingEvent.class)) {
-            throw new OutboxException("EE Outbox cannot start. Add <class>" + PendingEvent.class.getName()
-                    + "</class> to the application's persistence unit");
+        try {
+            serializer = new Serializer(ApplicationJsonb.of(jsonb), settings.source(), settings.maxPayloadBytes());
+            if (factory.getMetamodel().getEntities().stream()
+                    .noneMatch(type -> type.getJavaType() == PendingEvent.class)) {
+                throw new OutboxException("Add <class>" + PendingEvent.class.getName()
+                        + "</class> to the application's persistence unit");
+            }
+            samePool.check(factory);
+        } catch (OutboxException e) {
+            throw Outbox.refuseToStart(e);
         }
     }
 
+    // The container marks the transaction for rollback on any exception from these two.
+
     @Override
     public UUID publish(Event event) {
-        int status = transaction.getTransactionStatus();
-        if (status == jakarta.transaction.Status.STATUS_NO_TRANSACTION) {
-            throw new OutboxException("publish needs a transaction: call it from an EJB or a @Transactional method");
-        }
-        if (status != jakarta.transaction.Status.STATUS_ACTIVE) {
-            throw new OutboxException("publish needs an active transaction, but this one has ended, timed out or been"
-                    + " marked for rollback");
-        }
-        // The container marks the transaction for rollback on any exception from here.
+        Transactions.requireActive(transaction, "publish");
         RawEvent checked = serializer.serialize(event, trace::traceparent);
-        TransactionEvents.of(transaction, this, factory, outbox::wake)
-                .add(new PendingEvent(checked, event.notBefore()));
+        add(checked, event.notBefore());
         return checked.id();
+    }
+
+    @Override
+    public void write(RawEvent event, @Nullable Instant notBefore) {
+        new EventRules(outbox.settings().maxPayloadBytes()).check(event);
+        add(event, notBefore);
+    }
+
+    private void add(RawEvent event, @Nullable Instant notBefore) {
+        TransactionEvents.of(transaction, this, factory, outbox::wake).add(new PendingEvent(event, notBefore));
     }
 }

@@ -2,10 +2,16 @@ package org.eeoutbox.publish;
 
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eeoutbox.OutboxException;
 
 /**
  * One transaction's events, written after the application's own writes.
@@ -14,6 +20,8 @@ import java.util.List;
  * transactions on one row get their numbers in commit order, even when each published before it updated.
  */
 final class TransactionEvents implements Synchronization {
+    private static final Pattern SECOND_POOL = Pattern.compile("non-XA Resource|IJ000461");
+
     private final EntityManagerFactory factory;
     private final Runnable onCommit;
     private final List<PendingEvent> unwritten = new ArrayList<>();
@@ -72,8 +80,27 @@ final class TransactionEvents implements Synchronization {
                 entities.flush();
                 entities.clear();
             }
+        } catch (PersistenceException e) {
+            throw isSecondPool(e) ? secondPool(e) : e;
         }
         unwritten.clear();
+    }
+
+    // Servers have no exception type for this. Either way the transaction rolls back; only the advice depends on it.
+    private static boolean isSecondPool(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+                .limit(20)
+                .anyMatch(cause -> SECOND_POOL.matcher(cause.toString()).find());
+    }
+
+    private static OutboxException secondPool(PersistenceException cause) {
+        var refusal = new OutboxException(
+                "The transaction is rolled back: it uses a pool other than the outbox's, and without XA the two cannot commit"
+                        + " together. Make the outbox's data source (jdbc/outbox in the EAR) another name for the application's pool",
+                cause);
+        // Servers do not always pass on why a commit failed.
+        System.getLogger(TransactionEvents.class.getName()).log(Level.ERROR, refusal.getMessage());
+        return refusal;
     }
 
     @Override

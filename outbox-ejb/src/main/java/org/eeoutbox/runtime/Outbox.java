@@ -9,19 +9,20 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
 import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
+import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
-import org.eeoutbox.transport.ArtemisTransport;
+import org.eeoutbox.transport.JmsTransport;
 import org.eeoutbox.transport.Transport;
 
 /** The running outbox of one application. A plain object, so that hot paths make no calls through the container. */
@@ -35,24 +36,26 @@ public final class Outbox implements AutoCloseable {
     private final Map<String, Transport> transports = new HashMap<>();
     private final Relay relay;
     private final Sampler sampler;
+    private final Passwords passwords;
     private volatile Consumer<Duration> sendTimes = time -> {};
     private volatile long lastTick = System.nanoTime();
     private volatile boolean ticking;
 
-    public Outbox(
-            Settings settings, Store store, ThreadFactory factory, Function<String, Optional<Converter>> converters) {
+    public Outbox(Settings settings, Store store, Container container) {
+        Function<String, Optional<Converter>> converters = container::converter;
+        passwords = new Passwords(settings::user, System::nanoTime);
         this.settings = settings;
         this.store = store;
         // Not the container's executor: it is small, and shared with the application, and a send can hang.
         threads = Executors.newCachedThreadPool(task -> {
-            Thread thread = factory.newThread(task);
+            Thread thread = container.newThread(task);
             thread.setName("outbox-relay-" + thread.getId());
             return thread;
         });
         if (settings.relay().enabled()) {
             settings.brokers()
-                    .forEach((name, broker) ->
-                            transports.put(name, new ArtemisTransport(broker, settings.relay(), threads)));
+                    .forEach((name, broker) -> transports.put(
+                            name, JmsTransport.to(broker, settings.relay(), threads, container::connectionFactory)));
             checkConverters(settings, converters);
         }
         sampler = new Sampler(store.statistics());
@@ -89,12 +92,32 @@ public final class Outbox implements AutoCloseable {
         });
     }
 
+    /** Logs the cause, which servers bury under their own exceptions. */
+    public static OutboxException refuseToStart(OutboxException cause) {
+        LOG.log(Level.ERROR, "EE Outbox cannot start. " + Text.line(String.valueOf(cause.getMessage()), 4000));
+        return cause;
+    }
+
     public Settings settings() {
         return settings;
     }
 
     public Store store() {
         return store;
+    }
+
+    public Passwords passwords() {
+        return passwords;
+    }
+
+    /** Marks an event as applied, in the caller's transaction. Returns false if it already is. */
+    public boolean mark(String consumer, String eventId) {
+        EventRules.checkInboxKey(consumer, eventId);
+        boolean first = store.applied().mark(consumer, eventId);
+        if (!first) {
+            sampler.duplicate(consumer);
+        }
+        return first;
     }
 
     public Sampler sampler() {

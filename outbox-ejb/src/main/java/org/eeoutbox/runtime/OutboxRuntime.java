@@ -15,8 +15,7 @@ import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.literal.NamedLiteral;
 import jakarta.inject.Inject;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
+import jakarta.jms.ConnectionFactory;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,7 +38,6 @@ import org.eeoutbox.store.Store;
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
 @TransactionManagement(TransactionManagementType.BEAN)
 public class OutboxRuntime {
-    private static final Logger LOG = System.getLogger(OutboxRuntime.class.getName());
 
     @Resource
     private ManagedThreadFactory threadFactory;
@@ -61,12 +59,11 @@ public class OutboxRuntime {
     void start() {
         try {
             Settings settings = Settings.read(ConfigProvider.getConfig(), application);
-            outbox =
-                    new Outbox(settings, Store.open(dataSource(settings.dataSource())), threadFactory, this::converter);
+            Store store = Store.open(
+                    lookUp(DataSource.class, settings.dataSource(), "outbox.datasource"), settings.migrate());
+            outbox = new Outbox(settings, store, new Server());
         } catch (OutboxException e) {
-            // Servers bury the cause under their own exceptions.
-            LOG.log(Level.ERROR, "EE Outbox cannot start. " + Text.line(String.valueOf(e.getMessage()), 4000));
-            throw e;
+            throw Outbox.refuseToStart(e);
         }
     }
 
@@ -79,7 +76,7 @@ public class OutboxRuntime {
         return outbox;
     }
 
-    private Optional<Converter> converter(String name) {
+    private Optional<Converter> findConverter(String name) {
         return converters.computeIfAbsent(name, named -> {
             Instance<Converter> bean = converterBeans.select(NamedLiteral.of(named));
             return bean.isResolvable() ? Optional.of(inContainer(bean.get())) : Optional.empty();
@@ -98,14 +95,31 @@ public class OutboxRuntime {
         };
     }
 
+    private final class Server implements Container {
+        @Override
+        public Thread newThread(Runnable task) {
+            return threadFactory.newThread(task);
+        }
+
+        @Override
+        public Optional<Converter> converter(String name) {
+            return findConverter(name);
+        }
+
+        @Override
+        public ConnectionFactory connectionFactory(String jndiName) {
+            return lookUp(ConnectionFactory.class, jndiName, "outbox.broker.url");
+        }
+    }
+
     @SuppressWarnings("BanJNDI") // The name comes from the deployment's own settings.
-    private static DataSource dataSource(String name) {
+    private static <T> T lookUp(Class<T> type, String name, String setting) {
         try {
-            return InitialContext.doLookup(name);
+            return type.cast(InitialContext.doLookup(name));
         } catch (NamingException | ClassCastException e) {
             throw new OutboxException(
-                    "There is no data source named " + Text.quote(name)
-                            + "; create it, or set outbox.datasource to the JNDI name of the application's",
+                    "There is no %s named %s; create it, or name the application's in %s"
+                            .formatted(type.getSimpleName(), Text.quote(name), setting),
                     e);
         }
     }

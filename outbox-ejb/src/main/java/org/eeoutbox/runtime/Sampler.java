@@ -33,7 +33,7 @@ public final class Sampler {
     }
 
     /** The inbox has skipped a delivery. */
-    public void duplicate(String consumer) {
+    void duplicate(String consumer) {
         duplicates.merge(consumer, 1L, Long::sum);
     }
 

@@ -16,6 +16,11 @@ public record TopicStatus(
         @Nullable String node,
         @Nullable Stall stall) {
 
+    /** A paused topic keeps the reason of its last stall, but is not being tried. */
+    public boolean stalled() {
+        return stall != null && !paused;
+    }
+
     /** The next attempt is null if it is due now. */
     public record Stall(
             String reason, Instant since, @Nullable Instant nextAttempt) {}

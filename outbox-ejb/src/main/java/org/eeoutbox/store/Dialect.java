@@ -1,6 +1,8 @@
 package org.eeoutbox.store;
 
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.eeoutbox.OutboxException;
 
 /** What differs between databases. Each also has a folder of schema scripts. */
@@ -19,6 +21,15 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
 
     /** Refuses a set-up that can lose an acknowledged commit. */
     void checkDurable(Sql sql) throws SQLException;
+
+    /** The schema in which this connection finds the outbox's tables, if it does. */
+    Optional<String> schemaOfTables(Sql sql) throws SQLException;
+
+    /** Returns each right that this role lacks, as "UPDATE ON outbox_lane". */
+    List<String> missingGrants(Sql sql) throws SQLException;
+
+    /** A query for a text that identifies the connection. */
+    String connectionQuery();
 
     /** Keeps other nodes from migrating until this transaction ends. */
     void lockSchema(Sql sql) throws SQLException;

@@ -49,6 +49,23 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
+    public Optional<String> schemaOfTables(Sql sql) throws SQLException {
+        return sql.first(
+                "SELECT table_schema FROM information_schema.tables WHERE table_schema = CURRENT_SCHEMA AND UPPER(table_name) = 'OUTBOX_HEAD'",
+                row -> row.getString(1));
+    }
+
+    @Override
+    public List<String> missingGrants(Sql sql) {
+        return List.of();
+    }
+
+    @Override
+    public String connectionQuery() {
+        return "SELECT CONCAT(DATABASE(), DATABASE_PATH(), '/', SESSION_ID())";
+    }
+
+    @Override
     public void lockSchema(Sql sql) {}
 
     @Override

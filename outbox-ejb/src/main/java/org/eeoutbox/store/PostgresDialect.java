@@ -1,11 +1,28 @@
 package org.eeoutbox.store;
 
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 final class PostgresDialect implements Dialect {
     /** "eeoutbox" in ASCII. */
     private static final long SCHEMA_LOCK = 0x65656f7574626f78L;
+
+    /** What {@code server-config/postgresql/grant-application.sql} grants. */
+    private static final String MISSING_GRANTS = """
+            SELECT privilege || ' ON ' || name
+              FROM (VALUES ('outbox_pending', 'SELECT INSERT DELETE'), ('outbox_head', 'SELECT UPDATE'),
+                           ('outbox_log', 'SELECT INSERT'), ('outbox_lane', 'SELECT INSERT UPDATE'),
+                           ('outbox_held', 'SELECT INSERT UPDATE DELETE'), ('outbox_passed', 'SELECT INSERT'),
+                           ('outbox_resolved', 'SELECT INSERT'), ('outbox_attempt', 'SELECT INSERT'),
+                           ('outbox_audit', 'SELECT INSERT'), ('outbox_inbox', 'INSERT'),
+                           ('outbox_consumer', 'SELECT INSERT UPDATE'), ('outbox_sample', 'SELECT INSERT DELETE')
+                   ) needed (name, privileges), unnest(string_to_array(privileges, ' ')) privilege
+             WHERE NOT has_table_privilege(to_regclass(name), privilege)
+            UNION ALL
+            SELECT 'EXECUTE ON FUNCTION outbox_move'
+             WHERE NOT has_function_privilege(to_regproc('outbox_move'), 'EXECUTE')""";
 
     @Override
     public String folder() {
@@ -15,6 +32,25 @@ final class PostgresDialect implements Dialect {
     @Override
     public void checkDurable(Sql sql) {
         // PostgreSQL's defaults are durable, and whoever changed them chose the same for the business data.
+    }
+
+    @Override
+    public Optional<String> schemaOfTables(Sql sql) throws SQLException {
+        // Not to_regclass, whose cache may not know of tables that were made while this transaction waited for the
+        // lock.
+        return sql.first("""
+                SELECT schemaname FROM pg_tables WHERE tablename = 'outbox_head' AND schemaname = ANY (current_schemas(false))
+                 ORDER BY array_position(current_schemas(false), schemaname)""", row -> row.getString(1));
+    }
+
+    @Override
+    public List<String> missingGrants(Sql sql) throws SQLException {
+        return sql.list(MISSING_GRANTS, row -> row.getString(1));
+    }
+
+    @Override
+    public String connectionQuery() {
+        return "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), '/', pg_backend_pid())";
     }
 
     @Override

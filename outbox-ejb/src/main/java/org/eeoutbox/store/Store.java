@@ -17,17 +17,17 @@ public final class Store {
     }
 
     /**
-     * Checks the database and brings the schema up to date. Call it outside any transaction.
+     * Checks the database and its schema, which it brings up to date if it may. Call it outside any transaction.
      *
      * @throws OutboxException if the database is unreachable, unsupported or unsafely set up
      */
-    public static Store open(DataSource dataSource) {
+    public static Store open(DataSource dataSource, boolean mayMigrate) {
         Store store = attach(dataSource);
-        store.schema.migrate(dataSource);
+        store.schema.prepare(dataSource, mayMigrate);
         return store;
     }
 
-    /** As {@link #open}, but leaves the schema as it is. */
+    /** As {@link #open}, but does not look at the schema. */
     public static Store attach(DataSource dataSource) {
         return new Store(Database.inspect(dataSource));
     }
@@ -80,6 +80,10 @@ public final class Store {
 
     public Statistics statistics() {
         return new Statistics(database);
+    }
+
+    public Connections connections() {
+        return new Connections(database);
     }
 
     public Backlog backlog() {

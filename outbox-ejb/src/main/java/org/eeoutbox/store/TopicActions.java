@@ -8,15 +8,25 @@ public final class TopicActions {
     private static final String AUDIT = """
             INSERT INTO outbox_audit (acted_at, operator, action, reason, topic, log_position, events)
             VALUES (CURRENT_TIMESTAMP, ?, ?, ?, ?, ?, ?)""";
-    private static final String LOCK_STOPPED =
-            "SELECT 1 FROM outbox_lane WHERE topic = ? AND (paused OR stalls > 0) FOR UPDATE";
-    // A turn in flight loses its token and so records nothing. Its lease stays, so that nothing can overtake it.
+    private static final String LOCK_STOPPED = """
+            SELECT COALESCE(lease_until >= CURRENT_TIMESTAMP, FALSE) FROM outbox_lane
+             WHERE topic = ? AND (paused OR stalls > 0) FOR UPDATE""";
     private static final String SKIP = """
             UPDATE outbox_lane SET cursor_position = ?, token = NULL, stalls = 0, stalled_since = NULL,
                    stall_reason = NULL, retry_at = NULL
              WHERE topic = ?""";
 
     private final Database database;
+
+    public sealed interface Discard {
+        record Done(long events) implements Discard {}
+
+        /** It is neither stalled nor paused. */
+        record Flowing() implements Discard {}
+
+        /** A node has the lane. Taking it away would lose the record of what that node is sending. */
+        record Busy() implements Discard {}
+    }
 
     TopicActions(Database database) {
         this.database = database;
@@ -38,11 +48,12 @@ public final class TopicActions {
                         && sql.update(AUDIT, actor.operator(), "retry", actor.reason(), topic, null, null) > 0);
     }
 
-    /** Moves the cursor past the events up to a position. Returns their number, or nothing if the topic is flowing. */
-    public Optional<Long> discard(String topic, long through, Actor actor) {
+    /** Moves the cursor past the events up to a position. */
+    public Discard discard(String topic, long through, Actor actor) {
         return database.transaction(sql -> {
-            if (sql.first(LOCK_STOPPED, row -> true, topic).isEmpty()) {
-                return Optional.empty();
+            Optional<Boolean> leased = sql.first(LOCK_STOPPED, row -> row.getBoolean(1), topic);
+            if (leased.orElse(true)) {
+                return leased.isEmpty() ? new Discard.Flowing() : new Discard.Busy();
             }
             Waiting waiting = Backlog.waiting(sql, database.dialect(), topic, through);
             if (waiting.events() > 0) {
@@ -54,7 +65,7 @@ public final class TopicActions {
                 sql.update(
                         AUDIT, actor.operator(), "discard", actor.reason(), topic, waiting.through(), waiting.events());
             }
-            return Optional.of(waiting.events());
+            return new Discard.Done(waiting.events());
         });
     }
 }

@@ -12,10 +12,12 @@ import java.util.List;
 import org.apache.activemq.artemis.core.client.impl.ServerLocatorInternal;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
+import org.eeoutbox.config.Route;
 
-/** A connection of its own with one transacted session, so that it can be cut without harming another send. */
-final class ArtemisSession {
+/** A session of the bundled client, which tells the result of each send and can be cut at once. */
+final class ArtemisSession implements BrokerSession {
     private static final Logger LOG = System.getLogger(ArtemisSession.class.getName());
 
     private final ActiveMQConnection connection;
@@ -34,31 +36,43 @@ final class ArtemisSession {
         }
     }
 
-    /** Returns once the broker has taken all of the messages into the transaction. */
-    void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
+    // A new object makes the client check that the queue exists: the broker accepts and drops messages for an address
+    // whose queue has been deleted. Session.createQueue would fall back to "jms.queue.*".
+    @Override
+    public Destination destination(Route route) {
+        return route.kind() == Route.Kind.TOPIC
+                ? ActiveMQDestination.createTopic(route.destination())
+                : ActiveMQDestination.createQueue(route.destination());
+    }
+
+    /** Returns once the broker has taken all of the messages. */
+    @Override
+    public void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
         var receipts = new Receipts(messages.size());
         for (Outgoing outgoing : messages) {
             receipts.throwIfRefused();
             Message message = WireFormat.message(session, outgoing.envelope(), groupBy);
-            message.setStringProperty("_AMQ_DUPL_ID", outgoing.duplicateId());
+            message.setStringProperty(DUPLICATE_ID, outgoing.duplicateId());
             producer.send(destination, message, receipts);
         }
         receipts.await(this::isOpen);
     }
 
-    void commit() throws JMSException {
+    @Override
+    public void commit() throws JMSException {
         session.commit();
     }
 
-    void sendAndRollBack(Destination destination) throws JMSException {
+    @Override
+    public void sendAndRollBack(Destination destination) throws JMSException {
         var receipts = new Receipts(1);
         producer.send(destination, session.createMessage(), receipts);
         receipts.await(this::isOpen);
         session.rollback();
     }
 
-    /** Lets the broker free the session and its uncommitted messages at once. {@link #sever} ends the wait. */
-    void close() {
+    @Override
+    public void close() {
         try {
             if (isOpen()) {
                 session.close();
@@ -68,13 +82,15 @@ final class ArtemisSession {
         }
     }
 
-    boolean isOpen() {
+    @Override
+    public boolean isOpen() {
         RemotingConnection wire = connection.getSessionFactory().getConnection();
         return wire != null && !wire.isDestroyed();
     }
 
     /** Closes without waiting for an answer, which a frozen broker never gives. */
-    void sever() {
+    @Override
+    public void sever() {
         try {
             RemotingConnection wire = connection.getSessionFactory().getConnection();
             if (wire != null) {

@@ -38,7 +38,11 @@ final class WireFormat {
         setIfPresent(message, "cloudEvents_traceparent", event.traceparent());
         setIfPresent(message, "JMSXGroupID", group(event, groupBy));
         for (var header : event.headers().entrySet()) {
-            message.setObjectProperty(header.getKey(), header.getValue());
+            if (header.getKey().equals(Envelope.CORRELATION_ID)) {
+                message.setJMSCorrelationID((String) header.getValue());
+            } else {
+                message.setObjectProperty(header.getKey(), header.getValue());
+            }
         }
         return message;
     }

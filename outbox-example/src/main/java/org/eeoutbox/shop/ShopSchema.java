@@ -1,11 +1,12 @@
 package org.eeoutbox.shop;
 
 import jakarta.annotation.PostConstruct;
-import jakarta.annotation.Resource;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionManagement;
 import jakarta.ejb.TransactionManagementType;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 
@@ -14,11 +15,15 @@ import org.flywaydb.core.Flyway;
 @Startup
 @TransactionManagement(TransactionManagementType.BEAN)
 public class ShopSchema {
-    @Resource(lookup = "jdbc/outbox")
-    private DataSource dataSource;
-
     @PostConstruct
+    @SuppressWarnings("BanJNDI") // WildFly would resolve this name in a @Resource against the module.
     void migrate() {
+        DataSource dataSource;
+        try {
+            dataSource = InitialContext.doLookup("jdbc/outbox");
+        } catch (NamingException e) {
+            throw new IllegalStateException(e);
+        }
         // The baseline lets Flyway start in a schema where the outbox's tables were first.
         Flyway.configure()
                 .dataSource(dataSource)

@@ -1,10 +1,5 @@
 package org.eeoutbox.app;
 
-import io.opentelemetry.api.trace.Span;
-import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.api.trace.TraceFlags;
-import io.opentelemetry.api.trace.TraceState;
-import io.opentelemetry.context.Context;
 import jakarta.annotation.Resource;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
@@ -28,17 +23,12 @@ import javax.sql.DataSource;
 import org.eeoutbox.Event;
 import org.eeoutbox.Inbox;
 import org.eeoutbox.OutboxService;
-import org.eeoutbox.operations.Inspection;
-import org.eeoutbox.operations.Operations;
 
 /** An application's EJB. It does what a test's script says, one step a line, and returns what the steps print. */
 @Stateless
 public class Script {
     @PersistenceContext
     private EntityManager entities;
-
-    @Resource(lookup = "jdbc/outbox")
-    private DataSource dataSource;
 
     @Resource
     private TransactionSynchronizationRegistry transaction;
@@ -48,12 +38,6 @@ public class Script {
 
     @Inject
     private Inbox inbox;
-
-    @Inject
-    private Operations operations;
-
-    @Inject
-    private Inspection inspection;
 
     public record Note(String text) {}
 
@@ -82,7 +66,7 @@ public class Script {
                 case "open" -> entities.persist(new Account(rest));
                 case "credit" -> entities.find(Account.class, rest).credit();
                 case "flush" -> entities.flush();
-                case "sql" -> printed.addAll(sql(dataSource, rest));
+                case "sql" -> printed.addAll(sql(InitialContext.doLookup("jdbc/outbox"), rest));
                 case "other-sql" -> sql(InitialContext.doLookup("jdbc/other"), rest);
                 case "once" ->
                     printed.add(""
@@ -98,20 +82,14 @@ public class Script {
                 case "throw" -> throw new IllegalStateException("thrown by the script");
                 case "error" -> throw new LinkageError("thrown by the script");
                 case "catching" -> catching(rest, printed);
-                case "in-span" -> inSpan(words[1], () -> run(step.split(" ", 3)[2], printed));
-                case "pause" -> operations.pause(rest, null);
-                case "status" -> inspection.status();
+                case "in-span" -> Spans.runIn(words[1], () -> run(step.split(" ", 3)[2], printed));
+                case "pause" -> OperatorSteps.pause(rest);
+                case "status" -> OperatorSteps.status();
                 default -> throw new IllegalArgumentException(words[0]);
             }
         } catch (InterruptedException | SQLException | NamingException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    private void inSpan(String traceparent, Runnable step) {
-        String[] parts = traceparent.split("-");
-        var context = SpanContext.create(parts[1], parts[2], TraceFlags.fromHex(parts[3], 0), TraceState.getDefault());
-        Context.current().with(Span.wrap(context)).wrap(step).run();
     }
 
     private static Event event(String[] words) {
@@ -123,6 +101,7 @@ public class Script {
                 .key("鍵 😀 ")
                 .tenant("acme")
                 .payloadVersion(2)
+                .correlationId("order-7")
                 .header("text", "支払い 😀")
                 .header("small", 1)
                 .header("large", 1L)

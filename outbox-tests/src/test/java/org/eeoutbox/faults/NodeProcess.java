@@ -37,7 +37,7 @@ final class NodeProcess implements AutoCloseable {
             ready = false;
             environment.put("OUTBOX_NODE", Scratch.name("node"));
             process = payara.start(database, Map.of("shop", WAR), environment);
-            payara.awaitReady(process, List.of("/shop/api/payments"));
+            payara.awaitReady(List.of("/shop/api/payments"));
             ready = true;
         }
     }
@@ -62,7 +62,7 @@ final class NodeProcess implements AutoCloseable {
     }
 
     void stop() throws InterruptedException {
-        PayaraMicro.stop(process);
+        payara.stop();
     }
 
     @Override

@@ -78,15 +78,27 @@ class OutageIT extends RelayRig {
     }
 
     @Test
-    void patientAConnectionThatHangsEndsWithinTheLeaseSoThatTheStallShows() {
+    void patientASlowConnectionIsGivenUpWithinTheLeaseSoThatTheStallShows() {
         var nodes = Stream.generate(() -> node("relay.send-timeout=3s", "relay.lease=5s"))
                 .limit(2)
                 .toList();
-        nodes.forEach(node -> node.brokerLink().freeze());
+        nodes.forEach(node -> node.brokerLink().delay(Duration.ofMillis(1200)));
         tables.publish("t", "k", 1);
         awaitStall("t", 2, "did not answer");
-        nodes.forEach(node -> node.brokerLink().restore());
+        nodes.forEach(node -> node.brokerLink().delay(Duration.ZERO));
         receive("t").expect(1);
+        assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void patientABrokerThatRefusesEveryMessageWithoutSayingWhyBlamesNoEvent() {
+        // The probe has no key.
+        refusedKeys.addAll(List.of("k", "null"));
+        node();
+        tables.publish("t", "k", 1, 2);
+        awaitStall("t", 2, "refused by policy");
+        refusedKeys.clear();
+        receive("t").expect(1, 2);
         assertDrainedWithoutBlame();
     }
 

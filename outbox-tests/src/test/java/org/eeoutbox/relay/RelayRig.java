@@ -3,6 +3,7 @@ package org.eeoutbox.relay;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
+import jakarta.jms.ConnectionFactory;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,16 +16,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ServerSession;
 import org.apache.activemq.artemis.core.server.plugin.ActiveMQServerMessagePlugin;
 import org.apache.activemq.artemis.core.transaction.Transaction;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.Converter;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.runtime.Container;
 import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Tenants;
@@ -52,6 +56,9 @@ abstract class RelayRig {
     private final int brokerPort = Scratch.port();
     private Broker broker;
     private Database database;
+    /** What a node finds under any JNDI name, given a real factory. */
+    UnaryOperator<ConnectionFactory> serversFactory = real -> real;
+
     Tables tables;
     Store store;
 
@@ -61,7 +68,7 @@ abstract class RelayRig {
     void startServers() throws Exception {
         database = Postgres.shared().newDatabase();
         tables = closeLater(new Tables(database));
-        store = Store.open(tables.pool());
+        store = Store.open(tables.pool(), true);
         startBroker(server -> {});
     }
 
@@ -138,11 +145,22 @@ abstract class RelayRig {
                 .map(setting -> setting.split("=", 2))
                 .forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
         Map<String, Converter> own = Map.copyOf(converters);
-        var outbox = new Outbox(
-                Settings.read(properties, "test"),
-                Store.attach(pool.pool()),
-                Thread::new,
-                name -> Optional.ofNullable(own.get(name)));
+        var outbox = new Outbox(Settings.read(properties, "test"), Store.attach(pool.pool()), new Container() {
+            @Override
+            public Thread newThread(Runnable task) {
+                return new Thread(task);
+            }
+
+            @Override
+            public Optional<Converter> converter(String name) {
+                return Optional.ofNullable(own.get(name));
+            }
+
+            @Override
+            public ConnectionFactory connectionFactory(String jndiName) {
+                return serversFactory.apply(closeLater(new ActiveMQConnectionFactory(brokerLink.brokerUrl())));
+            }
+        });
         return new TestNode(closeLater(outbox), brokerLink, databaseLink);
     }
 

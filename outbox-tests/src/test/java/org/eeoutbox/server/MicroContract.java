@@ -11,16 +11,13 @@ import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.arquillian.test.api.ArquillianResource;
-import org.jboss.shrinkwrap.api.ShrinkWrap;
-import org.jboss.shrinkwrap.api.asset.StringAsset;
-import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The library in an application's WAR, on Payara Micro, deployed by Arquillian. */
 @ExtendWith(ArquillianExtension.class)
-abstract class MicroContract extends ServerContract {
+abstract class MicroContract extends LibraryContract {
     /** Where {@code arquillian.xml} looks for the boot files. */
     private static final Path FOLDER = Path.of("target/micro").toAbsolutePath();
 
@@ -42,10 +39,7 @@ abstract class MicroContract extends ServerContract {
                         .replace("${ENV=OUTBOX_DB_URL}", database.url())
                         .replace("${ENV=OUTBOX_DB_USER}", database.user())
                         .replace("${ENV=OUTBOX_DB_PASSWORD}", database.password())));
-        return TestApp.war()
-                .addAsLibrary(ShrinkWrap.create(JavaArchive.class, "settings.jar")
-                        .addAsManifestResource(
-                                new StringAsset("outbox.broker.url=" + brokerUrl), "microprofile-config.properties"));
+        return TestApp.war().addAsLibrary(Archives.settings("outbox.broker.url=" + brokerUrl));
     }
 
     @AfterAll

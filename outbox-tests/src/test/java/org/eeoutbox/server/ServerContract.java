@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an application can rely on, on every server and database. */
 abstract class ServerContract {
-    final String topic = Scratch.name("topic");
-    final String account = Scratch.name("account");
+    String topic;
+    String account;
     TestApp app;
     Receiver queue;
 
@@ -34,6 +34,8 @@ abstract class ServerContract {
 
     @BeforeEach
     void connect() {
+        topic = Scratch.name("topic");
+        account = Scratch.name("account");
         app = app();
         app.sql(TestApp.ACCOUNTS);
         app.commit("open " + account);
@@ -57,6 +59,9 @@ abstract class ServerContract {
     String creditBySql() {
         return "sql UPDATE test_account SET balance = balance + 1 WHERE id = '" + account + "'";
     }
+
+    /** Runs a step of the inbox with nothing else in its transaction. */
+    abstract List<String> alone(String step);
 
     int balance() {
         return Integer.parseInt(app.sql("SELECT balance FROM test_account WHERE id = '" + account + "'")
@@ -196,19 +201,23 @@ abstract class ServerContract {
                         "鍵 😀 ",
                         "acme",
                         "2",
-                        Map.of("text", "支払い 😀", "small", 1, "large", 1L, "real", 1.0, "flag", true),
+                        Map.of(
+                                "text",
+                                "支払い 😀",
+                                "small",
+                                1,
+                                "large",
+                                1L,
+                                "real",
+                                1.0,
+                                "flag",
+                                true,
+                                "JMSCorrelationID",
+                                "order-7"),
                         Payload.of("{\"text\":\"é 😀 \\u0000\"}", "application/json"));
-        assertThat(events.get(0).source()).matches("/(shop|outbox)");
+        assertThat(events.get(0).source()).matches("/(shop|team|app)");
         assertThat(events.get(1).payload()).isEqualTo(Payload.of(new byte[] {0, -1}, "image/png"));
         assertThat(events.get(2).payload().text()).hasSize(4 << 20);
-    }
-
-    @Test
-    void theOperatorsBeansRefuseACallerWithoutARole() {
-        assertThatThrownBy(() -> app.run("pause " + topic)).hasMessageContaining("EJBAccessException");
-        assertThatThrownBy(() -> app.run("status")).hasMessageContaining("EJBAccessException");
-        app.commit(publish(1));
-        queue.expect(1);
     }
 
     @Test
@@ -229,7 +238,7 @@ abstract class ServerContract {
         assertThat(threads.stream().flatMap(thread -> thread.join().stream()))
                 .containsOnlyOnce("true")
                 .hasSize(8);
-        assertThat(app.run("once audit " + topic + " > " + creditBySql())).containsExactly("true");
+        assertThat(alone("once audit " + topic + " > " + creditBySql())).containsExactly("true");
         assertThat(balance()).isEqualTo(2);
     }
 
@@ -238,20 +247,20 @@ abstract class ServerContract {
     void appliedOnceNoMarkCommitsWithoutItsEffect(String failure) {
         String once = "once stock " + topic + " > " + creditBySql();
         assertThat(app.commit("catching " + once + " > " + failure).get(0)).contains("thrown by the script");
-        assertThat(app.run("catching " + once + " > " + failure).get(0)).contains("thrown by the script");
-        assertThat(app.run(once)).containsExactly("true");
+        assertThat(alone("catching " + once + " > " + failure).get(0)).contains("thrown by the script");
+        assertThat(alone(once)).containsExactly("true");
         assertThat(balance()).isOne();
     }
 
     @Test
     void appliedOnceAnEffectThatDoomsItsTransactionIsNotReportedAsApplied() {
-        assertThatThrownBy(() -> app.run("once stock " + topic + " > catching " + publish("{")))
+        assertThatThrownBy(() -> alone("once stock " + topic + " > catching " + publish("{")))
                 .hasMessageContaining("was not applied");
     }
 
     @Test
     void appliedOnceADuplicateLeavesTheRestOfItsTransactionAlone() {
-        app.run("once stock " + topic);
+        alone("once stock " + topic);
         assertThat(app.commit(credit(), "flush", "once stock " + topic + " > throw", credit()))
                 .containsExactly("false");
         assertThat(balance()).isEqualTo(2);

@@ -92,9 +92,9 @@ final class History {
         return id;
     }
 
-    /** A send that is under way cannot be recalled. If it arrives, it must still be in order. */
+    /** A commit that was already on its way cannot be recalled, and may arrive at any time. */
     void discardInFlight(UUID id) {
-        events.get(discard(id)).mayArriveAnyway = true;
+        events.get(discard(id)).mayArriveAnyway = broker.committing.contains(id);
     }
 
     void checkWhatOperatorsAreTold(Store store) {
@@ -117,13 +117,10 @@ final class History {
                         .count());
     }
 
-    private Set<UUID> arrived() {
-        return broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
-    }
-
     /** Contained, Patient, and Never lost: each unsent event is visible, and there is a reason for it. */
     void checkOnlyTheGuiltyAndTheirKeysAreLeft(Counts counts) {
-        Set<UUID> arrived = arrived();
+        Set<UUID> arrived =
+                broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
         var blocked = new HashSet<List<String>>();
         int unsent = 0;
         for (Published event : toBeSent()) {
@@ -149,13 +146,13 @@ final class History {
             assertThat(arrival.millis())
                     .as("arrival of event %s", event.number)
                     .isGreaterThanOrEqualTo(event.dueMillis);
-            if (seen.add(event.id)) {
+            if (seen.add(event.id) && !event.mayArriveAnyway) {
                 firsts.add(event);
             }
         }
         assertThat(byKey(firsts)).as("Never lost, and Ordered by key").isEqualTo(byKey(toBeSent()));
         if (!faults || broker.detectsDuplicates) {
-            assertThat(broker.arrivals.size()).as("At least once: messages").isEqualTo(firsts.size());
+            assertThat(broker.arrivals.size()).as("At least once: messages").isEqualTo(seen.size());
         }
         assertThat(database.run(
                         "SELECT event_id FROM outbox_attempt a JOIN outbox_log g ON g.log_position = a.log_position"))
@@ -167,9 +164,8 @@ final class History {
     }
 
     private List<Published> toBeSent() {
-        Set<UUID> arrived = arrived();
         return events.values().stream()
-                .filter(event -> !event.discarded || (event.mayArriveAnyway && arrived.contains(event.id)))
+                .filter(event -> !event.discarded)
                 .sorted(LOG_ORDER)
                 .toList();
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.config.Route;
@@ -19,6 +20,9 @@ final class SimulatedBroker {
 
     final List<Arrival> arrivals = new ArrayList<>();
     final boolean detectsDuplicates;
+
+    /** Events whose commit has been on its way. */
+    final Set<UUID> committing = new HashSet<>();
 
     /** Payloads that it refuses. */
     final Set<String> refused = new HashSet<>();
@@ -95,6 +99,7 @@ final class SimulatedBroker {
                 drops++;
                 return new SendResult.Failed(new IOException("dropped"));
             }
+            messages.forEach(message -> committing.add(message.envelope().id()));
             // The commit is on its way now, and arrives even if the node freezes or dies.
             node.mayBeInterrupted();
             SendResult result = commit(topic, messages);

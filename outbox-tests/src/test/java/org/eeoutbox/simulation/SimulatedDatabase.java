@@ -31,7 +31,7 @@ final class SimulatedDatabase implements AutoCloseable {
         var h2 = new JdbcDataSource();
         h2.setURL("jdbc:h2:mem:simulation;QUERY_CACHE_SIZE=100");
         connection = h2.getConnection();
-        Store.open(h2);
+        Store.open(h2, true);
     }
 
     void reset() {

@@ -12,6 +12,7 @@ import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
+import org.eeoutbox.store.TopicActions;
 
 /** One seeded run: producers, operators and two or three nodes act at random, then all is mended and checked. */
 final class Simulation {
@@ -137,11 +138,11 @@ final class Simulation {
         List<String> waiting = database.run("""
                 SELECT event_id FROM outbox_log g JOIN outbox_lane l ON l.topic = g.topic
                  WHERE g.topic = ? AND log_position > cursor_position AND replaces IS NULL""", topic);
-        store.topics().discard(topic, Long.MAX_VALUE, OPERATOR).ifPresent(count -> {
+        if (store.topics().discard(topic, Long.MAX_VALUE, OPERATOR) instanceof TopicActions.Discard.Done done) {
             chance.note("discard topic");
-            assertThat(count).isEqualTo(waiting.size());
+            assertThat(done.events()).isEqualTo(waiting.size());
             waiting.forEach(id -> history.discardInFlight(UUID.fromString(id)));
-        });
+        }
     }
 
     private void resolve(UUID id, boolean mendFirst) {

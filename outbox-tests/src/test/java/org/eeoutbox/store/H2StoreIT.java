@@ -33,15 +33,16 @@ class H2StoreIT extends StoreContract {
     void aFileThatDelaysItsWritesIsRefused() {
         try (var unsafe =
                 new Tables(new Database("jdbc:h2:file:" + Scratch.folder("h2").resolve("db"), "sa", ""))) {
-            assertThatThrownBy(() -> Store.open(unsafe.pool())).hasMessageContaining("add ;WRITE_DELAY=0");
+            assertThatThrownBy(() -> Store.open(unsafe.pool(), true)).hasMessageContaining("add ;WRITE_DELAY=0");
         }
     }
 
     @Test
     void aMigrationThatWasKilledHalfWayIsFinished() {
         tables.update("DROP TABLE outbox_inbox");
+        tables.update("DELETE FROM outbox_head");
         tables.update("DELETE FROM \"outbox_schema_history\" WHERE \"version\" = '1'");
-        assertThat(Store.open(tables.pool()).isReady()).isTrue();
+        assertThat(Store.open(tables.pool(), true).isReady()).isTrue();
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_inbox")).isZero();
     }
 }

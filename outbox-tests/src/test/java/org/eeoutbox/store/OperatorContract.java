@@ -241,23 +241,19 @@ abstract class OperatorContract extends StoreRig {
     }
 
     @Test
-    void aTopicsDiscardTakesOnlyWhatWasCountedAndFencesATurnInFlight() {
+    void aTopicsDiscardTakesOnlyWhatWasCountedAndNeverALaneThatIsInUse() {
         tables.publish("t", "k", 1, 2);
         move();
         var counted = store.backlog().waiting("t");
-        assertThat(store.topics().discard("t", counted.through(), ANN)).isEmpty();
+        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Flowing());
         Lease inFlight = claim(LONG);
-        Entry first =
-                store.batches().fromLog(inFlight.lane(), 1, 1000).entries().get(0);
         store.topics().setPaused("t", true, ANN);
         tables.publish("t", "k", 3);
         move();
 
-        assertThat(store.topics().discard("t", counted.through(), ANN)).contains(2L);
-        store.topics().setPaused("t", false, ANN);
-        assertThat(store.lanes().settle(inFlight, new Settlement(false, List.of(new Outcome.Done(first)), 1, null)))
-                .isFalse();
-        assertThat(store.lanes().due()).isEmpty();
+        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Busy());
+        store.lanes().release(inFlight);
+        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Done(2));
         assertThat(timeline("k")).containsExactly(State.WAITING, State.DISCARDED, State.DISCARDED);
         assertThat(store.details()
                         .detail(tables.idOf("1"), Tenants.ALL)

@@ -43,9 +43,9 @@ class PostgresStoreIT extends StoreContract {
                 var doomed = new Tables(Postgres.shared().through(proxy, database));
                 var empty = new Tables(database)) {
             CountDownLatch midway = proxy.before("CREATE TABLE outbox_held", proxy::freeze);
-            Future<Store> killed = threads.submit(() -> Store.open(doomed.pool()));
+            Future<Store> killed = threads.submit(() -> Store.open(doomed.pool(), true));
             midway.await();
-            List<Future<Store>> others = Stream.generate(() -> threads.submit(() -> Store.open(empty.pool())))
+            List<Future<Store>> others = Stream.generate(() -> threads.submit(() -> Store.open(empty.pool(), true)))
                     .limit(3)
                     .toList();
             proxy.cut();
@@ -66,7 +66,7 @@ class PostgresStoreIT extends StoreContract {
         try (var proxy = new Proxy(Postgres.shared().port());
                 var frozen = new Tables(Postgres.shared().through(proxy, database));
                 var direct = new Tables(database)) {
-            Store stuck = Store.open(frozen.pool());
+            Store stuck = Store.open(frozen.pool(), true);
             CountDownLatch holding = proxy.before("INSERT INTO outbox_lane", proxy::freeze);
             var pause = CompletableFuture.runAsync(
                     () -> stuck.topics().setPaused("new", true, new Actor("ann", Tenants.ALL, null)));

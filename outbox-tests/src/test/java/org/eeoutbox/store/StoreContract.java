@@ -267,9 +267,9 @@ abstract class StoreContract extends StoreRig {
                     .load();
             assertThat(flyway.migrate().migrationsExecuted).isOne();
             assertThat(Store.attach(other.pool()).isReady()).isFalse();
-            Store.open(other.pool());
+            Store.open(other.pool(), true);
             other.publish("t", "k", 1);
-            assertThat(Store.open(other.pool()).isReady()).isTrue();
+            assertThat(Store.open(other.pool(), true).isReady()).isTrue();
             assertThat(flyway.validateWithResult().validationSuccessful).isTrue();
             assertThat(other.number("SELECT COUNT(*) FROM outbox_pending")).isOne();
         }

@@ -26,7 +26,7 @@ abstract class StoreRig {
     @BeforeEach
     void open() {
         tables = new Tables(newDatabase());
-        store = Store.open(tables.pool());
+        store = Store.open(tables.pool(), true);
     }
 
     @AfterEach

@@ -46,6 +46,7 @@ public final class Postgres implements AutoCloseable {
                     .setServerConfig("listen_addresses", "127.0.0.1")
                     .setServerConfig("synchronous_commit", "on")
                     .setServerConfig("fsync", "on")
+                    .setServerConfig("max_prepared_transactions", "50")
                     .setServerConfig("timezone", "America/Los_Angeles")
                     .start();
         } catch (IOException e) {

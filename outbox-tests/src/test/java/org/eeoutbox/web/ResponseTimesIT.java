@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.testing.Http;
@@ -32,37 +32,37 @@ class ResponseTimesIT {
                 .rows("SELECT event_id FROM outbox_log WHERE topic = 'topic-3' LIMIT 1")
                 .get(0);
         long last = site.tables.number("SELECT MAX(log_position) - 40 FROM outbox_held WHERE state = 'PARKED'");
-        System.out.printf("%-60s %8s %8s%n", "ms", "median", "slowest");
-        for (String path : List.of(
-                "",
-                "?range=day",
-                "parked",
-                "parked?after=" + last,
-                "parked?tenant=tenant-7",
-                "parked?key=p49999",
-                "event?id=" + parked,
-                "event?id=" + sent,
-                "search?q=k5",
-                "search?q=" + sent,
-                "audit",
-                "audit?operator=nobody",
-                "metrics",
-                "v1/status",
-                "v1/parked",
-                "v1/parked/causes")) {
-            var millis = new ArrayList<Long>();
-            for (int round = -WARM_UP; round < ROUNDS; round++) {
+        var millis = new LinkedHashMap<String, List<Long>>();
+        for (int round = -WARM_UP; round < ROUNDS; round++) {
+            for (String path : List.of(
+                    "",
+                    "?range=day",
+                    "parked",
+                    "parked?after=" + last,
+                    "parked?tenant=tenant-7",
+                    "parked?key=p49999",
+                    "event?id=" + parked,
+                    "event?id=" + sent,
+                    "search?q=k5",
+                    "search?q=" + sent,
+                    "audit",
+                    "audit?operator=nobody",
+                    "metrics",
+                    "v1/status",
+                    "v1/parked",
+                    "v1/parked/causes")) {
                 long start = System.nanoTime();
                 assertThat(Http.get(site.url + "/" + path, session).statusCode())
                         .as(path)
                         .isEqualTo(200);
-                if (round >= 0) {
-                    millis.add((System.nanoTime() - start) / 1_000_000);
-                }
+                millis.computeIfAbsent(path, key -> new ArrayList<>()).add((System.nanoTime() - start) / 1_000_000);
             }
-            Collections.sort(millis);
-            System.out.printf("%-60s %8d %8d%n", "/" + path, millis.get(ROUNDS / 2), millis.get(ROUNDS - 1));
         }
+        System.out.printf("%-60s %8s %8s%n", "ms", "median", "slowest");
+        millis.forEach((path, all) -> {
+            List<Long> timed = all.stream().skip(WARM_UP).sorted().toList();
+            System.out.printf("%-60s %8d %8d%n", "/" + path, timed.get(ROUNDS / 2), timed.get(ROUNDS - 1));
+        });
     }
 
     /** Everything goes through the relay and the broker, which drops what it has accepted. */

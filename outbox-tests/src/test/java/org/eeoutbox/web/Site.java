@@ -77,9 +77,8 @@ final class Site {
                 Scratch.CHECKOUT.resolve("outbox-ear/target/outbox-micro.war"),
                 "shop",
                 TestApp.save(TestApp.war()));
-        payara.awaitReady(
-                payara.start(Postgres.shared().through(databaseLink, database), archives, environment),
-                List.of("/outbox/health/ready"));
+        payara.start(Postgres.shared().through(databaseLink, database), archives, environment);
+        payara.awaitReady(List.of("/outbox/health/ready"));
         url = payara.url() + "/outbox";
         shop = new TestApp(payara.url() + "/shop");
     }

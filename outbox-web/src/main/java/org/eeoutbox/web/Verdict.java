@@ -22,7 +22,7 @@ public record Verdict(Health health, String sentence) {
     public static Verdict of(Status status) {
         Counts all = status.total();
         var clauses = new ArrayList<String>();
-        topics(status, Verdict::isStalled, "stalled").ifPresent(clauses::add);
+        topics(status, TopicStatus::stalled, "stalled").ifPresent(clauses::add);
         if (all.parked() > 0) {
             clauses.add(events(all.parked()) + " parked"
                     + (all.held() == 0 ? "" : ", with " + Words.number(all.held()) + " more held behind"));
@@ -44,11 +44,6 @@ public record Verdict(Health health, String sentence) {
         return new Verdict(
                 failing ? Health.FAILING : Health.DEGRADED,
                 Character.toUpperCase(sentence.charAt(0)) + sentence.substring(1));
-    }
-
-    /** A paused topic keeps the reason of its last stall, but is not being tried. */
-    public static boolean isStalled(TopicStatus topic) {
-        return topic.stall() != null && !topic.paused();
     }
 
     /** Nothing is known to be wrong, and yet events wait: the relays are overrun, or none can send this topic. */

@@ -15,26 +15,28 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the demo or the relay until it is told to stop. Arguments: the checkout, and {@code demo} or {@code relay}. */
+/** Runs the demo or the relay until it is told to stop. Arguments: the checkout, {@code demo} or {@code relay}, and the server. */
 public final class Launcher {
     /** Artemis would write a line here for every message. A logger keeps its level only while it is referenced. */
     private static final Logger AUDIT_LOG = Logger.getLogger("org.apache.activemq.audit");
 
     private final Path checkout;
     private final boolean withShop;
+    private final String kind;
     private @Nullable DataFolder data;
     private @Nullable Broker broker;
-    private @Nullable Process server;
+    private @Nullable Server server;
     private volatile boolean stopping;
 
-    private Launcher(Path checkout, boolean withShop) {
+    private Launcher(Path checkout, boolean withShop, String kind) {
+        this.kind = kind;
         this.checkout = checkout;
         this.withShop = withShop;
     }
 
     public static void main(String[] args) throws Exception {
         LogManager.getLogManager().reset();
-        var launcher = new Launcher(Path.of(args[0]), args[1].equals("demo"));
+        var launcher = new Launcher(Path.of(args[0]), args[1].equals("demo"), args[2]);
         Runtime.getRuntime().addShutdownHook(new Thread(launcher::stop));
         try {
             launcher.run();
@@ -66,28 +68,32 @@ public final class Launcher {
         Optional<String> givenPassword = secret("OUTBOX_ADMIN_PASSWORD");
         String password = givenPassword.isPresent() ? givenPassword.get() : folder.adminPassword();
 
-        System.out.println("Starting Payara Micro...");
-        var payara = new PayaraMicro(checkout.resolve("server-config/target"), folder.resolve("payara"), port);
-        Process process = startServer(payara, database, brokerUrl, password);
-        payara.awaitReady(
-                process,
+        System.out.println("Starting the server...");
+        Path build = checkout.resolve("server-config/target");
+        Server chosen = switch (kind) {
+            case "payara" -> new PayaraServer(build, folder.resolve("payara-server"), port);
+            case "wildfly" -> new WildFly(build, folder.resolve("wildfly"), port, "");
+            default -> new PayaraMicro(build, folder.resolve("payara"), port);
+        };
+        Process process = startServer(chosen, database, brokerUrl, password);
+        chosen.awaitReady(
                 withShop ? List.of("/outbox/health/ready", "/shop/api/payments") : List.of("/outbox/health/ready"));
 
         System.out.println("\nEE Outbox is running. Ctrl-C stops it.\n");
         System.out.println("  Database  " + database);
         System.out.println("  Broker    " + brokerUrl.replaceAll("[?;][^,)]*", ""));
-        System.out.println("  Log       " + payara.log() + "\n");
+        System.out.println("  Log       " + chosen.log() + "\n");
         if (withShop) {
-            System.out.println("  Shop      " + payara.url() + "/shop/");
+            System.out.println("  Shop      " + chosen.url() + "/shop/");
         }
-        System.out.println("  Console   " + payara.url() + "/outbox/");
+        System.out.println("  Console   " + chosen.url() + "/outbox/");
         System.out.println("  Log in as admin, with the password "
                 + (givenPassword.isPresent() ? "in OUTBOX_ADMIN_PASSWORD" : password));
 
         int status = process.waitFor();
         // Ctrl-C reaches the server too, and it may be the quicker to notice.
         if (!stopping && status != 130) {
-            System.err.println("The server stopped with status " + status + ". See " + payara.log());
+            System.err.println("The server stopped with status " + status + ". See " + chosen.log());
         }
     }
 
@@ -100,16 +106,19 @@ public final class Launcher {
         return broker.start();
     }
 
-    private synchronized Process startServer(PayaraMicro payara, Database database, String brokerUrl, String password)
-            throws IOException {
+    private synchronized Process startServer(Server chosen, Database database, String brokerUrl, String password)
+            throws IOException, InterruptedException {
         var archives = new HashMap<String, Path>();
-        archives.put("outbox", checkout.resolve("outbox-ear/target/outbox-micro.war"));
+        archives.put(
+                "outbox",
+                checkout.resolve("outbox-ear/target")
+                        .resolve(chosen instanceof PayaraMicro ? "outbox-micro.war" : "outbox.ear"));
         if (withShop) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
         }
         var environment = Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password);
-        server = payara.start(database, archives, environment);
-        return server;
+        server = chosen;
+        return chosen.start(database, archives, environment);
     }
 
     /** The server goes first, so that the relay can finish its batch. */
@@ -117,7 +126,7 @@ public final class Launcher {
         stopping = true;
         try {
             if (server != null) {
-                PayaraMicro.stop(server);
+                server.stop();
             }
             if (broker != null) {
                 broker.stop();

@@ -1,6 +1,7 @@
 package org.eeoutbox.launcher;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
@@ -9,15 +10,18 @@ public final class Tether {
     private Tether() {}
 
     public static void premain(String arguments) {
-        var watcher = new Thread(Tether::exitAtEndOfInput, "tether");
+        // Kept from the server: Payara Server would wait for a password on it.
+        InputStream input = System.in;
+        System.setIn(InputStream.nullInputStream());
+        var watcher = new Thread(() -> exitAtEndOfInput(input), "tether");
         watcher.setDaemon(true);
         watcher.start();
     }
 
     @SuppressWarnings("SystemExitOutsideMain")
-    private static void exitAtEndOfInput() {
+    private static void exitAtEndOfInput(InputStream input) {
         try {
-            System.in.transferTo(OutputStream.nullOutputStream());
+            input.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {

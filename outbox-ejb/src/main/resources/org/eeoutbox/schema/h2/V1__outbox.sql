@@ -27,10 +27,11 @@ CREATE TABLE IF NOT EXISTS outbox_pending (
 CREATE INDEX IF NOT EXISTS outbox_pending_due ON outbox_pending (wait_until, seq);
 
 CREATE TABLE IF NOT EXISTS outbox_head (
-    id            INTEGER PRIMARY KEY CHECK (id = 1),
-    last_position BIGINT NOT NULL
+    id             INTEGER PRIMARY KEY CHECK (id = 1),
+    last_position  BIGINT NOT NULL,
+    schema_version INTEGER NOT NULL,
+    usable_from    INTEGER NOT NULL
 );
-INSERT INTO outbox_head SELECT 1, 0 WHERE NOT EXISTS (SELECT 1 FROM outbox_head);
 
 CREATE TABLE IF NOT EXISTS outbox_log (
     log_position    BIGINT PRIMARY KEY,
@@ -156,3 +157,6 @@ CREATE TABLE IF NOT EXISTS outbox_sample (
     stuck    BIGINT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS outbox_sample_time ON outbox_sample (taken_at);
+
+-- Last, since it says that the schema is complete.
+INSERT INTO outbox_head SELECT 1, 0, 1, 1 WHERE NOT EXISTS (SELECT 1 FROM outbox_head);

@@ -32,10 +32,13 @@ CREATE INDEX outbox_pending_due ON outbox_pending (wait_until, seq);
 
 -- One row: the last position given out. Its lock makes one node at a time append to the log.
 CREATE TABLE outbox_head (
-    id            INTEGER PRIMARY KEY CHECK (id = 1),
-    last_position BIGINT NOT NULL
+    id             INTEGER PRIMARY KEY CHECK (id = 1),
+    last_position  BIGINT NOT NULL,
+    schema_version INTEGER NOT NULL,
+    -- Releases made for this version or a later one can use the schema.
+    usable_from    INTEGER NOT NULL
 );
-INSERT INTO outbox_head VALUES (1, 0);
+INSERT INTO outbox_head VALUES (1, 0, 1, 1);
 
 -- The record. Rows are never updated, and no constraint here can refuse a pending row.
 CREATE TABLE outbox_log (

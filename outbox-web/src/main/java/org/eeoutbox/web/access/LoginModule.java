@@ -20,6 +20,7 @@ import javax.security.auth.Subject;
 import javax.security.auth.callback.Callback;
 import javax.security.auth.callback.CallbackHandler;
 import javax.security.auth.callback.UnsupportedCallbackException;
+import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Role;
 import org.eeoutbox.config.User;
 import org.eeoutbox.web.Problem;
@@ -78,8 +79,7 @@ final class LoginModule implements ServerAuthModule {
             return inSession;
         }
         // Not for pages: a browser would keep sending the header after its user has logged out.
-        String header = program ? request.getHeader("Authorization") : null;
-        Passwords.Result result = header == null ? new Passwords.Wrong() : logins.basic(header, request);
+        Passwords.Result result = program ? logins.basic(request) : new Passwords.Wrong();
         if (result instanceof Passwords.Accepted accepted) {
             return Optional.of(accepted.user());
         }
@@ -87,7 +87,7 @@ final class LoginModule implements ServerAuthModule {
             response.setHeader("Retry-After", Long.toString(braked.seconds()));
             new Problem(429, "Too many wrong passwords; try again in " + braked.seconds() + " s").send(response);
         } else if (program) {
-            response.setHeader("WWW-Authenticate", "Basic realm=\"EE Outbox\", charset=\"UTF-8\"");
+            response.setHeader("WWW-Authenticate", Passwords.CHALLENGE);
             new Problem(401, "Log in with Basic authentication").send(response);
         } else if (request.getHeader("Faces-Request") != null) {
             new Problem(401, "The session has ended").send(response);

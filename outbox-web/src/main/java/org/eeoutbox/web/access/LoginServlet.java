@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URLEncoder;
 import java.util.regex.Pattern;
+import org.eeoutbox.access.Passwords;
 
 /** Takes the forms that log in and out. */
 @WebServlet({"/session/start", "/session/end"})
@@ -23,6 +24,10 @@ public class LoginServlet extends HttpServlet {
 
     @Override
     protected void doPost(HttpServletRequest request, HttpServletResponse response) {
+        if (!logins.isOwn()) {
+            redirect(request, response, "/");
+            return;
+        }
         if (request.getServletPath().endsWith("end")) {
             logins.endSession(request);
             redirect(request, response, "/login");

@@ -7,7 +7,7 @@ import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
 
 /**
- * Installs the login for this web module alone.
+ * Installs the login for this web module alone. Without it, the container's applies, as {@code web.xml} has it.
  *
  * <p>Not through Jakarta Security: on Payara, a mechanism in one module of an EAR takes over, and breaks, the others.
  */
@@ -16,13 +16,20 @@ public class LoginSetup implements ServletContextListener {
     @Inject
     private Logins logins;
 
+    private boolean registered;
+
     @Override
     public void contextInitialized(ServletContextEvent event) {
-        AuthConfigFactory.getFactory().registerServerAuthModule(new LoginModule(logins), event.getServletContext());
+        registered = logins.isOwn();
+        if (registered) {
+            AuthConfigFactory.getFactory().registerServerAuthModule(new LoginModule(logins), event.getServletContext());
+        }
     }
 
     @Override
     public void contextDestroyed(ServletContextEvent event) {
-        AuthConfigFactory.getFactory().removeServerAuthModule(event.getServletContext());
+        if (registered) {
+            AuthConfigFactory.getFactory().removeServerAuthModule(event.getServletContext());
+        }
     }
 }

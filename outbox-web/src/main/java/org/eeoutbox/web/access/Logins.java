@@ -1,20 +1,20 @@
 package org.eeoutbox.web.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.inject.Named;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Optional;
+import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.config.User;
 import org.eeoutbox.runtime.OutboxRuntime;
 
 /** Logs users in, by a Basic header or for a session. */
+@Named
 @ApplicationScoped
 public class Logins {
     private static final String SESSION_USER = Logins.class.getName();
@@ -30,20 +30,16 @@ public class Logins {
     @PostConstruct
     void start() {
         settings = runtime.outbox().settings();
-        passwords = new Passwords(settings::user, System::nanoTime);
+        passwords = runtime.outbox().passwords();
     }
 
-    Passwords.Result basic(String header, HttpServletRequest request) {
-        String[] parts = header.strip().split("\\s+", 2);
-        if (parts.length < 2 || !parts[0].equalsIgnoreCase("Basic")) {
-            return new Passwords.Wrong();
-        }
-        try {
-            String[] login = new String(Base64.getDecoder().decode(parts[1]), UTF_8).split(":", 2);
-            return passwords.check(login[0], login.length == 2 ? login[1] : "", request.getRemoteAddr());
-        } catch (IllegalArgumentException notBase64) {
-            return new Passwords.Wrong();
-        }
+    /** False if the settings leave the login to the container. */
+    public boolean isOwn() {
+        return settings.ownLogin();
+    }
+
+    Passwords.Result basic(HttpServletRequest request) {
+        return passwords.checkBasic(request.getHeader("Authorization"), request.getRemoteAddr());
     }
 
     Passwords.Result startSession(String name, String password, HttpServletRequest request) {

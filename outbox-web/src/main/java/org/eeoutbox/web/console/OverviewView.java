@@ -60,7 +60,7 @@ public class OverviewView extends View {
 
     public List<Stalled> getStalled() {
         return status.topics().stream()
-                .filter(Verdict::isStalled)
+                .filter(TopicStatus::stalled)
                 .collect(Collectors.groupingBy(
                         topic -> requireNonNull(topic.stall()).reason(), TreeMap::new, Collectors.toList()))
                 .entrySet()
@@ -76,7 +76,7 @@ public class OverviewView extends View {
     /** Those in trouble come first. */
     public List<TopicStatus> getTopics() {
         return status.topics().stream()
-                .sorted(Comparator.comparing((TopicStatus topic) -> !Verdict.isStalled(topic))
+                .sorted(Comparator.comparing((TopicStatus topic) -> !topic.stalled())
                         .thenComparing(topic -> condition(topic).equals("flowing")))
                 .limit(TOPICS)
                 .toList();

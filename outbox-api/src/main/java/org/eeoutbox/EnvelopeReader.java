@@ -1,0 +1,68 @@
+package org.eeoutbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.TextMessage;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** Reads the wire format back from a JMS message. */
+final class EnvelopeReader {
+    private static final String PREFIX = "cloudEvents_";
+
+    private EnvelopeReader() {}
+
+    static Envelope read(Message message) {
+        try {
+            return new Envelope(
+                    UUID.fromString(required(message, "id")),
+                    required(message, "type"),
+                    required(message, "source"),
+                    Instant.parse(required(message, "time")),
+                    Long.parseLong(required(message, "sequence")),
+                    message.getStringProperty(PREFIX + "subject"),
+                    message.getStringProperty(PREFIX + "tenant"),
+                    message.getStringProperty(PREFIX + "dataversion"),
+                    message.getStringProperty(PREFIX + "traceparent"),
+                    headers(message),
+                    payload(message, required(message, "datacontenttype")));
+        } catch (JMSException | IllegalArgumentException | DateTimeParseException e) {
+            throw new OutboxException("The message cannot be read as an outbox event: " + e.getMessage(), e);
+        }
+    }
+
+    private static String required(Message message, String attribute) throws JMSException {
+        String value = message.getStringProperty(PREFIX + attribute);
+        if (value == null) {
+            throw new OutboxException("The message is not an outbox event: it has no " + PREFIX + attribute);
+        }
+        return value;
+    }
+
+    private static Map<String, Object> headers(Message message) throws JMSException {
+        var headers = new HashMap<String, Object>();
+        for (var names = message.getPropertyNames(); names.hasMoreElements(); ) {
+            String name = (String) names.nextElement();
+            Object value = message.getObjectProperty(name);
+            if (value != null && !name.startsWith(PREFIX) && !name.startsWith("JMS") && !name.startsWith("_")) {
+                headers.put(name, value);
+            }
+        }
+        if (message.getJMSCorrelationID() != null) {
+            headers.put(Envelope.CORRELATION_ID, message.getJMSCorrelationID());
+        }
+        return headers;
+    }
+
+    // getBody gives null for an empty body.
+    private static Payload payload(Message message, String contentType) throws JMSException {
+        return message instanceof TextMessage text
+                ? Payload.of(requireNonNullElse(text.getText(), ""), contentType)
+                : Payload.of(requireNonNullElse(message.getBody(byte[].class), new byte[0]), contentType);
+    }
+}

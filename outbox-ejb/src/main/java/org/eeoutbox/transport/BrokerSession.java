@@ -1,0 +1,30 @@
+package org.eeoutbox.transport;
+
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import java.util.List;
+import org.eeoutbox.config.Route;
+
+/** A connection of its own with one transacted session, so that it can be cut without harming another send. */
+interface BrokerSession {
+    /** Artemis drops a message whose value of this it has seen. Other brokers pass it on. */
+    String DUPLICATE_ID = "_AMQ_DUPL_ID";
+
+    /** Asked for each batch, so that a queue that has been deleted is noticed. */
+    Destination destination(Route route) throws JMSException;
+
+    /** Adds the messages to the transaction. */
+    void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException;
+
+    void commit() throws JMSException;
+
+    void sendAndRollBack(Destination destination) throws JMSException;
+
+    /** Lets the broker free the session and its uncommitted messages at once. {@link #sever} ends the wait. */
+    void close();
+
+    boolean isOpen();
+
+    /** Closes the connection, without waiting for the broker if the client allows that. */
+    void sever();
+}

@@ -1,0 +1,116 @@
+package org.eeoutbox.relay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import java.lang.reflect.InvocationHandler;
+import java.nio.file.Path;
+import org.apache.activemq.artemis.core.config.ConfigurationUtils;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.eeoutbox.testing.Processes;
+import org.eeoutbox.testing.Scratch;
+import org.junit.jupiter.api.Test;
+
+/** The ways to a broker other than a plain URL. */
+class ConnectionsIT extends RelayRig {
+    private static final String FACTORY = "broker.url= JNDI: jms/theirs";
+
+    @Test
+    void aFactorysBatchThatWasCommittedIsNotDeliveredAgainAndTakesNoNewEventWithIt() {
+        node(FACTORY);
+        tables.publishRange("t", 1, 50, 3);
+        var queue = receive("t");
+        queue.expectRange(50);
+        awaitCounts(0, 0, 0);
+        // As after a crash between the broker's commit and the cursor's.
+        tables.update("""
+                WITH undone AS (DELETE FROM outbox_passed), more AS (
+                     INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('t', 'T', '0', '51'))
+                UPDATE outbox_lane SET cursor_position = 0""");
+        queue.expectRange(51);
+        assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void patientAFactorysFullOrMissingQueueAndLostConnectionOnlyStall() throws Exception {
+        var missing = new AddressSettings().setAutoCreateQueues(false).setAutoCreateAddresses(false);
+        artemis().getAddressSettingsRepository().addMatch("t", missing);
+        TestNode node = node(FACTORY);
+        tables.publishRange("t", 1, 600, 10);
+        awaitStall("t", 2, "no queue with name t|does not exist");
+
+        artemis()
+                .getAddressSettingsRepository()
+                .addMatch(
+                        "t",
+                        new AddressSettings()
+                                .setAutoCreateQueues(true)
+                                .setAutoCreateAddresses(true)
+                                .setMaxSizeBytes(100_000)
+                                .setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL));
+        awaitStall("t", 1, "full");
+        var queue = receive("t");
+        queue.expectRange(600);
+
+        node.brokerLink().drop();
+        tables.publishRange("t", 601, 610, 10);
+        queue.expectRange(610);
+        assertDrainedWithoutBlame();
+    }
+
+    // None of the servers that we run does this silently, but the specification allows it.
+    @Test
+    void aFactoryThatSilentlyIgnoresLocalTransactionsSendsNothing() {
+        serversFactory = real -> proxy(ConnectionFactory.class, (factory, create, none) -> {
+            Connection connection = real.createConnection();
+            return proxy(
+                    Connection.class,
+                    (self, method, arguments) -> method.getName().equals("createSession")
+                            ? connection.createSession()
+                            : method.invoke(connection, arguments));
+        });
+        node(FACTORY);
+        tables.publish("t", "k", 1);
+        awaitStall("t", 2, "ignores local transactions");
+        assertThat(artemis().locateQueue("t")).isNull();
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                java.lang.reflect.Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+
+    @Test
+    void aUrlCanAskForTlsAndAnUntrustedBrokerGetsNothing() throws Exception {
+        Path keys = Scratch.folder("tls").resolve("keys.p12");
+        Processes.run(new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=broker",
+                "-ext",
+                "SAN=ip:127.0.0.1,dns:localhost",
+                "-keystore",
+                keys.toString(),
+                "-storepass",
+                "changeit"));
+        String url = "tcp://127.0.0.1:" + Scratch.port() + "?sslEnabled=true";
+        startBroker(server -> server.getConfiguration()
+                .getAcceptorConfigurations()
+                .addAll(ConfigurationUtils.parseAcceptorURI(
+                        "tls", url + "&keyStorePassword=changeit&keyStorePath=" + keys)));
+
+        tables.publish("t", "k", 1);
+        TestNode untrusting = node("broker.url=" + url, "relay.send-timeout=2s");
+        awaitStall("t", 1, ".");
+        untrusting.outbox().close();
+        assertThat(counts().waiting()).isOne();
+
+        node("broker.url=" + url + "&trustStorePassword=changeit&trustStorePath=" + keys);
+        receive("t").expect(1);
+    }
+}

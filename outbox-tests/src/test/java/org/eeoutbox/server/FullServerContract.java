@@ -1,0 +1,66 @@
+package org.eeoutbox.server;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.File;
+import org.eeoutbox.testing.TestApp;
+import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.spec.WebArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** As {@link ClientContract}, on a server that deploys the EAR and that goes on running. */
+abstract class FullServerContract extends ClientContract {
+
+    abstract Host host() throws Exception;
+
+    /** What the application brings, where the server has no OpenTelemetry. */
+    File[] libraries() {
+        return new File[0];
+    }
+
+    @BeforeAll
+    void deploy() throws Exception {
+        host = host();
+        host.deploy(Archives.withClient("jdbc/outbox").addAsLibraries(libraries()));
+        assertThatThrownBy(() -> app().commit("publish t k 1")).hasMessageContaining("deploy outbox.ear");
+        host.deploy(Archives.EAR);
+    }
+
+    @AfterAll
+    void undeploy() throws Exception {
+        host.undeploy("app.war", "outbox.ear");
+    }
+
+    @Test
+    void theApplicationOutlivesARedeploymentOfTheOutbox() throws Exception {
+        app.commit(publish(1));
+        host.undeploy("outbox.ear");
+        host.deploy(Archives.EAR);
+        app.commit(publish(2));
+        queue.expect(1, 2);
+    }
+
+    @Test
+    void atomicAnApplicationOnASecondPoolCommitsNothingAndIsToldTheFix() throws Exception {
+        host.deploy(ShrinkWrap.create(WebArchive.class, "second.war").merge(Archives.withClient("jdbc/second")));
+        try {
+            assertThatThrownBy(() -> host.app("/second").commit(credit(), publish(1)))
+                    .hasMessageContaining("409");
+        } finally {
+            host.undeploy("second.war");
+        }
+        host.assertLogged("another name for the application's pool");
+        assertNothingCommitted();
+    }
+
+    @Test
+    void atomicALibraryOnASecondPoolDoesNotStart() throws Exception {
+        assertThatThrownBy(() ->
+                        host.deploy(TestApp.war().addAsLibrary(Archives.settings("outbox.datasource=jdbc/second"))))
+                .hasMessageContaining("failed");
+        host.assertLogged(
+                "EE Outbox cannot start. The persistence unit and outbox.datasource (jdbc/second) are not one pool");
+    }
+}

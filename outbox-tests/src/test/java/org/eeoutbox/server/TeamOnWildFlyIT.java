@@ -1,0 +1,174 @@
+package org.eeoutbox.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import com.unboundid.ldap.listener.InMemoryDirectoryServer;
+import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
+import com.unboundid.ldap.listener.InMemoryListenerConfig;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.eeoutbox.team.Consumers;
+import org.eeoutbox.team.Indexer;
+import org.eeoutbox.team.LargeOrders;
+import org.eeoutbox.team.Mailer;
+import org.eeoutbox.team.SmallOrders;
+import org.eeoutbox.testing.Dba;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.TestApp;
+import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
+import org.jboss.shrinkwrap.api.spec.JavaArchive;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * A team's EAR with what the team already has: an XA data source and a role without DDL rights, WildFly's own broker and
+ * connection factory, message-driven beans, and LDAP. Our Artemis client and Flyway are left out.
+ */
+@Tag("slow")
+class TeamOnWildFlyIT {
+    private static final String SERVER = """
+            /subsystem=datasources/data-source=outbox:remove
+            xa-data-source add --name=team --jndi-name=java:jboss/datasources/TeamDS --driver-name=postgresql.jar \
+            --xa-datasource-class=org.postgresql.xa.PGXADataSource --user-name=${env.OUTBOX_DB_USER} --password=secret \
+            --xa-datasource-properties={URL=>"${env.OUTBOX_DB_URL}"}
+            /subsystem=naming/binding="java:/jdbc/outbox":add(binding-type=lookup, lookup=java:jboss/datasources/TeamDS)
+            jms-queue add --queue-address=orders --entries=java:/jms/orders
+            jms-queue add --queue-address=pooled --entries=java:/jms/pooled
+            /subsystem=messaging-activemq/server=default/pooled-connection-factory=local:add(entries=[java:/LocalTx], \
+            connectors=[in-vm], allow-local-transactions=true)
+            jms-topic add --topic-address=news --entries=java:/jms/news
+            /subsystem=elytron/dir-context=company:add(url="ldap://127.0.0.1:%s")
+            /subsystem=elytron/ldap-realm=company:add(dir-context=company, direct-verification=true, identity-mapping={ \
+            search-base-dn="dc=example", rdn-identifier=uid, attribute-mapping=[{from=ou, to=groups}]})
+            /subsystem=elytron/security-domain=ApplicationDomain:list-add(name=realms, value={realm=company, role-decoder=groups-to-roles})
+            /subsystem=elytron/security-domain=ApplicationDomain:write-attribute(name=default-realm, value=company)
+            """;
+    private static final String SETTINGS = """
+            outbox.schema.migrate=false
+            outbox.login=container
+            outbox.route.orders.group-by=key,large
+            outbox.route.news.destination=topic:news
+            outbox.route.pooled.transport=pooled
+            outbox.route.local.destination=queue:pooled
+            outbox.route.local.transport=local
+            outbox.transport.local.url=jndi:java:/LocalTx
+            outbox.transport.pooled.url=jndi:java:/JmsXA
+            """;
+
+    private static InMemoryDirectoryServer directory;
+    private static Host host;
+
+    @BeforeAll
+    static void deploy() throws Exception {
+        var config = new InMemoryDirectoryServerConfig("dc=example");
+        config.setSchema(null);
+        config.setListenerConfigs(
+                InMemoryListenerConfig.createLDAPConfig("ldap", InetAddress.getLoopbackAddress(), 0, null));
+        directory = new InMemoryDirectoryServer(config);
+        directory.add("dn: dc=example", "objectClass: domain", "dc: example");
+        for (String group : List.of("support", "oncall", "sales")) {
+            directory.add(
+                    "dn: uid=a-" + group + ",dc=example",
+                    "objectClass: person",
+                    "uid: a-" + group,
+                    "ou: " + group,
+                    "userPassword: theirs");
+        }
+        directory.startListening();
+
+        var dba = new Dba();
+        dba.run("CREATE TABLE public.team_seen (id SERIAL, consumer TEXT, payload TEXT, correlation TEXT);"
+                + " GRANT ALL ON team_seen, team_seen_id_seq TO PUBLIC; GRANT SELECT ON outbox_inbox TO PUBLIC");
+        EnterpriseArchive ear =
+                Archives.withModules("java:jboss/datasources/TeamDS").addAsLibrary(Archives.settings(SETTINGS));
+        ear.getContent(path -> path.get().matches("/lib/.*(artemis|netty|flyway).*"))
+                .keySet()
+                .forEach(ear::delete);
+        ear.getAsType(JavaArchive.class, "app.jar")
+                .addClasses(Consumers.class, LargeOrders.class, SmallOrders.class, Mailer.class, Indexer.class);
+
+        String commands = SERVER.formatted(directory.getListenPort())
+                + Files.readString(Scratch.CHECKOUT.resolve("server-config/wildfly/map-groups.cli"));
+        host = new Host(
+                Host.newWildFly(commands),
+                dba.application,
+                Map.of("team", TestApp.save(ear)),
+                Map.of("OUTBOX_BROKER_URL", "jndi:java:/ConnectionFactory"));
+        host.server.awaitReady(List.of("/outbox/health/ready"));
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        host.stop();
+        directory.shutDown(true);
+    }
+
+    private static void publish(String topic, int payload, String headers) {
+        host.tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload, headers) VALUES (?, 'T', 'k', ?, ?)",
+                topic,
+                "" + payload,
+                headers.replace('\'', '"'));
+    }
+
+    private static List<String> seenBy(String consumer) {
+        return host.tables.rows("SELECT payload, correlation FROM team_seen WHERE consumer = ? ORDER BY id", consumer);
+    }
+
+    @Test
+    void twoDifferentlyFilteredBeansShareAQueueAndEachGetsItsEventsInOrder() {
+        for (int n = 1; n <= 40; n++) {
+            publish(
+                    "orders",
+                    n,
+                    "{'large': %s, 'cents': %s, 'JMSCorrelationID': 'c%s'}".formatted(n % 2 == 0, 100 + n, n));
+        }
+        eventually(() -> assertThat(seenBy("large"))
+                .isEqualTo(IntStream.rangeClosed(1, 20)
+                        .mapToObj(n -> 2 * n + " c" + 2 * n)
+                        .toList()));
+        eventually(
+                () -> assertThat(seenBy("small")).hasSize(20).startsWith("1 c1").endsWith("39 c39"));
+    }
+
+    @Test
+    void appliedOnceEachDurableSubscriberAppliesAnEventOnceInItsOwnTransaction() {
+        String id = host.app("/app").commit("publish news k 1").get(0);
+        host.tables.update(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, event_key, payload) VALUES (?, 'news', 'T', 'k', '1')",
+                id);
+        publish("news", 2, "{'failOnce': true}");
+        for (String subscriber : List.of("mailer", "indexer")) {
+            eventually(() -> assertThat(seenBy(subscriber)).containsExactly("1 null", "2 null"));
+        }
+    }
+
+    @Test
+    void aFactoryThatIgnoresLocalTransactionsIsNotUsed() {
+        publish("pooled", 1, "{}");
+        eventually(() -> assertThat(host.tables.rows(
+                        "SELECT cursor_position, stall_reason FROM outbox_lane WHERE topic = 'pooled'"))
+                .singleElement()
+                .asString()
+                .startsWith("0 ")
+                .contains("allow-local-transactions"));
+    }
+
+    @Test
+    void aPooledFactoryThatAllowsThemIs() {
+        publish("local", 1, "{}");
+        eventually(() -> assertThat(host.tables.rows("SELECT sent FROM outbox_lane WHERE topic = 'local'"))
+                .containsExactly("1"));
+    }
+
+    @Test
+    void theCompanysLoginAndGroupsTakeThePlaceOfOurs() {
+        CompanyLogin.check(host);
+    }
+}

@@ -1,0 +1,23 @@
+package org.eeoutbox.server;
+
+import org.eeoutbox.testing.TestApp;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+
+class WarOnWildFlyIT extends HostedContract {
+    @BeforeAll
+    void deploy() throws Exception {
+        host = Host.wildFly();
+        host.deploy(TestApp.war().addAsLibraries(Archives.jars("opentelemetry-")));
+    }
+
+    @AfterAll
+    void undeploy() throws Exception {
+        host.undeploy("shop.war");
+    }
+
+    @Override
+    TestApp app() {
+        return host.app("/shop");
+    }
+}

@@ -1,0 +1,19 @@
+package org.eeoutbox.team;
+
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.MessageDriven;
+import jakarta.jms.MessageListener;
+
+@MessageDriven(
+        activationConfig = {
+            @ActivationConfigProperty(propertyName = "destinationLookup", propertyValue = "java:/jms/news"),
+            @ActivationConfigProperty(propertyName = "subscriptionDurability", propertyValue = "Durable"),
+            @ActivationConfigProperty(propertyName = "subscriptionName", propertyValue = "indexer"),
+            @ActivationConfigProperty(propertyName = "clientId", propertyValue = "indexer")
+        })
+public class Indexer extends Consumers implements MessageListener {
+    @Override
+    String name() {
+        return "indexer";
+    }
+}

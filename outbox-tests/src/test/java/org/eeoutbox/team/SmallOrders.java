@@ -1,0 +1,19 @@
+package org.eeoutbox.team;
+
+import jakarta.ejb.ActivationConfigProperty;
+import jakarta.ejb.MessageDriven;
+import jakarta.jms.MessageListener;
+
+@MessageDriven(
+        activationConfig = {
+            @ActivationConfigProperty(propertyName = "destinationLookup", propertyValue = "java:/jms/orders"),
+            @ActivationConfigProperty(
+                    propertyName = "messageSelector",
+                    propertyValue = "large = FALSE AND JMSType = 'T'")
+        })
+public class SmallOrders extends Consumers implements MessageListener {
+    @Override
+    String name() {
+        return "small";
+    }
+}
