@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigValue;
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.intake.Serializer;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;

@@ -4,6 +4,7 @@ import jakarta.jms.ConnectionFactory;
 import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import org.eeoutbox.Converter;
+import org.eeoutbox.OutboxException;
 
 /** What the outbox takes from its server. */
 public interface Container extends ThreadFactory {

@@ -1,6 +1,7 @@
 package org.eeoutbox.store;
 
 import javax.sql.DataSource;
+import org.eeoutbox.OutboxException;
 
 /** The outbox's tables in one database. */
 public final class Store {
