@@ -73,7 +73,7 @@ final class Host {
 
     static synchronized Host wildFly() throws Exception {
         if (wildFly == null) {
-            wildFly = new Host(newWildFly("""
+            wildFly = new Host(newWildFly("standalone.xml", """
                     data-source add --name=second --jndi-name=java:/jdbc/second --driver-name=postgresql.jar \
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}"""), Postgres.shared().newDatabase(), Map.of(), Map.of());
         }
@@ -84,12 +84,11 @@ final class Host {
         return new PayaraServer(BUILD, Scratch.folder("payara"), Scratch.port());
     }
 
-    static WildFly newWildFly(String commands) {
+    static WildFly newWildFly(String profile, String commands) {
         return new WildFly(
                 BUILD,
                 Scratch.folder("wildfly"),
-                Scratch.port(),
-                commands
+                Scratch.port(), profile, commands
                         + "\n/subsystem=deployment-scanner/scanner=default:write-attribute(name=scan-interval, value=200)");
     }
 

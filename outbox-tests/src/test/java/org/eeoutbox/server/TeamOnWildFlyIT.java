@@ -42,8 +42,9 @@ class TeamOnWildFlyIT {
             jms-queue add --queue-address=pooled --entries=java:/jms/pooled
             /subsystem=messaging-activemq/server=default/pooled-connection-factory=local:add(entries=[java:/LocalTx], \
             connectors=[in-vm], allow-local-transactions=true)
+            /socket-binding-group=standard-sockets/socket-binding=iiop:write-attribute(name=port, value=%2$s)
             jms-topic add --topic-address=news --entries=java:/jms/news
-            /subsystem=elytron/dir-context=company:add(url="ldap://127.0.0.1:%s")
+            /subsystem=elytron/dir-context=company:add(url="ldap://127.0.0.1:%1$s")
             /subsystem=elytron/ldap-realm=company:add(dir-context=company, direct-verification=true, identity-mapping={ \
             search-base-dn="dc=example", rdn-identifier=uid, attribute-mapping=[{from=ou, to=groups}]})
             /subsystem=elytron/security-domain=ApplicationDomain:list-add(name=realms, value={realm=company, role-decoder=groups-to-roles})
@@ -93,10 +94,10 @@ class TeamOnWildFlyIT {
         ear.getAsType(JavaArchive.class, "app.jar")
                 .addClasses(Consumers.class, LargeOrders.class, SmallOrders.class, Mailer.class, Indexer.class);
 
-        String commands = SERVER.formatted(directory.getListenPort())
+        String commands = SERVER.formatted(directory.getListenPort(), Scratch.port())
                 + Files.readString(Scratch.CHECKOUT.resolve("server-config/wildfly/map-groups.cli"));
         host = new Host(
-                Host.newWildFly(commands),
+                Host.newWildFly("standalone-full.xml", commands),
                 dba.application,
                 Map.of("team", TestApp.save(ear)),
                 Map.of("OUTBOX_BROKER_URL", "jndi:java:/ConnectionFactory"));

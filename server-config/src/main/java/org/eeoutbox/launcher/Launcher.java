@@ -72,7 +72,7 @@ public final class Launcher {
         Path build = checkout.resolve("server-config/target");
         Server chosen = switch (kind) {
             case "payara" -> new PayaraServer(build, folder.resolve("payara-server"), port);
-            case "wildfly" -> new WildFly(build, folder.resolve("wildfly"), port, "");
+            case "wildfly" -> new WildFly(build, folder.resolve("wildfly"), port, "standalone.xml", "");
             default -> new PayaraMicro(build, folder.resolve("payara"), port);
         };
         Process process = startServer(chosen, database, brokerUrl, password);

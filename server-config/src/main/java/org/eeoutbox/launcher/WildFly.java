@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
-/** WildFly's full profile, set up anew at each start. Its listeners are on loopback by default. */
+/** WildFly, set up anew at each start. Its listeners are on loopback by default. */
 public final class WildFly extends Server {
     /** What its own script opens, for a JVM that is started without it. */
     private static final List<String> OPENED = List.of(
@@ -27,12 +27,14 @@ public final class WildFly extends Server {
             "java.naming/com.sun.jndi.url.ldap",
             "java.naming/com.sun.jndi.url.ldaps");
 
-    private final String moreCommands;
+    private final String profile;
+private final String moreCommands;
 
-    /** The commands are run after {@code wildfly/outbox.cli}. */
-    public WildFly(Path build, Path folder, int port, String moreCommands) {
+    /** The profile is a file such as {@code standalone.xml}. The commands are run after {@code wildfly/outbox.cli}. */
+    public WildFly(Path build, Path folder, int port, String profile, String moreCommands) {
         super(build, folder, port);
-        this.moreCommands = moreCommands;
+        this.profile = profile;
+this.moreCommands = moreCommands;
     }
 
     @Override
@@ -47,17 +49,17 @@ public final class WildFly extends Server {
         }
 
         var commands = new StringJoiner(
-                "\n", "embed-server --server-config=standalone-full.xml\n", "\nstop-embedded-server\n");
+                "\n", "embed-server --server-config=" + profile + "\n", "\nstop-embedded-server\n");
         commands.add(resource("wildfly/outbox.cli")
                 .replace("=postgresql.jar", database.kind().equals("h2") ? "=h2" : "=postgresql.jar"));
-        for (String listener : List.of("https", "management-http", "iiop")) {
+        for (String listener : List.of("https", "management-http")) {
             commands.add("/socket-binding-group=standard-sockets/socket-binding=%s:write-attribute(name=port, value=%s)"
                     .formatted(listener, anyFreePort()));
         }
         Path script = Files.writeString(
                 scratch().resolve("setup.cli"), commands.add(moreCommands).toString());
         tool(module(home, "org.jboss.as.cli", "--file=" + script));
-        return module(home, "org.jboss.as.standalone", "-c", "standalone-full.xml", "-Djboss.http.port=" + port);
+        return module(home, "org.jboss.as.standalone", "-c", profile, "-Djboss.http.port=" + port);
     }
 
     private List<String> module(Path home, String name, String... arguments) {
