@@ -94,11 +94,11 @@ public class Operations {
         Actor actor = ownerOf(topic).explaining(reason);
         long start = Clock.SYSTEM.nanos();
         Duration patience = runtime.outbox().settings().relay().lease().multipliedBy(2);
-        TopicActions.Discard result;
+        TopicActions.Discard result = store().topics().discard(topic, through, actor);
         // An attempt that is under way ends within its lease.
-        while ((result = store().topics().discard(topic, through, actor)) instanceof TopicActions.Discard.Busy
-                && !Clock.SYSTEM.hasPassed(patience, start)) {
+        while (result instanceof TopicActions.Discard.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
             Clock.SYSTEM.sleep(Duration.ofMillis(100));
+            result = store().topics().discard(topic, through, actor);
         }
         if (result instanceof TopicActions.Discard.Done done) {
             runtime.outbox().sampler().changed();

@@ -28,13 +28,13 @@ public final class WildFly extends Server {
             "java.naming/com.sun.jndi.url.ldaps");
 
     private final String profile;
-private final String moreCommands;
+    private final String moreCommands;
 
     /** The profile is a file such as {@code standalone.xml}. The commands are run after {@code wildfly/outbox.cli}. */
     public WildFly(Path build, Path folder, int port, String profile, String moreCommands) {
         super(build, folder, port);
         this.profile = profile;
-this.moreCommands = moreCommands;
+        this.moreCommands = moreCommands;
     }
 
     @Override
@@ -48,8 +48,8 @@ this.moreCommands = moreCommands;
             named(archive.getKey(), archive.getValue(), deployments);
         }
 
-        var commands = new StringJoiner(
-                "\n", "embed-server --server-config=" + profile + "\n", "\nstop-embedded-server\n");
+        var commands =
+                new StringJoiner("\n", "embed-server --server-config=" + profile + "\n", "\nstop-embedded-server\n");
         commands.add(resource("wildfly/outbox.cli")
                 .replace("=postgresql.jar", database.kind().equals("h2") ? "=h2" : "=postgresql.jar"));
         for (String listener : List.of("https", "management-http")) {
