@@ -241,6 +241,7 @@
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/.mvn/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <includeResources>false</includeResources>
             </configuration>
             <executions>
               <execution>

@@ -73,7 +73,8 @@ final class Host {
 
     static synchronized Host wildFly() throws Exception {
         if (wildFly == null) {
-            wildFly = new Host(newWildFly("standalone.xml", """
+            wildFly = new Host(
+                    newWildFly("standalone.xml", """
                     data-source add --name=second --jndi-name=java:/jdbc/second --driver-name=postgresql.jar \
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}"""), Postgres.shared().newDatabase(), Map.of(), Map.of());
         }
@@ -88,7 +89,9 @@ final class Host {
         return new WildFly(
                 BUILD,
                 Scratch.folder("wildfly"),
-                Scratch.port(), profile, commands
+                Scratch.port(),
+                profile,
+                commands
                         + "\n/subsystem=deployment-scanner/scanner=default:write-attribute(name=scan-interval, value=200)");
     }
 

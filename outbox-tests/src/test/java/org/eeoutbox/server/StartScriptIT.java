@@ -1,9 +1,5 @@
 package org.eeoutbox.server;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
@@ -25,7 +21,10 @@ import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code start.sh}, as a new user runs it, from a path with spaces. */
 class StartScriptIT {
@@ -153,19 +152,22 @@ class StartScriptIT {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"WildFly", "payara"})
-@Tag("slow")
-void aFullServerRunsTheEarAndTheShop(String server) throws Exception {
-String printed = start(Map.of(), server);
-String id = Http.json(pay("{}")).getString("paymentId");
-eventually(() -> assertThat(shop().getJsonObject("arrived")).containsOnlyKeys(id));
-assertThat(Http.get(url + "/outbox/v1/search?q=" + id, Http.login("admin", after("Log in", printed))).body()).contains("PaymentCaptured");
-List<ProcessHandle> children = script.descendants().toList();
-stop();
-assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
-}
+    @ValueSource(strings = {"WildFly", "payara"})
+    @Tag("slow")
+    void aFullServerRunsTheEarAndTheShop(String server) throws Exception {
+        String printed = start(Map.of(), server);
+        String id = Http.json(pay("{}")).getString("paymentId");
+        eventually(() -> assertThat(shop().getJsonObject("arrived")).containsOnlyKeys(id));
+        assertThat(Http.get(url + "/outbox/v1/search?q=" + id, Http.login("admin", after("Log in", printed)))
+                        .body())
+                .contains("PaymentCaptured");
+        List<ProcessHandle> children = script.descendants().toList();
+        stop();
+        assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+    }
 
-@Test void aBusyPortIsOneMessage() throws Exception {
+    @Test
+    void aBusyPortIsOneMessage() throws Exception {
         try (var busy = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             assertThat(refusal(Map.of())).contains("port " + busy.getLocalPort() + " is not free", "OUTBOX_HTTP_PORT");
         }
