@@ -15,7 +15,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eeoutbox.Payload;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.store.Actor;
+import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
@@ -309,7 +313,12 @@ class TwoNodeFaultsIT {
         queue.expect(3);
         eventually(() -> assertThat(tables.rows("SELECT state, attempts FROM outbox_held ORDER BY log_position"))
                 .containsExactly("PARKED 1", "HELD 0"));
-        b.node.app.run("replace " + tables.idOf("{1") + " 1");
+        Store.attach(tables.pool())
+                .actions()
+                .replace(
+                        tables.idOf("{1"),
+                        event -> event.with(Payload.of("1", Payload.JSON), null),
+                        new Actor("ann", Tenants.ALL, "typo"));
         queue.expect(3, 1, 2);
         eventually(
                 () -> assertThat(tables.rows("SELECT state FROM outbox_held")).isEmpty());
