@@ -82,7 +82,7 @@ class OutageIT extends RelayRig {
         var nodes = Stream.generate(() -> node("relay.send-timeout=3s", "relay.lease=5s"))
                 .limit(2)
                 .toList();
-        nodes.forEach(node -> node.brokerLink().delay(Duration.ofMillis(1200)));
+        nodes.forEach(node -> node.brokerLink().delay(Duration.ofMillis(800)));
         tables.publish("t", "k", 1);
         awaitStall("t", 2, "did not answer");
         nodes.forEach(node -> node.brokerLink().delay(Duration.ZERO));
