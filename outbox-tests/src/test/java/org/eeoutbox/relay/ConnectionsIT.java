@@ -12,6 +12,7 @@ import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.eeoutbox.testing.Processes;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The ways to a broker other than a plain URL. */
 class ConnectionsIT extends RelayRig {
@@ -83,8 +84,9 @@ class ConnectionsIT extends RelayRig {
     }
 
     @Test
-    void aUrlCanAskForTlsAndAnUntrustedBrokerGetsNothing() throws Exception {
-        Path keys = Scratch.folder("tls").resolve("keys.p12");
+    void aUrlCanAskForTlsAndAnUntrustedBrokerGetsNothing(@TempDir Path folder) throws Exception {
+        // Not under the checkout, whose path may have spaces that a URL cannot.
+        Path keys = folder.resolve("keys.p12");
         Processes.run(new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
                 "-genkeypair",

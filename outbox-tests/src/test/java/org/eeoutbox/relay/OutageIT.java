@@ -182,7 +182,10 @@ class OutageIT extends RelayRig {
         Receiver queue = receive("t");
         tables.publishRange("t", 1, 50, 5);
         queue.await(50);
-        assertThat(tables.number("SELECT cursor_position FROM outbox_lane")).isZero();
+        // The consumer can be quicker than the relay, which must have failed to record the batch before the link is
+        // back.
+        eventually(() -> assertThat(tables.rows("SELECT cursor_position FROM outbox_lane WHERE lease_until < now()"))
+                .containsExactly("0"));
         tables.publishRange("t", 51, 100, 5);
         store.move(100, 10_000);
         node.databaseLink().restore();
