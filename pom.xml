@@ -20,6 +20,7 @@
     <module>outbox-ejb</module>
     <module>outbox-client</module>
     <module>outbox-testkit</module>
+    <module>outbox-h2</module>
     <module>outbox-monitoring</module>
     <module>outbox-web</module>
     <module>outbox-ear</module>

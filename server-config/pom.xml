@@ -22,6 +22,12 @@
       <artifactId>artemis-jakarta-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-h2</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>

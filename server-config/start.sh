@@ -18,7 +18,7 @@ is_built() {
     "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war"; do
     [ -e "$file" ] || return 1
   done
-  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,monitoring,web,ear,example} "$root/server-config" \
+  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,h2,monitoring,web,ear,example} "$root/server-config" \
     -name target -prune -o -type f -newer "$target/built" -print -quit)" ]
 }
 

@@ -7,7 +7,6 @@ import static org.eeoutbox.testing.Waiting.eventually;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.launcher.Database;
@@ -58,13 +57,15 @@ class H2CrashIT {
             try (var queue = new Receiver(broker.url(), "t")) {
                 List<Envelope> events = queue.await(total);
                 for (String key : keys) {
-                    assertThat(events.stream()
-                                    .filter(event -> key.equals(event.key()))
-                                    .map(event ->
-                                            Integer.valueOf(event.payload().text())))
-                            .isEqualTo(IntStream.rangeClosed(1, balance(node, key))
-                                    .boxed()
-                                    .toList());
+                    List<Envelope> ofKey = events.stream()
+                            .filter(event -> key.equals(event.key()))
+                            .toList();
+                    for (int i = 0; i < ofKey.size(); i++) {
+                        assertThat(ofKey.get(i).payload().text())
+                                .as("key %s at position %d", key, ofKey.get(i).position())
+                                .isEqualTo("" + (i + 1));
+                    }
+                    assertThat(ofKey.size()).as("events of key %s", key).isEqualTo(balance(node, key));
                 }
                 assertThat(events)
                         .extracting(Envelope::position)

@@ -13,6 +13,9 @@ public final class Tables implements AutoCloseable {
     private final HikariDataSource pool = new HikariDataSource();
 
     public Tables(Database database) {
+        if (database.url().startsWith("jdbc:h2:")) {
+            pool.setDriverClassName("org.eeoutbox.h2.SerialDriver");
+        }
         pool.setJdbcUrl(database.url());
         pool.setUsername(database.user());
         pool.setPassword(database.password());

@@ -29,6 +29,11 @@ public record Database(String url, String user, String password) {
                 + " Write it as jdbc:postgresql://host:5432/database");
     }
 
+    /** Its driver's jar, among the launcher's libraries. */
+    String driverJar() {
+        return kind().equals("h2") ? "outbox-h2.jar" : kind() + ".jar";
+    }
+
     /** Finds in a second what the server would report after twenty, at great length. */
     void check() {
         if (kind().equals("h2")) {

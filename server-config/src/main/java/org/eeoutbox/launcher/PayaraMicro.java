@@ -37,7 +37,7 @@ public final class PayaraMicro extends Server {
                 "--postbootcommandfile",
                 postboot.toString(),
                 "--addlibs",
-                build.resolve("lib/postgresql.jar").toString());
+                build.resolve("lib").resolve(database.driverJar()).toString());
     }
 
     private String copy(String name) throws IOException {

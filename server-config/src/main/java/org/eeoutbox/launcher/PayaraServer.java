@@ -38,8 +38,8 @@ public final class PayaraServer extends Server {
         Path domain = scratch().resolve("domain");
         copyTree(home().resolve("domains/domain1"), domain);
         Files.copy(
-                build.resolve("lib/postgresql.jar"),
-                Files.createDirectories(domain.resolve("lib")).resolve("postgresql.jar"));
+                build.resolve("lib").resolve(database.driverJar()),
+                Files.createDirectories(domain.resolve("lib")).resolve(database.driverJar()));
         Path config = domain.resolve("config/domain.xml");
         Files.writeString(config, onLoopback(Files.readString(config)));
         Files.writeString(domain.resolve("config/logging.properties"), LOGGING, StandardOpenOption.APPEND);

@@ -43,15 +43,14 @@ public final class WildFly extends Server {
         copyTree(home.resolve("standalone/configuration"), scratch().resolve("configuration"));
         environment.put("JBOSS_HOME", home.toString());
         Path deployments = Files.createDirectories(deployments());
-        Files.copy(build.resolve("lib/postgresql.jar"), deployments.resolve("postgresql.jar"));
+        Files.copy(build.resolve("lib").resolve(database.driverJar()), deployments.resolve(database.driverJar()));
         for (var archive : archives.entrySet()) {
             named(archive.getKey(), archive.getValue(), deployments);
         }
 
         var commands =
                 new StringJoiner("\n", "embed-server --server-config=" + profile + "\n", "\nstop-embedded-server\n");
-        commands.add(resource("wildfly/outbox.cli")
-                .replace("=postgresql.jar", database.kind().equals("h2") ? "=h2" : "=postgresql.jar"));
+        commands.add(resource("wildfly/outbox.cli").replace("=postgresql.jar", "=" + database.driverJar()));
         for (String listener : List.of("https", "management-http")) {
             commands.add("/socket-binding-group=standard-sockets/socket-binding=%s:write-attribute(name=port, value=%s)"
                     .formatted(listener, anyFreePort()));
