@@ -23,4 +23,9 @@
     <group-name>outbox-editor</group-name>
     <group-name>${MPCONFIG=outbox.group.editor:outbox-editor}</group-name>
   </security-role-mapping>
+  <security-role-mapping>
+    <role-name>outbox-eraser</role-name>
+    <group-name>outbox-eraser</group-name>
+    <group-name>${MPCONFIG=outbox.group.eraser:outbox-eraser}</group-name>
+  </security-role-mapping>
 </payara-web-app>

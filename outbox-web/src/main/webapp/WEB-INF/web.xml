@@ -56,6 +56,8 @@
     <url-pattern>/parked</url-pattern>
     <url-pattern>/event</url-pattern>
     <url-pattern>/search</url-pattern>
+    <url-pattern>/consumers</url-pattern>
+    <url-pattern>/history</url-pattern>
     <url-pattern>/audit</url-pattern>
     <url-pattern>/login</url-pattern>
   </servlet-mapping>
@@ -82,12 +84,14 @@
       <role-name>outbox-reader</role-name>
       <role-name>outbox-operator</role-name>
       <role-name>outbox-editor</role-name>
+      <role-name>outbox-eraser</role-name>
     </auth-constraint>
   </security-constraint>
   <security-constraint>
     <web-resource-collection>
-      <web-resource-name>Probes and the login</web-resource-name>
+      <web-resource-name>Probes, the login, and the feed, which checks its readers itself</web-resource-name>
       <url-pattern>/health/*</url-pattern>
+      <url-pattern>/v1/events</url-pattern>
       <url-pattern>/login</url-pattern>
       <url-pattern>/session/start</url-pattern>
       <url-pattern>/session/end</url-pattern>
@@ -101,4 +105,5 @@
   <security-role><role-name>outbox-reader</role-name></security-role>
   <security-role><role-name>outbox-operator</role-name></security-role>
   <security-role><role-name>outbox-editor</role-name></security-role>
+  <security-role><role-name>outbox-eraser</role-name></security-role>
 </web-app>

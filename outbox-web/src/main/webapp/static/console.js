@@ -91,6 +91,11 @@ window.Outbox = (() => {
     if (args?.confirm) {
       PF('dialog').show();
       one('#confirm [name=reason]').focus();
+    } else if (args?.token) {
+      one('#grant').reset();
+      one('#token code').textContent = args.token;
+      one('#token').hidden = false;
+      refreshIn(100);
     } else {
       notify(problemOf(xhr, args) ?? args.notice);
       refreshIn(1200);
@@ -121,7 +126,7 @@ window.Outbox = (() => {
       if (stepping) {
         step();
       } else {
-        finish(`Stopped after ${progress}. The others are still parked.`);
+        finish(`Stopped after ${progress}. The others are as they were.`);
       }
     }
   }
@@ -131,6 +136,10 @@ window.Outbox = (() => {
     all('input[name=id]').forEach(box => box.checked = false);
     readSelection();
     notify(notice);
+    // The payload is outside the part that is refreshed.
+    if (notice.startsWith('Erased')) {
+      all('.content, #editor').forEach(part => part.remove());
+    }
     refreshIn(100);
   }
 
@@ -161,6 +170,9 @@ window.Outbox = (() => {
       one('#confirm .problem').textContent = '';
       setStepping(true);
       step();
+    } else if (event.target.dataset.do) {
+      event.preventDefault();
+      askFor([{name: 'ask', value: `do=${event.target.dataset.do}&${new URLSearchParams(new FormData(event.target))}`}]);
     }
   });
 

@@ -24,6 +24,7 @@ class ArchitectureTest {
                     ".store",
                     ".transport",
                     ".relay",
+                    ".history",
                     ".runtime",
                     ".publish",
                     ".inbox",

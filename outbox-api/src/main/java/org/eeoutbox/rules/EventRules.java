@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a whole event. Every refusal is an {@link OutboxException} that names the part and the rule. */
@@ -56,6 +57,11 @@ public final class EventRules {
     /** Checks an event that is not in the log yet. */
     public void check(RawEvent event) {
         open(event, Instant.EPOCH, 0);
+    }
+
+    /** Returns the payload as it is sent: text for JSON and text types, and otherwise bytes. */
+    public Payload checkPayload(Payload payload) {
+        return Payloads.check(payload, maxPayloadBytes);
     }
 
     /** Returns the original with the converted message's type, headers and payload, checked like a published event's. */

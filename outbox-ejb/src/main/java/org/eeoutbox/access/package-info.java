@@ -1,4 +1,4 @@
-/** Checks the passwords of the users in the settings, for the console and the metrics. */
+/** Checks the passwords of the users in the settings, for the console and the metrics, and hashes. */
 @NullMarked
 package org.eeoutbox.access;
 

@@ -7,16 +7,20 @@ public enum Role {
     VIEWER,
     READER,
     OPERATOR,
-    EDITOR;
+    EDITOR,
+    ERASER;
 
     /** Sees states, counts, keys, errors and the audit trail. */
     public static final String VIEW = "outbox-viewer";
-    /** Reads payloads and headers. */
+    /** Reads payloads and headers, and the feed. */
     public static final String READ = "outbox-reader";
-    /** Replays, discards, pauses and resumes. */
+    /** Replays, discards, pauses, resumes and resends, and makes and revokes tokens. */
     public static final String OPERATE = "outbox-operator";
     /** Replaces a parked event's content. */
     public static final String EDIT = "outbox-editor";
+
+    /** Erases events' content. */
+    public static final String ERASE = "outbox-eraser";
 
     /** The name that the container knows it by. */
     public String containerName() {

@@ -1,6 +1,10 @@
 package org.eeoutbox.config;
 
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +22,9 @@ public record Route(
         List<String> groupBy) {
     public static final String DEFAULT_TRANSPORT = "default";
 
+    private static final Pattern TYPED =
+            Pattern.compile("(?i)(?:(queue|topic)\\s*:\\s*)?(\\w[\\w./-]{0,199}(?:::[\\w./-]{1,200})?)");
+
     public enum Kind {
         QUEUE,
         TOPIC,
@@ -28,5 +35,21 @@ public record Route(
     /** A queue, because a JMS topic without subscribers drops messages. */
     public static Route defaultFor(String topic) {
         return new Route(Kind.QUEUE, topic, DEFAULT_TRANSPORT, null, List.of("key"));
+    }
+
+    /** Reads a destination that an operator has typed. An Artemis queue may be named as {@code address::queue}. */
+    public static Route typed(String destination) {
+        Matcher typed = TYPED.matcher(destination.strip());
+        if (!typed.matches() || typed.group(2).startsWith("activemq.")) {
+            throw new OutboxException(
+                    "The destination " + Text.quote(destination)
+                            + " is not valid: write queue:<name> or topic:<name>, with the characters A-Z a-z 0-9 . _ - / in the name");
+        }
+        return new Route(
+                "topic".equalsIgnoreCase(typed.group(1)) ? Kind.TOPIC : Kind.QUEUE,
+                typed.group(2),
+                DEFAULT_TRANSPORT,
+                null,
+                List.of());
     }
 }

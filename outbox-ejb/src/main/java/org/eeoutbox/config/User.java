@@ -54,7 +54,8 @@ public record User(
                     .map(role -> Role.valueOf(role.toUpperCase(Locale.ROOT).replaceFirst("^OUTBOX-", "")))
                     .collect(Collectors.toUnmodifiableSet());
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("write some of viewer, reader, operator and editor, with commas", e);
+            throw new IllegalArgumentException(
+                    "write some of viewer, reader, operator, editor and eraser, with commas", e);
         }
     }
 

@@ -4,6 +4,7 @@ import jakarta.ejb.SessionContext;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.store.Actor;
 import org.jspecify.annotations.Nullable;

@@ -7,6 +7,7 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -20,10 +21,13 @@ import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Content;
 import org.eeoutbox.status.EventDetail;
 import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.History;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedEvent;
 import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Refusal;
+import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.Traffic;
@@ -34,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** What an operator can see. For a caller who is limited to tenants, every list and count covers only those. */
 @Stateless(name = "OutboxInspection")
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
-@RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT})
+@RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
 public class Inspection {
     @Inject
     private OutboxRuntime runtime;
@@ -85,6 +89,22 @@ public class Inspection {
     @RolesAllowed(Role.READ)
     public Content content(UUID id) {
         return store().details().content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+    }
+
+    /** What the caller may read on the feed. */
+    @RolesAllowed(Role.READ)
+    public Scope readable() {
+        return new Scope(null, null, tenants().only());
+    }
+
+    public History history() {
+        caller().ofAllTenants();
+        return store().log().extent();
+    }
+
+    /** The database's time. */
+    public Instant time() {
+        return store().upkeep().time();
     }
 
     public Page<AuditEntry> audit(AuditEntry.Filter filter, Paging paging) {

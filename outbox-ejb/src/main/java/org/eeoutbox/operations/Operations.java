@@ -17,6 +17,7 @@ import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.RawEvent;
 import org.eeoutbox.runtime.OutboxRuntime;
 import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Step;
 import org.eeoutbox.store.Actor;

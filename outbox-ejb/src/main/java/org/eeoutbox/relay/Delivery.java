@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eeoutbox.rules.Failure;
-import org.eeoutbox.store.Batch;
 import org.eeoutbox.store.Entry;
 import org.eeoutbox.store.Lane;
 import org.eeoutbox.store.Outcome;
@@ -27,14 +26,21 @@ final class Delivery {
 
     private final Node node;
     private final Lane lane;
-    private final Batch batch;
+    private final Kind kind;
     private final List<Prepared> events;
 
-    Delivery(Node node, Lane lane, Batch batch) {
+    enum Kind {
+        FROM_LOG,
+        FROM_HELD,
+        /** It ends at the first event that is to blame. */
+        RESEND
+    }
+
+    Delivery(Node node, Lane lane, List<Prepared> events, Kind kind) {
         this.node = node;
         this.lane = lane;
-        this.batch = batch;
-        events = new Preparer(node, lane.route()).prepare(batch);
+        this.kind = kind;
+        this.events = events;
     }
 
     Settlement send(Link link, Deadline deadline) {
@@ -50,6 +56,11 @@ final class Delivery {
         for (Prepared event : events) {
             Entry entry = event.entry();
             String key = entry.event().key();
+            if (kind == Kind.RESEND
+                    && !outcomes.isEmpty()
+                    && outcomes.get(outcomes.size() - 1) instanceof Outcome.Failed) {
+                break;
+            }
             if (event instanceof Prepared.Skipped) {
                 outcomes.add(new Outcome.Done(entry));
             } else if (event instanceof Prepared.Behind || blockedKeys.contains(key)) {
@@ -73,7 +84,7 @@ final class Delivery {
         }
         int limit = batchLimit();
         return new Settlement(
-                batch.fromHeld(), outcomes, Math.min(node.relay().batchEvents(), limit + 1 + limit / 4), null);
+                kind == Kind.FROM_HELD, outcomes, Math.min(node.relay().batchEvents(), limit + 1 + limit / 4), null);
     }
 
     /** Returns Failed only if these messages fail again and again while the destination takes others. */
@@ -107,7 +118,7 @@ final class Delivery {
                 Failure.of(unavailable.error()).summary(),
                 node.relay().stall().after(lane.stalls() + 1, node.random()));
         int limit = unavailable.trySmaller() ? Math.max(1, events.size() / 2) : batchLimit();
-        return new Settlement(batch.fromHeld(), outcomes, limit, stall);
+        return new Settlement(kind == Kind.FROM_HELD, outcomes, limit, stall);
     }
 
     private int batchLimit() {

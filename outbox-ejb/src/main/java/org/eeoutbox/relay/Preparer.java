@@ -17,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Checks and converts a batch's events. */
 final class Preparer {
     private final EventRules rules;
+    private final String suffix;
     private final @Nullable Converter converter;
 
-    Preparer(Node node, Route route) {
+    /** The suffix makes the duplicate ids differ from those of the live topic. */
+    Preparer(Node node, Route route, String suffix) {
+        this.suffix = suffix;
         rules = new EventRules(node.settings().maxPayloadBytes());
         converter = route.converter() == null
                 ? null
@@ -47,6 +50,20 @@ final class Preparer {
         return prepared;
     }
 
+    /** Skips what is malformed, which was never sent either, and ends with an event that the converter rejects. */
+    List<Prepared> prepareResend(Batch batch) {
+        var prepared = new ArrayList<Prepared>(batch.entries().size());
+        for (Entry entry : batch.entries()) {
+            Prepared event = entry.kind() == Entry.Kind.SKIP ? new Prepared.Skipped(entry) : prepare(entry);
+            if (event instanceof Prepared.Unsendable bad && bad.retryCanHelp()) {
+                prepared.add(bad);
+                break;
+            }
+            prepared.add(event instanceof Prepared.Unsendable ? new Prepared.Skipped(entry.skipped()) : event);
+        }
+        return prepared;
+    }
+
     private Prepared prepare(Entry entry) {
         Envelope envelope;
         try {
@@ -65,6 +82,7 @@ final class Preparer {
             }
         }
         // The position tells a correction, or an id that a producer has used again, from a repeat.
-        return new Prepared.Ready(entry, new Outgoing(envelope, envelope.id() + "@" + entry.contentPosition()));
+        return new Prepared.Ready(
+                entry, new Outgoing(envelope, envelope.id() + "@" + entry.contentPosition() + suffix));
     }
 }

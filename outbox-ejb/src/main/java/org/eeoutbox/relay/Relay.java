@@ -3,16 +3,23 @@ package org.eeoutbox.relay;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One node's relay. {@link #tick} and {@link #wake} only start work on other threads, so they never block. */
 public final class Relay {
     private static final Logger LOG = System.getLogger(Relay.class.getName());
+
+    /** Resends are rare, and an idle node should not ask for them at each tick. */
+    private static final int TICKS_PER_RESEND = 5;
 
     private final Node node;
     private final Outage outage;
     private final Senders senders;
     private final Job mover;
     private final Job finder;
+    private final Resender resender;
+    private final Job resends;
+    private final AtomicLong ticks = new AtomicLong();
 
     public Relay(Node node) {
         this.node = node;
@@ -20,14 +27,20 @@ public final class Relay {
         senders = new Senders(node, outage);
         mover = new Job(node.threads(), outage, new Mover(node, senders)::move);
         finder = new Job(node.threads(), outage, senders::findWork);
+        resender = new Resender(node, senders);
+        resends = new Job(node.threads(), outage, resender::step);
     }
 
     /** Call this each second. Ticks alone deliver everything. */
     public void tick() {
         senders.watch();
+        resender.watch();
         if (outage.isTimeToTry()) {
             mover.request();
             finder.request();
+            if (ticks.getAndIncrement() % TICKS_PER_RESEND == 0) {
+                resends.request();
+            }
         }
     }
 
@@ -36,18 +49,25 @@ public final class Relay {
         mover.request();
     }
 
+    /** Call this after a resend has been started. */
+    public void wakeResends() {
+        resends.request();
+    }
+
     /** Finishes the batches in flight, which releases their leases, and starts no more. */
     public void stop() {
         mover.stop();
         finder.stop();
+        resends.stop();
         senders.stop();
         long start = node.clock().nanos();
-        while (mover.isRunning() || finder.isRunning() || senders.isRunning()) {
+        while (mover.isRunning() || finder.isRunning() || resends.isRunning() || senders.isRunning()) {
             if (node.clock().hasPassed(node.relay().lease(), start)) {
                 LOG.log(Level.WARNING, "The relay is stopping with work in flight; another node will repeat it");
                 return;
             }
             senders.watch();
+            resender.watch();
             node.clock().sleep(Duration.ofMillis(10));
         }
     }

@@ -61,15 +61,15 @@ final class Senders {
 
     synchronized void watch() {
         for (Turn turn : running.values()) {
-            // Cutting a connection can block, and the tick must not.
-            turn.abortIfOverdue(node.threads());
+            turn.sending().abortIfOverdue();
         }
         startTurns();
     }
 
     private synchronized void startTurns() {
-        long working =
-                running.values().stream().filter(turn -> !turn.isHanging()).count();
+        long working = running.values().stream()
+                .filter(turn -> !turn.sending().isHanging())
+                .count();
         Iterator<String> next = queued.iterator();
         while (!stopped && next.hasNext() && working < node.relay().senders() && running.size() < MAX_THREADS) {
             String topic = next.next();

@@ -1,14 +1,10 @@
 package org.eeoutbox.relay;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.eeoutbox.config.RelaySettings;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Text;
@@ -19,31 +15,23 @@ import org.eeoutbox.store.Lanes;
 import org.eeoutbox.store.Lease;
 import org.eeoutbox.store.Outcome;
 import org.eeoutbox.store.Settlement;
-import org.eeoutbox.transport.Link;
-import org.eeoutbox.transport.Transport;
-import org.jspecify.annotations.Nullable;
 
 /** One batch of one topic: claim the lane, read, send, and record the result as the lane is given back. */
 final class Turn {
     private static final Logger LOG = System.getLogger(Turn.class.getName());
-    private static final Duration HANGING_AFTER = Duration.ofMillis(250);
 
     private final Node node;
     private final RelaySettings settings;
     private final String topic;
     private final boolean mayRetryStalled;
-    private final Runnable onHanging;
-    private final AtomicBoolean aborted = new AtomicBoolean();
-    private volatile @Nullable Sending sending;
-
-    private record Sending(Link link, Deadline deadline, boolean stalled) {}
+    private final WatchedSend send;
 
     Turn(Node node, String topic, boolean mayRetryStalled, Runnable onHanging) {
         this.node = node;
         this.settings = node.relay();
         this.topic = topic;
         this.mayRetryStalled = mayRetryStalled;
-        this.onHanging = onHanging;
+        send = new WatchedSend(node, onHanging);
     }
 
     /** Returns whether the topic may have more to send now. */
@@ -95,22 +83,17 @@ final class Turn {
                     .toList();
             return new Settlement(batch.fromHeld(), passed, settings.batchEvents(), null);
         }
-        var delivery = new Delivery(node, lane, batch);
-        var deadline = Deadline.forSend(node.clock(), settings, claimedAt);
-        Transport transport = requireNonNull(node.transports().get(lane.route().transport()));
-        try (Link link = transport.open(lane.route(), () -> !deadline.hasPassed())) {
-            sending = new Sending(link, deadline, lane.stalls() > 0);
-            if (lane.stalls() > 0) {
-                onHanging.run();
-            }
-            Settlement settlement = delivery.send(link, deadline);
-            if (settlement.outcomes().stream().anyMatch(Turn::wasSent)) {
-                node.observer().batchSent(Duration.ofNanos(node.clock().nanos() - deadline.start()));
-            }
-            return settlement;
-        } finally {
-            sending = null;
+        var delivery = new Delivery(
+                node,
+                lane,
+                new Preparer(node, lane.route(), "").prepare(batch),
+                batch.fromHeld() ? Delivery.Kind.FROM_HELD : Delivery.Kind.FROM_LOG);
+        long start = node.clock().nanos();
+        Settlement settlement = send.run(lane, delivery, claimedAt);
+        if (settlement.outcomes().stream().anyMatch(Turn::wasSent)) {
+            node.observer().batchSent(Duration.ofNanos(node.clock().nanos() - start));
         }
+        return settlement;
     }
 
     private static boolean wasSent(Outcome outcome) {
@@ -126,17 +109,7 @@ final class Turn {
         }
     }
 
-    /** Whether this turn is waiting for a broker that is slow, or that was unavailable last time. */
-    boolean isHanging() {
-        Sending now = sending;
-        return now != null && (now.stalled() || now.deadline().isOlderThan(HANGING_AFTER));
-    }
-
-    /** Cuts the connection. An interrupt would do too, but it can close an embedded H2. */
-    void abortIfOverdue(Executor threads) {
-        Sending now = sending;
-        if (now != null && now.deadline().hasPassed() && aborted.compareAndSet(false, true)) {
-            threads.execute(now.link()::abort);
-        }
+    WatchedSend sending() {
+        return send;
     }
 }

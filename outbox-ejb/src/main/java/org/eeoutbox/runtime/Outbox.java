@@ -15,6 +15,8 @@ import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Settings;
+import org.eeoutbox.history.Feed;
+import org.eeoutbox.history.Keeper;
 import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
 import org.eeoutbox.relay.Observer;
@@ -37,6 +39,8 @@ public final class Outbox implements AutoCloseable {
     private final Relay relay;
     private final Sampler sampler;
     private final Passwords passwords;
+    private final Feed feed;
+    private final Keeper keeper;
     private volatile Consumer<Duration> sendTimes = time -> {};
     private volatile long lastTick = System.nanoTime();
     private volatile boolean ticking;
@@ -46,6 +50,7 @@ public final class Outbox implements AutoCloseable {
         passwords = new Passwords(settings::user, System::nanoTime);
         this.settings = settings;
         this.store = store;
+        keeper = new Keeper(store, settings.history());
         // Not the container's executor: it is small, and shared with the application, and a send can hang.
         threads = Executors.newCachedThreadPool(task -> {
             Thread thread = container.newThread(task);
@@ -59,6 +64,7 @@ public final class Outbox implements AutoCloseable {
             checkConverters(settings, converters);
         }
         sampler = new Sampler(store.statistics());
+        feed = new Feed(store, threads);
         relay = new Relay(new Node(
                 settings, store, transports, converters, threads, Clock.SYSTEM, new Random(), new Measurements()));
         settings.routes().forEach(store.routes()::save);
@@ -73,6 +79,7 @@ public final class Outbox implements AutoCloseable {
         @Override
         public void backlogChanged() {
             sampler.changed();
+            feed.watch().poke();
         }
 
         @Override
@@ -120,6 +127,10 @@ public final class Outbox implements AutoCloseable {
         return first;
     }
 
+    public Feed feed() {
+        return feed;
+    }
+
     public Sampler sampler() {
         return sampler;
     }
@@ -134,6 +145,7 @@ public final class Outbox implements AutoCloseable {
         lastTick = System.nanoTime();
         ticking = true;
         prompt(() -> sampler.tick(threads));
+        prompt(() -> keeper.tick(threads));
         if (settings.relay().enabled()) {
             prompt(relay::tick);
         }
@@ -144,6 +156,13 @@ public final class Outbox implements AutoCloseable {
         // Before the first tick the deployment may be unfinished, and the server may refuse to run managed threads.
         if (ticking && settings.relay().enabled()) {
             prompt(relay::wake);
+        }
+    }
+
+    /** Has a resend that was just started begin now. */
+    public void wakeResends() {
+        if (ticking && settings.relay().enabled()) {
+            prompt(relay::wakeResends);
         }
     }
 
@@ -165,7 +184,9 @@ public final class Outbox implements AutoCloseable {
 
     @Override
     public void close() {
+        feed.watch().close();
         relay.stop();
+        keeper.stop();
         transports.values().forEach(Transport::close);
         threads.shutdown();
         LOG.log(Level.INFO, "EE Outbox has stopped");

@@ -8,16 +8,18 @@ import org.jspecify.annotations.Nullable;
  * One action by an operator.
  *
  * @param eventId null for an action on a topic
- * @param events how many waiting events a topic's discard gave up
+ * @param events how many events a topic's discard or an erasure covered
+ * @param detail the resend or the token that it concerns
  */
 public record AuditEntry(
         long id,
         Instant at,
         String operator,
         String action,
-        String topic,
+        @Nullable String topic,
         @Nullable UUID eventId,
         @Nullable Long events,
+        @Nullable String detail,
         @Nullable String reason) {
     /** Each part that is not null must match. */
     public record Filter(

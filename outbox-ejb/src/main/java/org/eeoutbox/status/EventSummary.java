@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position null until it is in the log
  * @param dueAt when a scheduled or retrying event is tried next
- * @param resolvedAt when it was sent, logged or discarded
+ * @param resolvedAt when it was sent, logged, discarded or erased
  */
 public record EventSummary(
         UUID id,

@@ -11,5 +11,7 @@ public enum State {
     SENT,
     /** Its route has no destination, so the log is where it ends. */
     LOGGED,
-    DISCARDED
+    DISCARDED,
+    /** Its content is gone, and it is not sent if it had not been. */
+    ERASED
 }

@@ -24,8 +24,8 @@ public final class Actions {
                     payload_version, traceparent, content_type, headers, payload, payload_bytes, size_bytes,
                     created_at, unsent_since, logged_at, replaces)
             SELECT ?, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent, ?, ?, ?, ?,
-                   ?, created_at, unsent_since, CURRENT_TIMESTAMP, log_position
-              FROM outbox_log WHERE log_position = ?""";
+                   ?, created_at, unsent_since, %s, log_position
+              FROM outbox_log WHERE log_position = ?""".formatted(Head.TIME);
     private static final String AUDIT = """
             INSERT INTO outbox_audit (acted_at, operator, action, reason, topic, tenant, log_position, event_id)
             SELECT CURRENT_TIMESTAMP, ?, ?, ?, topic, tenant, log_position, event_id
@@ -75,6 +75,7 @@ public final class Actions {
         int size = payload.bytes().length
                 + requireNonNullElse(corrected.headers(), "").getBytes(UTF_8).length;
         long position = Head.lock(sql) + 1;
+        Head.advance(sql, position);
         sql.update(
                 APPEND,
                 position,
@@ -84,7 +85,7 @@ public final class Actions {
                 payload.isText() ? null : payload.bytes(),
                 size,
                 parked);
-        Head.advance(sql, position);
+
         sql.update(
                 "UPDATE outbox_held SET content_position = ?, size_bytes = ? WHERE log_position = ?",
                 position,

@@ -9,8 +9,9 @@ import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Tenants;
+import org.jspecify.annotations.Nullable;
 
-/** Reads what operators have done, newest first. */
+/** What operators have done. Lists are newest first. */
 public final class AuditTrail {
     private final Database database;
 
@@ -26,6 +27,17 @@ public final class AuditTrail {
                 .ifGiven("topic = ?", filter.topic())
                 .within(tenants, "tenant");
         return database.report(sql -> paging.of(list(sql, where, paging.limit() + 1), AuditEntry::id));
+    }
+
+    /** Records an action that is not on events. */
+    static int add(Sql sql, Actor actor, String action, @Nullable String topic, String detail) throws SQLException {
+        return sql.update(
+                "INSERT INTO outbox_audit (acted_at, operator, action, reason, topic, detail) VALUES (CURRENT_TIMESTAMP, ?, ?, ?, ?, ?)",
+                actor.operator(),
+                action,
+                actor.reason(),
+                topic,
+                detail);
     }
 
     /** Returns the actions on one event, or the discard of its topic's waiting events that took it along. */
@@ -46,7 +58,7 @@ public final class AuditTrail {
                         1)
                 .stream()
                 .map(all -> new AuditEntry(
-                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, all.reason()))
+                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, null, all.reason()))
                 .toList();
     }
 
@@ -61,6 +73,7 @@ public final class AuditTrail {
                         row.getString("topic"),
                         row.getObject("event_id", UUID.class),
                         row.getObject("events", Long.class),
+                        row.getString("detail"),
                         row.getString("reason")),
                 where.values(limit));
     }

@@ -79,7 +79,7 @@ public final class Backlog {
             case RETRYING -> new Counts(0, 0, events, 0, 0, 0, age);
             case HELD -> new Counts(0, 0, 0, events, 0, 0, age);
             case PARKED -> new Counts(0, 0, 0, 0, events, 0, age);
-            case SENT, LOGGED, DISCARDED -> Counts.NONE;
+            case SENT, LOGGED, DISCARDED, ERASED -> Counts.NONE;
         };
     }
 

@@ -35,7 +35,7 @@ public final class Batches {
     private final String afterCursor;
 
     /** An entry without its content. The state is null unless it has a held row. */
-    private record Slot(
+    record Slot(
             long position,
             long content,
             int size,
@@ -91,7 +91,7 @@ public final class Batches {
         return items.subList(0, count);
     }
 
-    private static List<Entry> load(Sql sql, List<Slot> slots) throws SQLException {
+    static List<Entry> load(Sql sql, List<Slot> slots) throws SQLException {
         Map<Long, Slot> byContent = slots.stream().collect(Collectors.toMap(Slot::content, slot -> slot));
         List<Entry> entries =
                 sql.list(LOAD, row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row), (Object)
@@ -106,7 +106,9 @@ public final class Batches {
 
     private static Entry entry(Slot slot, ResultSet row) throws SQLException {
         Entry.Kind kind;
-        if (slot.state() != null) {
+        if (row.getObject("erased_at") != null) {
+            kind = Entry.Kind.SKIP;
+        } else if (slot.state() != null) {
             kind = slot.state().equals("DISCARDED") ? Entry.Kind.SKIP : Entry.Kind.SEND;
         } else if (row.getObject("replaces") != null) {
             kind = Entry.Kind.SKIP;

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.eeoutbox.OutboxException;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between databases. Each also has a folder of schema scripts. */
 sealed interface Dialect permits H2Dialect, PostgresDialect {
@@ -25,8 +26,8 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
     /** The schema in which this connection finds the outbox's tables, if it does. */
     Optional<String> schemaOfTables(Sql sql) throws SQLException;
 
-    /** Returns each right that this role lacks, as "UPDATE ON outbox_lane". */
-    List<String> missingGrants(Sql sql) throws SQLException;
+    /** Returns those of some {@link Grants} that this role lacks. */
+    List<String> missingGrants(Sql sql, List<String> needed) throws SQLException;
 
     /** A query for a text that identifies the connection. */
     String connectionQuery();
@@ -38,7 +39,16 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
     void guard(Sql sql) throws SQLException;
 
     /** A condition on {@code outbox_log g} for a topic's rows after a position. It names the topic twice. */
-    String logAfter(String topic, String position);
+    default String logAfter(String topic, String position) {
+        return logAfter("topic", topic, position);
+    }
+
+    /** The same for any column that has an index with the position. */
+    String logAfter(String column, String value, String position);
+
+    default boolean isPartitioned(Sql sql) throws SQLException {
+        return false;
+    }
 
     /** Starts a transaction of queries whose best plan depends on their values. */
     void guardReport(Sql sql) throws SQLException;
@@ -55,5 +65,5 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
     Moved move(Database database, int maxEvents, long maxBytes);
 
     /** Runs an insert, and returns false without harming the transaction if its key exists. */
-    boolean insertIfAbsent(Sql sql, String insert, Object... values) throws SQLException;
+    boolean insertIfAbsent(Sql sql, String insert, @Nullable Object... values) throws SQLException;
 }

@@ -12,11 +12,15 @@ import org.eeoutbox.rules.RawEvent;
  */
 public record Entry(long position, long contentPosition, Instant time, int attempts, Kind kind, RawEvent event) {
 
+    public Entry skipped() {
+        return new Entry(position, contentPosition, time, attempts, Kind.SKIP, event);
+    }
+
     public enum Kind {
         SEND,
         /** An earlier event of its key is unresolved. */
         BEHIND,
-        /** It was discarded, or it is a correction that is sent in another's place. */
+        /** It was discarded or erased, or it is a correction that is sent in another's place. */
         SKIP
     }
 }

@@ -24,14 +24,16 @@ import org.jspecify.annotations.Nullable;
 public final class EventSearch {
     private static final String PENDING = """
             SELECT -seq AS place, CAST(event_id AS UUID) AS event_id, NULL AS log_position, topic, event_type, event_key,
-                   tenant, created_at, wait_until AS due_at, NULL AS resolved_at,
-                   CASE WHEN wait_until > CURRENT_TIMESTAMP THEN 'SCHEDULED' ELSE 'WAITING' END AS state
+                   tenant, created_at, wait_until AS due_at, erased_at AS resolved_at,
+                   CASE WHEN erased_at IS NOT NULL THEN 'ERASED'
+                        WHEN wait_until > CURRENT_TIMESTAMP THEN 'SCHEDULED' ELSE 'WAITING' END AS state
               FROM outbox_pending WHERE %s ORDER BY seq DESC LIMIT ?""";
     private static final String LOGGED = """
             SELECT g.log_position AS place, g.event_id, g.log_position, g.topic, g.event_type, g.event_key, g.tenant,
                    g.created_at, h.due_at,
-                   CASE WHEN h.log_position IS NULL THEN COALESCE(r.resolved_at, m.passed_at) END AS resolved_at,
-                   COALESCE(CAST(h.state AS VARCHAR), r.outcome, m.outcome, 'WAITING') AS state
+                   COALESCE(g.erased_at, CASE WHEN h.log_position IS NULL THEN COALESCE(r.resolved_at, m.passed_at) END) AS resolved_at,
+                   CASE WHEN g.erased_at IS NOT NULL THEN 'ERASED'
+                        ELSE COALESCE(CAST(h.state AS VARCHAR), r.outcome, m.outcome, 'WAITING') END AS state
               FROM outbox_log g
               LEFT JOIN outbox_held h ON h.log_position = g.log_position
               LEFT JOIN outbox_resolved r ON r.log_position = g.log_position

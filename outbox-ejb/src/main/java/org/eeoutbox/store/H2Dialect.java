@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.eeoutbox.OutboxException;
+import org.jspecify.annotations.Nullable;
 
 /** H2 runs inside one server, so there is no other node that could freeze or migrate. */
 final class H2Dialect implements Dialect {
@@ -24,11 +25,11 @@ final class H2Dialect implements Dialect {
     private static final String COPY = """
             INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source,
                     payload_version, traceparent, content_type, headers, payload, payload_bytes, size_bytes,
-                    created_at, unsent_since, logged_at)
+                    created_at, unsent_since, erased_at, logged_at)
             SELECT ?, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
                    content_type, headers, payload, payload_bytes, size_bytes, created_at,
-                   COALESCE(wait_until, created_at), CURRENT_TIMESTAMP
-              FROM OLD TABLE (DELETE FROM outbox_pending WHERE seq = ?)""";
+                   COALESCE(wait_until, created_at), erased_at, %s
+              FROM OLD TABLE (DELETE FROM outbox_pending WHERE seq = ?)""".formatted(Head.TIME);
 
     private record Pending(long seq, int size, String topic) {}
 
@@ -56,7 +57,7 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
-    public List<String> missingGrants(Sql sql) {
+    public List<String> missingGrants(Sql sql, List<String> needed) {
         return List.of();
     }
 
@@ -72,8 +73,8 @@ final class H2Dialect implements Dialect {
     public void guard(Sql sql) {}
 
     @Override
-    public String logAfter(String topic, String position) {
-        return "g.topic = %1$s AND g.topic = %1$s AND g.log_position > %2$s".formatted(topic, position);
+    public String logAfter(String column, String value, String position) {
+        return "g.%1$s = %2$s AND g.%1$s = %2$s AND g.log_position > %3$s".formatted(column, value, position);
     }
 
     @Override
@@ -105,6 +106,7 @@ final class H2Dialect implements Dialect {
             }
             List<Pending> due = due(sql, maxEvents);
             List<Pending> picked = Batches.within(due, Pending::size, maxBytes);
+            Head.advance(sql, head.get());
             int moved = 0;
             for (Pending event : picked) {
                 moved += sql.update(COPY, head.get() + moved + 1, event.seq());
@@ -123,7 +125,7 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
-    public boolean insertIfAbsent(Sql sql, String insert, Object... values) throws SQLException {
+    public boolean insertIfAbsent(Sql sql, String insert, @Nullable Object... values) throws SQLException {
         try {
             return sql.update(insert, values) == 1;
         } catch (SQLException e) {

@@ -6,6 +6,9 @@ import java.sql.SQLException;
 final class Head {
     static final String LOCK = "SELECT last_position FROM outbox_head WHERE id = 1 FOR UPDATE";
 
+    /** Never earlier than that of the row before, whatever the database's clock does. */
+    static final String TIME = "(SELECT logged_at FROM outbox_head WHERE id = 1)";
+
     private Head() {}
 
     /** Waits for the lock and returns the last position given out. */
@@ -13,8 +16,15 @@ final class Head {
         return sql.first(LOCK, row -> row.getLong(1)).orElseThrow();
     }
 
+    static long read(Sql sql) throws SQLException {
+        return sql.number("SELECT last_position FROM outbox_head WHERE id = 1");
+    }
+
+    /** Comes before the rows are appended, which take their {@link #TIME} from it. */
     static void advance(Sql sql, long lastPosition) throws SQLException {
-        sql.update("UPDATE outbox_head SET last_position = ? WHERE id = 1", lastPosition);
+        sql.update(
+                "UPDATE outbox_head SET last_position = ?, logged_at = GREATEST(logged_at, CURRENT_TIMESTAMP) WHERE id = 1",
+                lastPosition);
     }
 
     /** The caller holds the lock. */

@@ -6,13 +6,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.config.Route;
 
 /**
  * Writes a turn's outcomes to {@code outbox_held}.
  *
  * <p>Only a lane's owner adds and removes its rows, and an operator only changes a parked row, which the owner leaves
- * alone. So the two never race, and each key's first row is always parked or has a due time.
+ * alone. So the two never race, and each key's first row is always parked or has a due time. An erasure changes any row, and takes the lane's lock for that.
  */
 final class HeldRows {
     private static final String HOLD = """
@@ -41,6 +46,11 @@ final class HeldRows {
                    SELECT n.log_position FROM outbox_held n WHERE n.topic = ? AND n.event_key = ? AND n.log_position > ?
                     ORDER BY n.topic, n.event_key, n.log_position LIMIT 1)""";
 
+    private static final String ERASE = """
+            UPDATE outbox_held SET event_key = NULL, error = NULL, cause = NULL, size_bytes = 0, state = 'DISCARDED',
+                   due_at = CURRENT_TIMESTAMP
+             WHERE log_position = ANY (?)""";
+
     private HeldRows() {}
 
     static void record(Sql sql, Lease lease, Settlement turn) throws SQLException {
@@ -60,6 +70,34 @@ final class HeldRows {
         if (turn.fromHeld()) {
             resolve(sql, lease.lane(), done);
         }
+        String topic = lease.lane().topic();
+        if (!unsent.isEmpty()
+                && sql.update("UPDATE outbox_lane SET erased = FALSE WHERE topic = ? AND erased", topic) > 0) {
+            // An erasure may have come since the batch was read: of these events, or of what they were to wait for.
+            erase(
+                    sql,
+                    topic,
+                    sql.list(
+                            "SELECT log_position FROM outbox_log WHERE log_position = ANY (?) AND erased_at IS NOT NULL",
+                            row -> row.getLong(1),
+                            positions(unsent)),
+                    unsent.stream()
+                            .flatMap(entry -> Stream.ofNullable(entry.event().key()))
+                            .collect(Collectors.toSet()));
+        }
+    }
+
+    /** Takes erased events out of their keys' order, and frees what waited for them and for the other keys. */
+    static void erase(Sql sql, String topic, List<Long> erased, Set<String> otherKeys) throws SQLException {
+        var keys = new TreeSet<>(otherKeys);
+        sql.list(
+                        "SELECT event_key FROM outbox_held WHERE log_position = ANY (?) ORDER BY log_position FOR UPDATE",
+                        row -> Optional.ofNullable(row.getString(1)),
+                        Sql.longs(erased))
+                .forEach(key -> key.ifPresent(keys::add));
+        sql.update(ERASE, Sql.longs(erased));
+        sql.update("DELETE FROM outbox_attempt WHERE log_position = ANY (?)", Sql.longs(erased));
+        sql.batch(FREE_NEXT, keys, key -> List.of(topic, key, 0L));
     }
 
     private static void recordFailures(Sql sql, String node, List<Outcome.Failed> failures) throws SQLException {

@@ -4,22 +4,17 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 final class PostgresDialect implements Dialect {
     /** "eeoutbox" in ASCII. */
     private static final long SCHEMA_LOCK = 0x65656f7574626f78L;
 
-    /** What {@code server-config/postgresql/grant-application.sql} grants. */
+    // The log may be updated only in the columns that an erasure clears.
     private static final String MISSING_GRANTS = """
-            SELECT privilege || ' ON ' || name
-              FROM (VALUES ('outbox_pending', 'SELECT INSERT DELETE'), ('outbox_head', 'SELECT UPDATE'),
-                           ('outbox_log', 'SELECT INSERT'), ('outbox_lane', 'SELECT INSERT UPDATE'),
-                           ('outbox_held', 'SELECT INSERT UPDATE DELETE'), ('outbox_passed', 'SELECT INSERT'),
-                           ('outbox_resolved', 'SELECT INSERT'), ('outbox_attempt', 'SELECT INSERT'),
-                           ('outbox_audit', 'SELECT INSERT'), ('outbox_inbox', 'INSERT'),
-                           ('outbox_consumer', 'SELECT INSERT UPDATE'), ('outbox_sample', 'SELECT INSERT DELETE')
-                   ) needed (name, privileges), unnest(string_to_array(privileges, ' ')) privilege
-             WHERE NOT has_table_privilege(to_regclass(name), privilege)
+            SELECT needed FROM unnest(?) needed, split_part(needed, ' ', 1) privilege, to_regclass(split_part(needed, ' ', 3)) name
+             WHERE NOT CASE privilege WHEN 'UPDATE' THEN has_any_column_privilege(name, privilege)
+                                      ELSE has_table_privilege(name, privilege) END
             UNION ALL
             SELECT 'EXECUTE ON FUNCTION outbox_move'
              WHERE NOT has_function_privilege(to_regproc('outbox_move'), 'EXECUTE')""";
@@ -44,8 +39,8 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public List<String> missingGrants(Sql sql) throws SQLException {
-        return sql.list(MISSING_GRANTS, row -> row.getString(1));
+    public List<String> missingGrants(Sql sql, List<String> needed) throws SQLException {
+        return sql.list(MISSING_GRANTS, row -> row.getString(1), Sql.texts(needed));
     }
 
     @Override
@@ -68,8 +63,14 @@ final class PostgresDialect implements Dialect {
 
     // Given "topic = ?" the planner may walk the primary key instead, which is slow for a rare topic.
     @Override
-    public String logAfter(String topic, String position) {
-        return "g.topic <= %1$s AND (g.topic, g.log_position) > (%1$s, %2$s)".formatted(topic, position);
+    public String logAfter(String column, String value, String position) {
+        return "g.%1$s <= %2$s AND (g.%1$s, g.log_position) > (%2$s, %3$s)".formatted(column, value, position);
+    }
+
+    @Override
+    public boolean isPartitioned(Sql sql) throws SQLException {
+        return sql.first("SELECT 1 FROM pg_partitioned_table WHERE partrelid = to_regclass('outbox_log')", row -> true)
+                .isPresent();
     }
 
     @Override
@@ -107,7 +108,7 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public boolean insertIfAbsent(Sql sql, String insert, Object... values) throws SQLException {
+    public boolean insertIfAbsent(Sql sql, String insert, @Nullable Object... values) throws SQLException {
         return sql.update(insert + " ON CONFLICT DO NOTHING", values) == 1;
     }
 }

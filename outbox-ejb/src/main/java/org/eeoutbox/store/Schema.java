@@ -49,7 +49,7 @@ final class Schema {
         if (database.dialect().schemaOfTables(sql).isEmpty()) {
             return Version.NONE;
         }
-        List<String> missing = database.dialect().missingGrants(sql);
+        List<String> missing = database.dialect().missingGrants(sql, Grants.ALWAYS);
         if (!missing.isEmpty()) {
             throw new OutboxException(
                     "The database role lacks rights that the outbox needs. Grant it " + String.join("; ", missing));

@@ -52,6 +52,15 @@ final class Sql {
         return Math.max(0, Duration.between(instant(row, column), now).toSeconds());
     }
 
+    /** A parameter for {@code = ANY (?)}. */
+    static Object longs(Collection<Long> values) {
+        return values.toArray(Long[]::new);
+    }
+
+    static Object texts(Collection<String> values) {
+        return values.toArray(String[]::new);
+    }
+
     /** The database's time. */
     Instant time() throws SQLException {
         return first("SELECT CURRENT_TIMESTAMP AS seen_at", row -> instant(row, "seen_at"))
@@ -68,6 +77,15 @@ final class Sql {
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             bind(statement, Arrays.asList(values));
             return statement.executeUpdate();
+        }
+    }
+
+    /** Inserts a row, and returns its generated {@code id}. */
+    long insert(String text, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text, new String[] {"id"})) {
+            bind(statement, Arrays.asList(values));
+            statement.executeUpdate();
+            return all(statement.getGeneratedKeys(), row -> row.getLong(1)).get(0);
         }
     }
 
@@ -100,6 +118,10 @@ final class Sql {
 
     <T> Optional<T> first(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         return list(text, mapper, values).stream().findFirst();
+    }
+
+    long number(String text, @Nullable Object... values) throws SQLException {
+        return first(text, row -> row.getLong(1), values).orElseThrow();
     }
 
     /** Returns the rows by their first column. */

@@ -94,4 +94,36 @@ public final class Store {
     public AppliedEvents applied() {
         return new AppliedEvents(database);
     }
+
+    public Log log() {
+        return new Log(database);
+    }
+
+    public Tokens tokens() {
+        return new Tokens(database);
+    }
+
+    public Erasures erasures() {
+        return new Erasures(database);
+    }
+
+    public Resends resends() {
+        return new Resends(database);
+    }
+
+    public Upkeep upkeep() {
+        return new Upkeep(database);
+    }
+
+    public Purge purge() {
+        return new Purge(database);
+    }
+
+    public Partitions partitions() {
+        return new Partitions(database);
+    }
+
+    public ResendTurns resendTurns() {
+        return new ResendTurns(database);
+    }
 }

@@ -3,7 +3,6 @@ package org.eeoutbox.transport;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.lang.System.Logger;
@@ -51,9 +50,7 @@ final class ArtemisSession implements BrokerSession {
         var receipts = new Receipts(messages.size());
         for (Outgoing outgoing : messages) {
             receipts.throwIfRefused();
-            Message message = WireFormat.message(session, outgoing.envelope(), groupBy);
-            message.setStringProperty(DUPLICATE_ID, outgoing.duplicateId());
-            producer.send(destination, message, receipts);
+            producer.send(destination, WireFormat.message(session, outgoing, groupBy), receipts);
         }
         receipts.await(this::isOpen);
     }

@@ -7,9 +7,6 @@ import org.eeoutbox.config.Route;
 
 /** A connection of its own with one transacted session, so that it can be cut without harming another send. */
 interface BrokerSession {
-    /** Artemis drops a message whose value of this it has seen. Other brokers pass it on. */
-    String DUPLICATE_ID = "_AMQ_DUPL_ID";
-
     /** Asked for each batch, so that a queue that has been deleted is noticed. */
     Destination destination(Route route) throws JMSException;
 

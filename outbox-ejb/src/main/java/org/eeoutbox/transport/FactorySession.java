@@ -6,7 +6,6 @@ import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
@@ -61,9 +60,7 @@ final class FactorySession implements BrokerSession {
     @Override
     public void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
         for (Outgoing outgoing : messages) {
-            Message message = WireFormat.message(session, outgoing.envelope(), groupBy);
-            message.setStringProperty(DUPLICATE_ID, outgoing.duplicateId());
-            producer.send(destination, message);
+            producer.send(destination, WireFormat.message(session, outgoing, groupBy));
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.rules.Positions;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an event into a JMS message: the payload as its body, and CloudEvents attributes as properties. */
@@ -18,19 +19,22 @@ final class WireFormat {
     /** A broker remembers every group it has seen, so keys share a fixed number of them. */
     private static final int BUCKETS = 1024;
 
-    private static final String POSITION_ZEROS = "0".repeat(19);
+    /** Artemis drops a message whose value of this it has seen. Other brokers pass it on. */
+    private static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
 
     private WireFormat() {}
 
-    static Message message(Session session, Envelope event, List<String> groupBy) throws JMSException {
+    static Message message(Session session, Outgoing outgoing, List<String> groupBy) throws JMSException {
+        Envelope event = outgoing.envelope();
         Message message = body(session, event.payload());
+        message.setStringProperty(DUPLICATE_ID, outgoing.duplicateId());
         message.setJMSType(event.type());
         message.setStringProperty("cloudEvents_specversion", "1.0");
         message.setStringProperty("cloudEvents_id", event.id().toString());
         message.setStringProperty("cloudEvents_source", event.source());
         message.setStringProperty("cloudEvents_type", event.type());
         message.setStringProperty("cloudEvents_time", event.time().toString());
-        message.setStringProperty("cloudEvents_sequence", sequence(event.position()));
+        message.setStringProperty("cloudEvents_sequence", Positions.sequence(event.position()));
         message.setStringProperty("cloudEvents_datacontenttype", event.payload().contentType());
         setIfPresent(message, "cloudEvents_subject", event.key());
         setIfPresent(message, "cloudEvents_tenant", event.tenant());
@@ -54,12 +58,6 @@ final class WireFormat {
         BytesMessage message = session.createBytesMessage();
         message.writeBytes(payload.bytes());
         return message;
-    }
-
-    /** Padded, since CloudEvents compares sequences as text. */
-    private static String sequence(long position) {
-        String digits = Long.toString(position);
-        return POSITION_ZEROS.substring(digits.length()) + digits;
     }
 
     /**

@@ -3,6 +3,7 @@ package org.eeoutbox.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,5 +147,19 @@ class SettingsTest {
                                         List.of("key", "type", "region")),
                         "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"))));
         assertThat(settings.brokers().get("faraway").url()).isEqualTo("tcp://localhost:1");
+    }
+
+    @Test
+    void historyIsKeptForEverUnlessAnAgeIsGivenThatCannotBeMisread() {
+        assertThat(read().history().removesAnything()).isFalse();
+        assertThat(read("OUTBOX_HISTORY_KEEP", " 90 Days").history())
+                .isEqualTo(new HistorySettings(Duration.ofDays(90), Duration.ofDays(90), null, null));
+        assertThat(read("outbox.history.keep", "P7D", "outbox.history.keep-audit", "For ever")
+                        .history()
+                        .keepAudit())
+                .isNull();
+        assertThatThrownBy(() -> read("outbox.history.keep", "120M")).hasMessageContaining("minutes or months");
+        assertThatThrownBy(() -> read("outbox.history.keep", "1d", "outbox.history.archive", "nowhere"))
+                .hasMessageContaining("a folder that exists");
     }
 }

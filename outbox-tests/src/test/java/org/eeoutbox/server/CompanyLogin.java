@@ -29,6 +29,13 @@ final class CompanyLogin {
                         .body())
                 .contains("a-oncall")
                 .doesNotContain("Log out");
+        String feed = url + "/v1/events?after=head";
+        assertThat(Http.get(feed).statusCode()).isEqualTo(401);
+        assertThat(Http.get(feed, Http.login("a-support", "theirs")).statusCode())
+                .isEqualTo(403);
+        assertThat(Http.get(feed, Http.login("a-oncall", "theirs")).statusCode())
+                .isEqualTo(200);
+        assertThat(Http.get(feed, "Authorization", "Bearer eeo_1").body()).contains("The token is not known");
         assertThat(Http.get(url + "/metrics", Http.login("a-support", "theirs")).statusCode())
                 .isEqualTo(200);
     }

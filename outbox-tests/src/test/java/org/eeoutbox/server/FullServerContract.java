@@ -1,8 +1,13 @@
 package org.eeoutbox.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.io.File;
+import java.util.concurrent.CompletableFuture;
+import org.eeoutbox.testing.Http;
+import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -62,5 +67,29 @@ abstract class FullServerContract extends ClientContract {
                 .hasMessageContaining("failed");
         host.assertLogged(
                 "EE Outbox cannot start. The persistence unit and outbox.datasource (jdbc/second) are not one pool");
+    }
+
+    @Test
+    void aWaitingReaderOfTheFeedGetsTheNextEvent() throws Exception {
+        String api = host.server.url() + "/outbox/v1/";
+        String[] admin = Http.login("admin", "secret");
+        String token = Http.json(Http.post(
+                        api + "consumers/" + Scratch.name("reader") + "/grant",
+                        "{\"topics\": \"*\"}",
+                        admin[0],
+                        admin[1],
+                        "Content-Type",
+                        "application/json"))
+                .getString("token");
+        String head = Http.get(api + "events?after=head&timeout=50", admin)
+                .headers()
+                .firstValue("Outbox-Head")
+                .orElseThrow();
+        var page = CompletableFuture.supplyAsync(
+                () -> Http.get(api + "events?timeout=55000&after=" + head, "Authorization", "Bearer " + token));
+        eventually(() -> assertThat(Http.get(api + "consumers", admin).body()).doesNotContain("\"readAt\":null"));
+        app.commit(publish(7));
+        assertThat(page.get().body()).contains("\"data\":7");
+        assertThat(Http.get(api + "events").statusCode()).isEqualTo(401);
     }
 }

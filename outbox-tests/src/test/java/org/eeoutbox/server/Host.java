@@ -61,7 +61,13 @@ final class Host {
                     server,
                     Postgres.shared().newDatabase(),
                     Map.of(),
-                    Map.of("OUTBOX_GROUP_VIEWER", "support", "OUTBOX_GROUP_OPERATOR", "oncall"));
+                    Map.of(
+                            "OUTBOX_GROUP_VIEWER",
+                            "support",
+                            "OUTBOX_GROUP_OPERATOR",
+                            "oncall",
+                            "OUTBOX_GROUP_READER",
+                            "oncall"));
             Path second = Files.writeString(
                     Scratch.folder("second").resolve("resources.xml"),
                     Files.readString(BUILD.resolve("../payara/postgresql-resources.xml"))

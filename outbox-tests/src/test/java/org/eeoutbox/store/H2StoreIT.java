@@ -22,6 +22,22 @@ class H2StoreIT extends StoreContract {
     }
 
     @Nested
+    class ForReaders extends LogContract {
+        @Override
+        Database newDatabase() {
+            return database();
+        }
+    }
+
+    @Nested
+    class WithRetention extends RetentionContract {
+        @Override
+        Database newDatabase() {
+            return database();
+        }
+    }
+
+    @Nested
     class ForOperators extends OperatorContract {
         @Override
         Database newDatabase() {

@@ -28,6 +28,22 @@ class PostgresStoreIT extends StoreContract {
     }
 
     @Nested
+    class ForReaders extends LogContract {
+        @Override
+        Database newDatabase() {
+            return Postgres.shared().newDatabase();
+        }
+    }
+
+    @Nested
+    class WithRetention extends RetentionContract {
+        @Override
+        Database newDatabase() {
+            return Postgres.shared().newDatabase();
+        }
+    }
+
+    @Nested
     class ForOperators extends OperatorContract {
         @Override
         Database newDatabase() {

@@ -48,16 +48,22 @@ abstract class StoreRig {
                 .orElseThrow();
     }
 
+    Batch batchOf(Lease lease) {
+        return lease.lane().heldDue()
+                ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
+                : store.batches().fromLog(lease.lane(), 100, 1 << 20);
+    }
+
     /** Takes a turn in which the named payload is parked and everything else that may be sent is. */
     List<String> turn(String bad) {
         Lease lease = claim(LONG);
-        Batch batch = lease.lane().heldDue()
-                ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
-                : store.batches().fromLog(lease.lane(), 100, 1 << 20);
+        Batch batch = batchOf(lease);
         var outcomes = new ArrayList<Outcome>();
         var sent = new ArrayList<String>();
         for (Entry entry : batch.entries()) {
-            String payload = entry.event().payload().text();
+            String payload = entry.event().payload() == null
+                    ? ""
+                    : entry.event().payload().text();
             if (entry.kind() == Entry.Kind.BEHIND) {
                 outcomes.add(new Outcome.Held(entry));
             } else if (payload.equals(bad)) {

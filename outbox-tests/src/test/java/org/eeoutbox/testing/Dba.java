@@ -26,11 +26,15 @@ public final class Dba {
                 "outbox-ejb/src/main/resources/org/eeoutbox/schema/postgresql/V1__outbox.sql",
                 "server-config/postgresql/grant-application.sql",
                 "server-config/postgresql/grant-producer.sql")) {
-            run(read(script)
-                    .replace(":\"schema\"", "events")
-                    .replace(":\"application\"", application.user())
-                    .replace(":\"producer\"", producer.user()));
+            script(script);
         }
+    }
+
+    public void script(String path) {
+        run(read(path)
+                .replace(":\"schema\"", "events")
+                .replace(":\"application\"", application.user())
+                .replace(":\"producer\"", producer.user()));
     }
 
     private static String read(String script) {

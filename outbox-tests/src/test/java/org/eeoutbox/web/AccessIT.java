@@ -12,8 +12,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class AccessIT {
-    private static final List<String> PAGES =
-            List.of("/", "/index.xhtml", "/parked", "/parked.xhtml", "/search", "/audit", "/event");
+    private static final List<String> PAGES = List.of(
+            "/", "/index.xhtml", "/parked", "/parked.xhtml", "/search", "/audit", "/consumers", "/history", "/event");
 
     private Site site;
     private Api api;
@@ -39,7 +39,7 @@ class AccessIT {
     }
 
     private HttpResponse<String> call(String call, String... headers) {
-        String url = site.url + "/v1" + call.split(" ")[1].replace("{id}", id).replace("{topic}", "t");
+        String url = site.url + "/v1/" + Api.path(call, id, "t");
         return call.startsWith("GET") ? Http.get(url, headers) : Http.post(url, "", headers);
     }
 
@@ -64,25 +64,34 @@ class AccessIT {
 
     @Test
     void eachRoleAllowsItsOwnCallsOnly() throws Exception {
-        List<String> reading = List.of("GET /events/{id}/content", "GET /events/{id}/payload");
+        List<String> reading = List.of("GET /events", "GET /events/{id}/content", "GET /events/{id}/payload");
         List<String> editing = List.of("POST /parked/{id}/replace");
+        List<String> erasing = List.of("POST /erasure", "POST /erasure/count");
         List<String> operating = api.contract().calls().stream()
-                .filter(call -> call.startsWith("POST") && !editing.contains(call))
+                .filter(call -> call.startsWith("POST") && !editing.contains(call) && !erasing.contains(call))
                 .toList();
         assertThat(refusedTo("viewer"))
-                .containsExactlyInAnyOrderElementsOf(Stream.of(reading, editing, operating)
+                .containsExactlyInAnyOrderElementsOf(Stream.of(reading, editing, operating, erasing)
                         .flatMap(List::stream)
                         .toList());
         assertThat(refusedTo("reader"))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(editing, operating).flatMap(List::stream).toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(editing, operating, erasing)
+                        .flatMap(List::stream)
+                        .toList());
         assertThat(refusedTo("editor"))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(reading, operating).flatMap(List::stream).toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(reading, operating, erasing)
+                        .flatMap(List::stream)
+                        .toList());
+        assertThat(refusedTo("eraser"))
+                .containsExactlyInAnyOrderElementsOf(Stream.of(reading, editing, operating)
+                        .flatMap(List::stream)
+                        .toList());
         assertNothingChanged();
         assertThat(refusedTo("operator"))
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(reading, editing).flatMap(List::stream).toList());
+                        Stream.of(reading, editing, erasing, List.of("POST /consumers/{name}/grant"))
+                                .flatMap(List::stream)
+                                .toList());
 
         assertThat(page("viewer", "/event?id=" + id))
                 .contains("needs the role reader")
@@ -104,7 +113,7 @@ class AccessIT {
         Api acme = api.as("acme");
         assertThat(refusedTo("acme"))
                 .containsExactlyInAnyOrderElementsOf(api.contract().calls().stream()
-                        .filter(call -> call.matches(".*/(topics|traffic).*"))
+                        .filter(call -> call.matches(".*/(topics|traffic|consumers|history|resends).*"))
                         .toList());
         assertThat(Http.get(site.url + "/metrics", Http.login("acme", Site.PASSWORD))
                         .statusCode())
@@ -117,6 +126,9 @@ class AccessIT {
                         .statusCode())
                 .isEqualTo(404);
         assertThat(Http.json(acme.post("parked/discard", "{'all': true, 'reason': 'r'}"))
+                        .getInt("events"))
+                .isZero();
+        assertThat(Http.json(acme.post("erasure", "{'key': 'k', 'reason': 'r'}"))
                         .getInt("events"))
                 .isZero();
         assertThat(page("ACME", "/"))

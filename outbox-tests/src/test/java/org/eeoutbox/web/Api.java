@@ -59,15 +59,26 @@ record Api(Site site, Contract contract, String user) {
 
     /** Makes one of the document's calls, with these values in its path. */
     int statusOf(String call, String id, String topic) {
-        String path = call.split(" /")[1].replace("{id}", id).replace("{topic}", topic);
-        return (call.startsWith("GET")
-                        ? get(path)
-                        : post(
-                                path,
-                                path.endsWith("replace")
-                                        ? "{'payload': '1'}"
-                                        : path.matches("parked/\\w+") ? "{'topic': 'none'}" : ""))
-                .statusCode();
+        String path = path(call, id, topic);
+        return (call.startsWith("GET") ? get(path) : post(path, harmlessBody(path))).statusCode();
+    }
+
+    static String path(String call, String id, String topic) {
+        return call.split(" /")[1]
+                .replace("{id}", id)
+                .replace("{topic}", topic)
+                .replace("{name}", "nobody")
+                .replace("{number}", "0");
+    }
+
+    private static String harmlessBody(String path) {
+        return switch (path.replaceFirst("/.*/", "/*/")) {
+            case "parked/*/replace" -> "{'payload': '1'}";
+            case "parked/replay", "parked/discard" -> "{'topic': 'none'}";
+            case "consumers/*/grant" -> "{'topics': '-'}";
+            case "erasure", "erasure/count" -> "{'key': 'none'}";
+            default -> "";
+        };
     }
 
     private HttpResponse<String> checked(HttpResponse<String> response) {

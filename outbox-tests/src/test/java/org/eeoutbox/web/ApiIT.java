@@ -36,6 +36,7 @@ class ApiIT {
     void everyDocumentedCallWorksAndAnswersAsDocumented() throws Exception {
         mendOneKey();
         discardAMistypedTopic();
+        useTheHistory();
         site.parkInvoices(2, 0);
         assertThat(Http.json(api.post("parked/replay", "{'all': true}")).getInt("events"))
                 .isEqualTo(2);
@@ -50,6 +51,33 @@ class ApiIT {
         }
         assertThat(api.contract().succeeded())
                 .containsExactlyInAnyOrderElementsOf(api.contract().calls());
+    }
+
+    private void useTheHistory() {
+        assertThat(api.json("history").getInt("earliest")).isOne();
+        Http.json(api.post("consumers/stock/grant", "{'topics': ['t']}"));
+        assertThat(api.items("consumers", "name")).containsExactly("stock");
+        api.act("consumers/stock/revoke", "");
+        assertProblem(api.post("topics/t/resend", "{'destination': 'activemq.management'}"), 400, "is not valid");
+        assertProblem(api.post("topics/t/resend", "{'destination': 'a', 'from': 9999999}"), 409, "Nothing of t");
+        int resend = Http.json(api.post("topics/t/resend", "{'destination': 'paymnets', 'from': 1}"))
+                .getInt("id");
+        api.act("resends/" + resend + "/cancel", "");
+        assertThat(api.json("resends/" + resend).getString("state")).isEqualTo("cancelled");
+        assertThat(api.items("resends", "destination")).containsExactly("queue:paymnets");
+        for (String wide :
+                List.of("{'topic': 't'", "{'key': []", "{'key': 'p', 'topic': ''", "{'key': 'p', 'tenant': null")) {
+            assertThat(api.post("erasure", wide + ", 'reason': 'r'}").statusCode())
+                    .as(wide)
+                    .isEqualTo(400);
+        }
+        assertThat(Http.json(api.post("erasure/count", "{'key': ['p']}")).getInt("events"))
+                .isPositive();
+        assertThat(Http.json(api.post("erasure", "{'key': ['p'], 'reason': 'r'}"))
+                        .getInt("events"))
+                .isPositive();
+        assertThat(api.get("events").body()).contains("\"erased\":true");
+        assertThat(api.items("audit", "action")).contains("erase", "cancel", "resend", "revoke", "grant");
     }
 
     private void mendOneKey() throws Exception {

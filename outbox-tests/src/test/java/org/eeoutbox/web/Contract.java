@@ -60,7 +60,7 @@ final class Contract {
                 .get(call.split(" ")[1])
                 .get(call.split(" ")[0].toLowerCase())
                 .get("responses");
-        JsonNode expected = response.statusCode() >= 400
+        JsonNode expected = response.statusCode() >= 400 && !responses.has("" + response.statusCode())
                 ? document.at("/components/responses/Problem")
                 : responses.get("" + response.statusCode());
         assertThat(expected).as("status %s of %s", response.statusCode(), call).isNotNull();

@@ -9,6 +9,9 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.core.config.DivertConfiguration;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
@@ -61,12 +64,12 @@ final class Site {
                 "OUTBOX_USER_ACME_PASSWORD",
                 PASSWORD,
                 "OUTBOX_USER_ACME_ROLES",
-                "reader,operator,editor",
+                "reader,operator,editor,eraser",
                 "OUTBOX_USER_ACME_TENANTS",
                 "acme",
                 "OUTBOX_USER_GUESSED_PASSWORD",
                 PASSWORD));
-        for (String role : List.of("VIEWER", "READER", "OPERATOR", "EDITOR")) {
+        for (String role : List.of("VIEWER", "READER", "OPERATOR", "EDITOR", "ERASER")) {
             environment.put("OUTBOX_USER_" + role + "_PASSWORD", PASSWORD);
             environment.put("OUTBOX_USER_" + role + "_ROLES", role);
         }
@@ -97,7 +100,8 @@ final class Site {
         tables.update("UPDATE outbox_lane SET paused = TRUE");
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
-        for (String table : List.of("held", "log", "passed", "resolved", "attempt", "audit", "sample")) {
+        for (String table : List.of(
+                "held", "log", "passed", "resolved", "attempt", "audit", "sample", "token", "resend", "purged")) {
             tables.update("DELETE FROM outbox_" + table);
         }
         tables.update("DELETE FROM outbox_lane WHERE converter IS NULL");
@@ -105,7 +109,7 @@ final class Site {
                 "UPDATE outbox_lane SET paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
         tables.update("DELETE FROM shop_customer WHERE name <> 'acme'");
         tables.update("UPDATE shop_customer SET tax_number = NULL");
-        for (String name : List.of("t", "invoices")) {
+        for (String name : List.of("t", "u", "copy", "invoices")) {
             var queue = broker.server().locateQueue(name);
             if (queue != null) {
                 queue.deleteAllReferences();
@@ -145,6 +149,16 @@ final class Site {
     /** Has the broker let go of messages as soon as it has stored them. */
     void expireAtOnce() {
         broker.server().getAddressSettingsRepository().addMatch("#", new AddressSettings().setExpiryDelay(1L));
+    }
+
+    /** Gives a second consumer a queue of its own. */
+    void copyQueue(String from, String to) throws Exception {
+        broker.server().createQueue(QueueConfiguration.of(to).setRoutingType(RoutingType.ANYCAST));
+        broker.server()
+                .deployDivert(new DivertConfiguration()
+                        .setName(to + "-copy")
+                        .setAddress(from)
+                        .setForwardingAddress(to));
     }
 
     Receiver receive(String queue) {

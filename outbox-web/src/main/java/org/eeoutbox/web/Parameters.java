@@ -11,12 +11,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.EventIds;
+import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Traffic;
@@ -63,14 +68,9 @@ public final class Parameters {
         return this;
     }
 
-    /** Whether the name is there at all, even without a value. */
-    public boolean has(String name) {
-        return values.containsKey(name.toLowerCase(Locale.ROOT));
-    }
-
     /** The value as it was given, for keys and payloads. */
     public @Nullable String exact(String name) {
-        List<String> given = values.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+        List<String> given = all(name);
         if (given.size() > 1) {
             throw new OutboxException(name + " is given more than once");
         }
@@ -89,6 +89,74 @@ public final class Parameters {
         }
         Text.check(name, value, 4000);
         return value;
+    }
+
+    /** Every value of a name, as it was given. */
+    public List<String> all(String name) {
+        return values.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    }
+
+    /** Refuses a name that is there without a value: leaving it out would widen an action. */
+    public Parameters noneBlank(String... names) {
+        for (String name : names) {
+            if (all(name).stream().anyMatch(String::isBlank)) {
+                throw new OutboxException(name + " is empty; give it a value, or leave it out");
+            }
+        }
+        return this;
+    }
+
+    /** Values that are repeated, or one to a line. Null if there are none. */
+    public @Nullable Set<String> names(String name) {
+        return split(name, "[\\r\\n]");
+    }
+
+    /** The same, or with commas or spaces, which no topic has. */
+    public @Nullable Set<String> topics(String name) {
+        return split(name, "[,\\s]");
+    }
+
+    private @Nullable Set<String> split(String name, String separator) {
+        Set<String> names = all(name).stream()
+                .flatMap(Pattern.compile(separator)::splitAsStream)
+                .map(String::strip)
+                .filter(value -> !value.isEmpty())
+                .collect(Collectors.toSet());
+        names.forEach(value -> Text.check(name, value, EventRules.MAX_NAME_LENGTH));
+        return names.isEmpty() ? null : names;
+    }
+
+    /** A token's topics. Null for all, which has to be asked for. */
+    public @Nullable Set<String> grantedTopics() {
+        Set<String> topics = topics("topics");
+        if (topics == null) {
+            throw new OutboxException("Name the topics that the token may read, or * for all");
+        }
+        return topics.equals(Set.of("*")) ? null : topics;
+    }
+
+    public @Nullable List<UUID> ids() {
+        List<String> ids = all("id");
+        if (ids.size() > Paging.MAX_LIMIT) {
+            throw new OutboxException("There are " + ids.size() + " ids; the limit is " + Paging.MAX_LIMIT);
+        }
+        return ids.isEmpty() ? null : ids.stream().map(EventIds::require).toList();
+    }
+
+    /** Reads {@code from} and {@code to}, each a position or a time. */
+    public LogRange logRange(@Nullable ZoneOffset zone) {
+        return new LogRange(bound("from", zone), bound("to", zone));
+    }
+
+    private LogRange.@Nullable Bound bound(String name, @Nullable ZoneOffset zone) {
+        String value = text(name);
+        if (value == null) {
+            return null;
+        }
+        // The console shows positions with commas.
+        return value.matches("0?\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}")
+                ? new LogRange.Position(Long.parseLong(value.replace(",", "")))
+                : new LogRange.Time(Times.parse(name, value, zone));
     }
 
     public long number(String name, long otherwise) {
@@ -117,10 +185,7 @@ public final class Parameters {
 
     /** A time that names no zone is in the given one, or else refused. */
     public ParkedFilter parkedFilter(@Nullable ZoneOffset zone) {
-        List<String> ids = values.get("id");
-        if (ids != null && ids.size() > Paging.MAX_LIMIT) {
-            throw new OutboxException("There are " + ids.size() + " ids; the limit is " + Paging.MAX_LIMIT);
-        }
+
         String from = text("from");
         String to = text("to");
         return new ParkedFilter(
@@ -131,7 +196,7 @@ public final class Parameters {
                 text("cause") == null ? null : storable("cause"),
                 from == null ? null : Times.parse("from", from, zone),
                 to == null ? null : Times.parse("to", to, zone),
-                ids == null ? null : ids.stream().map(EventIds::require).toList());
+                ids());
     }
 
     /** The query string of those of the named values that are not empty. */

@@ -4,18 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.json.Json;
+import jakarta.json.JsonObjectBuilder;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import org.eeoutbox.OutboxException;
-import org.eeoutbox.operations.Refusal;
+import org.eeoutbox.status.HistoryGone;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.store.DatabaseException;
+import org.jspecify.annotations.Nullable;
 
-/** An error as RFC 9457 has it. */
-public record Problem(int status, String detail) {
+/** An error as RFC 9457 has it. With 410, {@code earliest} is the position from which the history is whole. */
+public record Problem(int status, String detail, @Nullable Long earliest) {
     public static final String TYPE = "application/problem+json";
 
+    public Problem(int status, String detail) {
+        this(status, detail, null);
+    }
+
     public static Problem of(OutboxException error) {
+        if (error instanceof HistoryGone gone) {
+            return new Problem(410, requireNonNull(gone.getMessage()), gone.earliest());
+        }
         int status = error instanceof DatabaseException ? 503 : 400;
         if (error instanceof Refusal refusal) {
             status = switch (refusal.kind()) {
@@ -33,10 +43,11 @@ public record Problem(int status, String detail) {
 
     public String json() {
         Response.Status known = Response.Status.fromStatusCode(status);
-        return Json.createObjectBuilder()
+        JsonObjectBuilder json = Json.createObjectBuilder()
                 .add("title", known == null ? "Error" : known.getReasonPhrase())
                 .add("status", status)
-                .add("detail", detail)
+                .add("detail", detail);
+        return (earliest == null ? json : json.add("earliest", earliest.longValue()))
                 .build()
                 .toString();
     }

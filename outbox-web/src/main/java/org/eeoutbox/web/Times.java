@@ -11,14 +11,14 @@ import org.eeoutbox.rules.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a time in ISO 8601, as it is typed, or copied from the console or from a database's output. */
-final class Times {
+public final class Times {
     // The + of an offset arrives as a space unless it was escaped.
     private static final Pattern TIME = Pattern.compile(
             "(?i)(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(?: ?(Z|UTC|GMT)|( ?[-+]| )(\\d\\d(?::?\\d\\d)?))?");
 
     private Times() {}
 
-    static Instant parse(String name, String text, @Nullable ZoneOffset zone) {
+    public static Instant parse(String name, String text, @Nullable ZoneOffset zone) {
         String refusal =
                 name + " is " + Text.quote(text) + "; write a time with its zone, such as 2027-01-31T09:30:00Z";
         Matcher time = TIME.matcher(text);

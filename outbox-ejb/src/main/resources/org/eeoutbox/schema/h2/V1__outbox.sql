@@ -17,6 +17,7 @@ CREATE TABLE IF NOT EXISTS outbox_pending (
     due_at          TIMESTAMP WITH TIME ZONE,
     due_epoch_ms    BIGINT,
     created_at      TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
+    erased_at       TIMESTAMP WITH TIME ZONE,
     wait_until      TIMESTAMP WITH TIME ZONE GENERATED ALWAYS AS (NULLIF(GREATEST(created_at, COALESCE(due_at,
                         TIMESTAMP WITH TIME ZONE '1970-01-01 00:00:00+00' + due_epoch_ms * INTERVAL '0.001' SECOND,
                         created_at)), created_at)),
@@ -30,7 +31,8 @@ CREATE TABLE IF NOT EXISTS outbox_head (
     id             INTEGER PRIMARY KEY CHECK (id = 1),
     last_position  BIGINT NOT NULL,
     schema_version INTEGER NOT NULL,
-    usable_from    INTEGER NOT NULL
+    usable_from    INTEGER NOT NULL,
+    logged_at      TIMESTAMP WITH TIME ZONE NOT NULL
 );
 
 CREATE TABLE IF NOT EXISTS outbox_log (
@@ -51,11 +53,13 @@ CREATE TABLE IF NOT EXISTS outbox_log (
     created_at      TIMESTAMP WITH TIME ZONE NOT NULL,
     unsent_since    TIMESTAMP WITH TIME ZONE NOT NULL,
     logged_at       TIMESTAMP WITH TIME ZONE NOT NULL,
-    replaces        BIGINT
+    replaces        BIGINT,
+    erased_at       TIMESTAMP WITH TIME ZONE
 );
 CREATE INDEX IF NOT EXISTS outbox_log_topic ON outbox_log (topic, log_position, size_bytes);
 CREATE INDEX IF NOT EXISTS outbox_log_event ON outbox_log (event_id);
 CREATE INDEX IF NOT EXISTS outbox_log_key ON outbox_log (event_key, log_position DESC);
+CREATE INDEX IF NOT EXISTS outbox_log_tenant ON outbox_log (tenant, log_position);
 
 CREATE TABLE IF NOT EXISTS outbox_lane (
     topic           VARCHAR PRIMARY KEY,
@@ -71,6 +75,7 @@ CREATE TABLE IF NOT EXISTS outbox_lane (
     retry_at        TIMESTAMP WITH TIME ZONE,
     sent            BIGINT DEFAULT 0 NOT NULL,
     repeats         BIGINT DEFAULT 0 NOT NULL,
+    erased          BOOLEAN DEFAULT FALSE NOT NULL,
     route_kind      ENUM('QUEUE', 'TOPIC', 'NONE'),
     destination     VARCHAR,
     transport       VARCHAR,
@@ -129,11 +134,12 @@ CREATE TABLE IF NOT EXISTS outbox_audit (
     acted_at     TIMESTAMP WITH TIME ZONE NOT NULL,
     operator     VARCHAR NOT NULL,
     action       VARCHAR NOT NULL,
-    topic        VARCHAR NOT NULL,
+    topic        VARCHAR,
     tenant       VARCHAR,
     log_position BIGINT,
     event_id     UUID,
     events       BIGINT,
+    detail       VARCHAR,
     reason       VARCHAR
 );
 CREATE INDEX IF NOT EXISTS outbox_audit_position ON outbox_audit (log_position);
@@ -142,8 +148,10 @@ CREATE TABLE IF NOT EXISTS outbox_inbox (
     consumer   VARCHAR NOT NULL,
     event_id   VARCHAR NOT NULL,
     applied_at TIMESTAMP WITH TIME ZONE DEFAULT CURRENT_TIMESTAMP NOT NULL,
-    PRIMARY KEY (consumer, event_id)
+    expires_at TIMESTAMP WITH TIME ZONE,
+    PRIMARY KEY (event_id, consumer)
 );
+CREATE INDEX IF NOT EXISTS outbox_inbox_age ON outbox_inbox (expires_at, applied_at);
 
 CREATE TABLE IF NOT EXISTS outbox_consumer (
     consumer   VARCHAR PRIMARY KEY,
@@ -158,5 +166,50 @@ CREATE TABLE IF NOT EXISTS outbox_sample (
 );
 CREATE INDEX IF NOT EXISTS outbox_sample_time ON outbox_sample (taken_at);
 
+CREATE TABLE IF NOT EXISTS outbox_token (
+    name          VARCHAR PRIMARY KEY,
+    token_hash    VARCHAR NOT NULL UNIQUE,
+    topics        VARCHAR,
+    tenants       VARCHAR,
+    created_at    TIMESTAMP WITH TIME ZONE NOT NULL,
+    read_position BIGINT,
+    read_at       TIMESTAMP WITH TIME ZONE
+);
+
+CREATE TABLE IF NOT EXISTS outbox_resend (
+    id              BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    topic           VARCHAR NOT NULL,
+    route_kind      VARCHAR NOT NULL CHECK (route_kind ~ '^(QUEUE|TOPIC)$'),
+    destination     VARCHAR NOT NULL,
+    first_position  BIGINT NOT NULL,
+    last_position   BIGINT NOT NULL,
+    cursor_position BIGINT NOT NULL,
+    state           VARCHAR DEFAULT 'RUNNING' NOT NULL CHECK (state ~ '^(RUNNING|DONE|CANCELLED|FAILED)$'),
+    sent            BIGINT DEFAULT 0 NOT NULL,
+    skipped         BIGINT DEFAULT 0 NOT NULL,
+    token           UUID,
+    free_at         TIMESTAMP WITH TIME ZONE,
+    batch_limit     INTEGER DEFAULT 10000 NOT NULL,
+    stalls          INTEGER DEFAULT 0 NOT NULL,
+    error           VARCHAR,
+    operator        VARCHAR NOT NULL,
+    started_at      TIMESTAMP WITH TIME ZONE NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS outbox_purged (
+    topic        VARCHAR PRIMARY KEY,
+    log_position BIGINT NOT NULL,
+    event_id     UUID,
+    logged_at    TIMESTAMP WITH TIME ZONE NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS outbox_history (
+    id               INTEGER PRIMARY KEY CHECK (id = 1),
+    archived_through BIGINT NOT NULL,
+    token            UUID,
+    lease_until      TIMESTAMP WITH TIME ZONE
+);
+INSERT INTO outbox_history (id, archived_through) SELECT 1, 0 WHERE NOT EXISTS (SELECT 1 FROM outbox_history);
+
 -- Last, since it says that the schema is complete.
-INSERT INTO outbox_head SELECT 1, 0, 1, 1 WHERE NOT EXISTS (SELECT 1 FROM outbox_head);
+INSERT INTO outbox_head SELECT 1, 0, 1, 1, '1970-01-01 00:00:00+00' WHERE NOT EXISTS (SELECT 1 FROM outbox_head);

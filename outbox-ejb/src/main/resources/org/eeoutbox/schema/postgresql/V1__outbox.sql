@@ -21,6 +21,7 @@ CREATE TABLE outbox_pending (
     -- The same, as the library writes it.
     due_epoch_ms    BIGINT,
     created_at      TIMESTAMPTZ NOT NULL DEFAULT clock_timestamp(),
+    erased_at       TIMESTAMPTZ,
     -- NULL for an event that was due when it was published.
     wait_until      TIMESTAMPTZ GENERATED ALWAYS AS (NULLIF(
                         GREATEST(due_at, to_timestamp(due_epoch_ms / 1000.0), created_at), created_at)) STORED,
@@ -36,11 +37,13 @@ CREATE TABLE outbox_head (
     last_position  BIGINT NOT NULL,
     schema_version INTEGER NOT NULL,
     -- Releases made for this version or a later one can use the schema.
-    usable_from    INTEGER NOT NULL
+    usable_from    INTEGER NOT NULL,
+    -- The last row's, so that times rise with positions whatever the clock does.
+    logged_at      TIMESTAMPTZ NOT NULL
 );
-INSERT INTO outbox_head VALUES (1, 0, 1, 1);
+INSERT INTO outbox_head VALUES (1, 0, 1, 1, 'epoch');
 
--- The record. Rows are never updated, and no constraint here can refuse a pending row.
+-- The record. Only an erasure updates a row, and no constraint here can refuse a pending row.
 CREATE TABLE outbox_log (
     log_position    BIGINT PRIMARY KEY,
     event_id        UUID NOT NULL,
@@ -61,11 +64,13 @@ CREATE TABLE outbox_log (
     unsent_since    TIMESTAMPTZ NOT NULL,
     logged_at       TIMESTAMPTZ NOT NULL,
     -- Set on an operator's correction, which is sent in that position's place.
-    replaces        BIGINT
+    replaces        BIGINT,
+    erased_at       TIMESTAMPTZ
 );
 CREATE INDEX outbox_log_topic ON outbox_log (topic, log_position);
 CREATE INDEX outbox_log_event ON outbox_log (event_id);
 CREATE INDEX outbox_log_key ON outbox_log (event_key, log_position DESC) WHERE event_key IS NOT NULL;
+CREATE INDEX outbox_log_tenant ON outbox_log (tenant, log_position) WHERE tenant IS NOT NULL;
 
 -- One row per topic: its cursor, its lease, why it is stalled, and its route if it has one.
 CREATE TABLE outbox_lane (
@@ -82,6 +87,8 @@ CREATE TABLE outbox_lane (
     retry_at        TIMESTAMPTZ,
     sent            BIGINT NOT NULL DEFAULT 0,
     repeats         BIGINT NOT NULL DEFAULT 0,
+    -- Set by an erasure, for the turn that may be in flight.
+    erased          BOOLEAN NOT NULL DEFAULT FALSE,
     route_kind      TEXT CHECK (route_kind IN ('QUEUE', 'TOPIC', 'NONE')),
     destination     TEXT,
     transport       TEXT,
@@ -145,12 +152,13 @@ CREATE TABLE outbox_audit (
     acted_at     TIMESTAMPTZ NOT NULL,
     operator     TEXT NOT NULL,
     action       TEXT NOT NULL,
-    topic        TEXT COLLATE "C" NOT NULL,
+    topic        TEXT COLLATE "C",
     tenant       TEXT,
     -- The event's; or, with a number of events, where a topic's discard left its cursor.
     log_position BIGINT,
     event_id     UUID,
     events       BIGINT,
+    detail       TEXT,
     reason       TEXT
 );
 CREATE INDEX outbox_audit_position ON outbox_audit (log_position);
@@ -159,8 +167,11 @@ CREATE TABLE outbox_inbox (
     consumer   TEXT COLLATE "C" NOT NULL,
     event_id   TEXT COLLATE "C" NOT NULL,
     applied_at TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    PRIMARY KEY (consumer, event_id)
+    -- Set when retention removes the event.
+    expires_at TIMESTAMPTZ,
+    PRIMARY KEY (event_id, consumer)
 );
+CREATE INDEX outbox_inbox_age ON outbox_inbox (expires_at, applied_at);
 
 CREATE TABLE outbox_consumer (
     consumer   TEXT COLLATE "C" PRIMARY KEY,
@@ -176,6 +187,55 @@ CREATE TABLE outbox_sample (
 );
 CREATE INDEX outbox_sample_time ON outbox_sample (taken_at);
 
+-- The feed's consumers. Topics and tenants are one to a line, or NULL for all.
+CREATE TABLE outbox_token (
+    name          TEXT COLLATE "C" PRIMARY KEY,
+    token_hash    TEXT COLLATE "C" NOT NULL UNIQUE,
+    topics        TEXT,
+    tenants       TEXT,
+    created_at    TIMESTAMPTZ NOT NULL,
+    read_position BIGINT,
+    read_at       TIMESTAMPTZ
+) WITH (fillfactor = 50);
+
+CREATE TABLE outbox_resend (
+    id              BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    topic           TEXT COLLATE "C" NOT NULL,
+    route_kind      TEXT NOT NULL CHECK (route_kind IN ('QUEUE', 'TOPIC')),
+    destination     TEXT NOT NULL,
+    first_position  BIGINT NOT NULL,
+    last_position   BIGINT NOT NULL,
+    cursor_position BIGINT NOT NULL,
+    state           TEXT NOT NULL DEFAULT 'RUNNING' CHECK (state IN ('RUNNING', 'DONE', 'CANCELLED', 'FAILED')),
+    sent            BIGINT NOT NULL DEFAULT 0,
+    skipped         BIGINT NOT NULL DEFAULT 0,
+    token           UUID,
+    -- The end of a lease, or of the wait after a failure.
+    free_at         TIMESTAMPTZ,
+    batch_limit     INTEGER NOT NULL DEFAULT 10000,
+    stalls          INTEGER NOT NULL DEFAULT 0,
+    error           TEXT,
+    operator        TEXT NOT NULL,
+    started_at      TIMESTAMPTZ NOT NULL
+);
+
+-- The last event that retention has removed from each topic. A reader who stands before it has missed events.
+CREATE TABLE outbox_purged (
+    topic        TEXT COLLATE "C" PRIMARY KEY,
+    log_position BIGINT NOT NULL,
+    event_id     UUID,
+    logged_at    TIMESTAMPTZ NOT NULL
+);
+
+-- One row: how far the archive reaches, and the lease of the node that archives and removes.
+CREATE TABLE outbox_history (
+    id               INTEGER PRIMARY KEY CHECK (id = 1),
+    archived_through BIGINT NOT NULL,
+    token            UUID,
+    lease_until      TIMESTAMPTZ
+);
+INSERT INTO outbox_history VALUES (1, 0);
+
 -- Moves due events to the log. As one call it costs one round trip, and a node that freezes cannot keep the lock.
 -- The table swings between empty and huge, so a plan cached while it was empty must still use the indexes.
 CREATE FUNCTION outbox_move(max_rows INTEGER, max_bytes BIGINT, OUT moved INTEGER, OUT more BOOLEAN, OUT topics TEXT[])
@@ -187,6 +247,7 @@ SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
     head   BIGINT;
+    stamp  TIMESTAMPTZ;
     picked BIGINT[];
 BEGIN
     moved := 0;
@@ -197,7 +258,7 @@ BEGIN
     IF NOT more THEN
         RETURN;
     END IF;
-    SELECT last_position INTO head FROM outbox_head WHERE id = 1 FOR UPDATE SKIP LOCKED;
+    SELECT last_position, logged_at INTO head, stamp FROM outbox_head WHERE id = 1 FOR UPDATE SKIP LOCKED;
     IF NOT FOUND THEN
         RETURN;
     END IF;
@@ -219,15 +280,17 @@ BEGIN
         RETURN;
     END IF;
 
+    -- Read after the rows, so that no event is logged before it was published.
+    stamp := GREATEST(stamp, clock_timestamp());
     WITH gone AS (
         DELETE FROM outbox_pending WHERE seq = ANY (picked) RETURNING *
     ), logged AS (
         INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
                                 traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
-                                unsent_since, logged_at)
+                                unsent_since, logged_at, erased_at)
         SELECT head + row_number() OVER (ORDER BY place, seq), CAST(event_id AS UUID), topic,
                event_type, event_key, tenant, source, payload_version, traceparent, content_type, headers, payload,
-               payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), CURRENT_TIMESTAMP
+               payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), stamp, erased_at
           FROM (SELECT *, COALESCE(wait_until,
                                    max(created_at) FILTER (WHERE wait_until IS NULL) OVER (ORDER BY seq)) AS place
                   FROM gone) placed
@@ -235,7 +298,7 @@ BEGIN
     )
     SELECT count(*), COALESCE(array_agg(DISTINCT topic), '{}') INTO moved, topics FROM logged;
 
-    UPDATE outbox_head SET last_position = head + moved WHERE id = 1;
+    UPDATE outbox_head SET last_position = head + moved, logged_at = stamp WHERE id = 1;
     -- Not ON CONFLICT, which would wait for whoever is updating the lane. Lanes are added under the head's lock only.
     INSERT INTO outbox_lane (topic)
     SELECT name FROM unnest(topics) name WHERE NOT EXISTS (SELECT FROM outbox_lane WHERE topic = name);

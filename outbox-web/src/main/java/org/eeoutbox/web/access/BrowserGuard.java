@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.web.Problem;
 
 /** Refuses a change that another site's page asks for, and tells browsers how little they may do with an answer. */
-@WebFilter("/*")
+@WebFilter(value = "/*", asyncSupported = true)
 public class BrowserGuard extends HttpFilter {
     private static final long serialVersionUID = 1L;
     private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");

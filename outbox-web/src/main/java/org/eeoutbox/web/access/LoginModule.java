@@ -24,6 +24,7 @@ import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Role;
 import org.eeoutbox.config.User;
 import org.eeoutbox.web.Problem;
+import org.eeoutbox.web.feed.FeedServlet;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the container who is calling. Programs are asked for Basic authentication, and people are sent to the form. */
@@ -51,11 +52,15 @@ final class LoginModule implements ServerAuthModule {
     @Override
     public AuthStatus validateRequest(MessageInfo exchange, Subject caller, Subject service) throws AuthException {
         try {
-            if (!Boolean.parseBoolean((String) exchange.getMap().get(PROTECTED))) {
+            var request = (HttpServletRequest) exchange.getRequestMessage();
+            // The feed checks a token itself, and so is open in web.xml.
+            boolean feedWithoutToken = request.getRequestURI().equals(request.getContextPath() + FeedServlet.PATH)
+                    && FeedServlet.bearer(request).isEmpty();
+            if (!feedWithoutToken
+                    && !Boolean.parseBoolean((String) exchange.getMap().get(PROTECTED))) {
                 return tell(new CallerPrincipalCallback(caller, (String) null));
             }
-            Optional<User> user = authenticate((HttpServletRequest) exchange.getRequestMessage(), (HttpServletResponse)
-                    exchange.getResponseMessage());
+            Optional<User> user = authenticate(request, (HttpServletResponse) exchange.getResponseMessage());
             if (user.isEmpty()) {
                 return AuthStatus.SEND_CONTINUE;
             }

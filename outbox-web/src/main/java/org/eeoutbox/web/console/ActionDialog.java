@@ -12,7 +12,6 @@ import java.io.Serializable;
 import java.time.ZoneOffset;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.operations.Inspection;
-import org.eeoutbox.operations.Operations;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.ParkedFilter;
@@ -38,7 +37,7 @@ public class ActionDialog implements Serializable {
 
     @Inject
     @SuppressWarnings("serial")
-    private Operations operations;
+    private Beans beans;
 
     private @Nullable Plan plan;
     private @Nullable Long after;
@@ -57,11 +56,20 @@ public class ActionDialog implements Serializable {
             String action = requireNonNullElse(asked.text("do"), "");
             String topic = requireNonNullElse(asked.text("topic"), "");
             if (action.equals("retry")) {
-                operations.retry(topic, null);
+                beans.operations().retry(topic, null);
                 tell("notice", "Trying " + topic + " again.");
                 return;
             }
+            String name = requireNonNullElse(asked.text("name"), "");
+            if (action.equals("grant")) {
+                tell("token", beans.consumers().create(name, asked.grantedTopics(), asked.names("tenants"), null));
+                return;
+            }
             plan = switch (action) {
+                case "revoke" -> new HistoryPlans.Revoke(name);
+                case "resend" -> HistoryPlans.resend(beans, asked);
+                case "cancel" -> new HistoryPlans.CancelResend(asked.number("resend", 0));
+                case "erase" -> HistoryPlans.erase(beans, asked);
                 case "replay", "discard" -> onParked(action.equals("discard"), asked.parkedFilter(ZoneOffset.UTC));
                 case "pause", "resume" -> new Plan.SetPaused(topic, action.equals("pause"));
                 case "discard-waiting" -> discardWaiting(topic);
@@ -92,7 +100,7 @@ public class ActionDialog implements Serializable {
             if (plan == null || after == null) {
                 throw new OutboxException("This has been done already.");
             }
-            Step step = plan.step(operations, after, parameter("reason"));
+            Step step = plan.step(beans, after, parameter("reason"));
             after = step.next();
             changed += step.events();
             if (after == null) {

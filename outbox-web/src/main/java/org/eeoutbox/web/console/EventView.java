@@ -62,6 +62,7 @@ public class EventView extends View {
             case SENT -> "The broker accepted it";
             case LOGGED -> "Its route has no destination. It was passed";
             case DISCARDED -> "An operator discarded it";
+            case ERASED -> "Its content was erased";
             case SCHEDULED -> "Not sent yet. It is due";
             case RETRYING -> "Not sent yet. It was rejected, and its next attempt is";
             case PARKED -> "Not sent. It stays parked until someone replays, replaces or discards it.";

@@ -56,4 +56,8 @@ public class Me {
     public boolean isEditor() {
         return request.isUserInRole(Role.EDIT);
     }
+
+    public boolean isEraser() {
+        return request.isUserInRole(Role.ERASE);
+    }
 }

@@ -1,13 +1,12 @@
 package org.eeoutbox.web.console;
 
 import java.io.Serializable;
-import org.eeoutbox.operations.Operations;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Step;
 import org.eeoutbox.web.Words;
 
 /** An action that has been counted and described, and waits to be confirmed. */
-public sealed interface Plan extends Serializable {
+public interface Plan extends Serializable {
     String title();
 
     String explanation();
@@ -16,12 +15,16 @@ public sealed interface Plan extends Serializable {
     String verb();
 
     /** Whether it gives events up, and so needs a reason. */
-    boolean discards();
+    default boolean discards() {
+        return false;
+    }
 
     /** How many events it is meant for; 0 for an action on a topic as such. */
-    long events();
+    default long events() {
+        return 0;
+    }
 
-    Step step(Operations operations, long after, String reason);
+    Step step(Beans beans, long after, String reason);
 
     /** What to say once it has changed this many events. */
     String outcome(long changed);
@@ -51,10 +54,10 @@ public sealed interface Plan extends Serializable {
         }
 
         @Override
-        public Step step(Operations operations, long after, String reason) {
+        public Step step(Beans beans, long after, String reason) {
             return discards
-                    ? operations.discardMatching(filter, after, reason)
-                    : operations.replayMatching(filter, after, reason);
+                    ? beans.operations().discardMatching(filter, after, reason)
+                    : beans.operations().replayMatching(filter, after, reason);
         }
 
         @Override
@@ -87,8 +90,8 @@ public sealed interface Plan extends Serializable {
         }
 
         @Override
-        public Step step(Operations operations, long after, String reason) {
-            return new Step(operations.discardWaiting(topic, through, reason), null);
+        public Step step(Beans beans, long after, String reason) {
+            return new Step(beans.operations().discardWaiting(topic, through, reason), null);
         }
 
         @Override
@@ -116,21 +119,11 @@ public sealed interface Plan extends Serializable {
         }
 
         @Override
-        public boolean discards() {
-            return false;
-        }
-
-        @Override
-        public long events() {
-            return 0;
-        }
-
-        @Override
-        public Step step(Operations operations, long after, String reason) {
+        public Step step(Beans beans, long after, String reason) {
             if (paused) {
-                operations.pause(topic, reason);
+                beans.operations().pause(topic, reason);
             } else {
-                operations.resume(topic, reason);
+                beans.operations().resume(topic, reason);
             }
             return new Step(0, null);
         }

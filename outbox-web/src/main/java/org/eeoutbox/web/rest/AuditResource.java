@@ -40,8 +40,15 @@ public class AuditResource {
         return Csv.of(
                 "audit",
                 paging -> inspection.audit(filter, paging),
-                "at,operator,action,topic,eventId,events,reason",
+                "at,operator,action,topic,eventId,events,detail,reason",
                 it -> Arrays.asList(
-                        it.at(), it.operator(), it.action(), it.topic(), it.eventId(), it.events(), it.reason()));
+                        it.at(),
+                        it.operator(),
+                        it.action(),
+                        it.topic(),
+                        it.eventId(),
+                        it.events(),
+                        it.detail(),
+                        it.reason()));
     }
 }

@@ -23,6 +23,7 @@ import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
+import java.util.Set;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.web.Parameters;
 
@@ -31,6 +32,8 @@ import org.eeoutbox.web.Parameters;
 public class Body implements MessageBodyReader<Parameters> {
     /** Room for the largest payload in Base64, or with its quotes escaped. */
     private static final int MAX_BYTES = 32 << 20;
+
+    private static final Set<String> LISTS = Set.of("id", "key", "topics", "tenants");
 
     @Override
     public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
@@ -77,14 +80,16 @@ public class Body implements MessageBodyReader<Parameters> {
     }
 
     private static void add(Parameters parameters, String name, JsonValue value) {
-        if (name.equalsIgnoreCase("id") && value instanceof JsonArray ids) {
-            if (ids.isEmpty()) {
-                throw new OutboxException("id is an empty list");
+        String folded = name.strip().toLowerCase(Locale.ROOT);
+        if (LISTS.contains(folded) && value instanceof JsonArray items) {
+            if (items.isEmpty()) {
+                throw new OutboxException(folded + " is an empty list");
             }
-            ids.forEach(id -> parameters.add(name, text(id)));
+            items.forEach(item ->
+                    add(parameters, name, item.getValueType() == JsonValue.ValueType.ARRAY ? JsonValue.NULL : item));
         } else if (value.getValueType() != JsonValue.ValueType.NULL) {
             parameters.add(name, text(value));
-        } else if (Parameters.FILTER.contains(name.toLowerCase(Locale.ROOT))) {
+        } else if (Parameters.FILTER.contains(folded) || LISTS.contains(folded)) {
             // Not left out, since that would widen an action.
             parameters.add(name, "");
         }

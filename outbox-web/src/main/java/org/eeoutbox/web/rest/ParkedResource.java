@@ -114,30 +114,17 @@ public class ParkedResource {
 
     /** Whatever could make an action wider than was meant is refused. */
     private ParkedFilter matching(UriInfo address, Parameters body) {
-        if (address.getRequestUri().getRawQuery() != null) {
-            throw new OutboxException("The filter goes in the JSON body, not in the query");
-        }
-        body.only(Parameters.FILTER, "all", "reason");
-        for (String name : Parameters.FILTER) {
-            if (!name.equals("id") && body.has(name) && body.text(name) == null) {
-                throw new OutboxException(name + " is empty; give it a value, or leave it out");
-            }
-        }
+        Api.noQuery(address);
+        body.only(Parameters.FILTER, "all", "reason").noneBlank(Parameters.FILTER.toArray(String[]::new));
         ParkedFilter filter = body.parkedFilter(null);
         if (filter.equals(ParkedFilter.ALL) && !Boolean.parseBoolean(body.text("all"))) {
             throw new OutboxException("Give a filter, or \"all\": true for every parked event");
         }
-        return filter.until(inspection.causes(filter).asOf());
+        return filter.until(inspection.time());
     }
 
     private static Map<String, Long> allSteps(LongFunction<Step> steps) {
-        long events = 0;
-        for (Long after = 0L; after != null; ) {
-            Step step = steps.apply(after);
-            events += step.events();
-            after = step.next();
-        }
-        return Map.of("events", events);
+        return Map.of("events", Step.all(steps));
     }
 
     private static Correction correction(Parameters body) {

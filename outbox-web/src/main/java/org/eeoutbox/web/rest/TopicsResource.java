@@ -1,5 +1,7 @@
 package org.eeoutbox.web.rest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
@@ -7,11 +9,15 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Operations;
+import org.eeoutbox.operations.Resending;
+import org.eeoutbox.status.Resend;
 import org.eeoutbox.status.Waiting;
 import org.eeoutbox.web.Parameters;
 
@@ -26,6 +32,9 @@ public class TopicsResource {
 
     @Inject
     private Operations operations;
+
+    @Inject
+    private Resending resending;
 
     @POST
     @Path("pause")
@@ -58,5 +67,14 @@ public class TopicsResource {
         return Map.of(
                 "events",
                 operations.discardWaiting(topic, body.number("through", Long.MAX_VALUE), body.text("reason")));
+    }
+
+    @POST
+    @Path("resend")
+    public Resend resend(@PathParam("topic") String topic, @Context UriInfo address, Parameters body) {
+        Api.noQuery(address);
+        body.only(REASON, "from", "to", "destination").noneBlank("from", "to");
+        return resending.start(
+                topic, body.logRange(null), requireNonNullElse(body.text("destination"), ""), body.text("reason"));
     }
 }

@@ -132,6 +132,90 @@ paths:
   /search.csv:
     parameters: *search
     get: {operationId: exportSearch, summary: All events that match, responses: *csv}
+  /events:
+    get:
+      operationId: feed
+      summary: The log in order, as CloudEvents. Needs a consumer's token, or the role reader
+      security: [{bearer: []}, {basic: []}]
+      parameters:
+        - {name: after, in: query, description: "A sequence, an event id or head. Without a cursor, from the earliest event", schema: {type: string}}
+        - {name: lastEventId, in: query, description: Instead of after, schema: {type: string, format: uuid}}
+        - {name: from, in: query, description: Instead of after; logged at or after, schema: {type: string, format: date-time}}
+        - {name: topic, in: query, schema: &names {type: array, minItems: 1, maxItems: 200, items: {type: string}}}
+        - {name: type, in: query, schema: *names}
+        - {name: tenant, in: query, schema: *names}
+        - {name: limit, in: query, description: More than 1000 counts as 1000, schema: {type: integer, minimum: 1, default: 500}}
+        - {name: timeout, in: query, description: Milliseconds to wait for an event; up to 55000, schema: {type: integer, default: 0}}
+      responses:
+        "200":
+          description: A page
+          headers:
+            Link: {description: The next page, schema: {type: string}}
+            Outbox-Sequence: {description: The after of the next page, schema: {type: string}}
+            Outbox-Head: {description: The log's last sequence, schema: {type: string}}
+          content: {application/cloudevents-batch+json: {schema: {type: array, items: {type: object, required: [specversion, id, source, type, time, sequence, topic]}}}}
+        "410": &gone {description: Events after the cursor have been removed, content: {application/problem+json: {schema: {$ref: "#/components/schemas/Gone"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /consumers:
+    get:
+      operationId: listConsumers
+      summary: The feed's consumers, and how far behind each is
+      responses:
+        "200": {description: All of them, content: {application/json: {schema: {$ref: "#/components/schemas/ConsumerPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /consumers/{name}/grant:
+    parameters: &consumer [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: grant
+      summary: Makes a token; 409 if the consumer has one. Roles operator and reader
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Grant"}}}}
+      responses:
+        "200": {description: It is not shown again, content: {application/json: {schema: {type: object, properties: {token: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /consumers/{name}/revoke:
+    parameters: *consumer
+    post: {operationId: revoke, summary: Ends its token at once. Role operator, requestBody: *reason, responses: *done}
+  /history:
+    get:
+      operationId: history
+      summary: How far the log reaches
+      responses:
+        "200": {description: Its extent, content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /topics/{topic}/resend:
+    parameters: *named
+    post:
+      operationId: resend
+      summary: Starts sending a range again; 409 if none of it has been sent. Role operator
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/StartResend"}}}}
+      responses:
+        "200": &resend {description: The resend, content: {application/json: {schema: {$ref: "#/components/schemas/Resend"}}}}
+        "410": *gone
+        default: {$ref: "#/components/responses/Problem"}
+  /resends:
+    get:
+      operationId: listResends
+      summary: Resends, newest first
+      parameters: *paging
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/ResendPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /resends/{number}:
+    parameters: &number [{name: number, in: path, required: true, schema: {type: integer, format: int64}}]
+    get: {operationId: getResend, summary: Its progress, responses: {"200": *resend, default: {$ref: "#/components/responses/Problem"}}}
+  /resends/{number}/cancel:
+    parameters: *number
+    post: {operationId: cancelResend, summary: Stops it; 409 unless it is running. Role operator, requestBody: *reason, responses: *done}
+  /erasure/count:
+    post:
+      operationId: countErasable
+      summary: What an erasure would cover. It changes nothing. Role eraser
+      requestBody: &target {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ErasureTarget"}}}}
+      responses:
+        "200": {description: The counts, content: {application/json: {schema: {$ref: "#/components/schemas/Erasable"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /erasure:
+    post: {operationId: erase, summary: Removes the events' content for good. Needs a reason. Role eraser, requestBody: *target, responses: *changed}
   /events/{id}:
     parameters: *event
     get:
@@ -179,6 +263,7 @@ paths:
 components:
   securitySchemes:
     basic: {type: http, scheme: basic}
+    bearer: {type: http, scheme: bearer}
   responses:
     Problem:
       description: >
@@ -189,6 +274,79 @@ components:
     Problem:
       type: object
       properties: {title: {type: string}, status: {type: integer}, detail: {type: string}}
+    Gone:
+      type: object
+      properties: {title: {type: string}, status: {type: integer}, detail: {type: string}, earliest: {description: The history is whole from this position on, type: integer, format: int64}}
+    Grant:
+      type: object
+      required: [topics]
+      properties:
+        topics: {description: Or only * for all, type: array, minItems: 1, maxItems: 200, items: {type: string}}
+        tenants: {description: Left out for all, type: array, minItems: 1, maxItems: 200, items: {type: string}}
+        reason: {type: string, maxLength: 2000}
+    ConsumerPage:
+      type: object
+      properties:
+        next: {type: "null"}
+        items:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              topics: {description: Null for all, type: [array, "null"], items: {type: string}}
+              tenants: {description: Null for all, type: [array, "null"], items: {type: string}}
+              createdAt: {type: string, format: date-time}
+              readAt: {type: [string, "null"], format: date-time}
+              position: {description: How far it has read, type: [integer, "null"], format: int64}
+              behind: {description: "Its events after that, counted up to 10000", type: integer, format: int64}
+              behindSince: {type: [string, "null"], format: date-time}
+              gone: {description: Retention has removed events that it had not read, type: boolean}
+    History:
+      type: object
+      properties:
+        earliest: {description: Nothing has been removed from this position on, type: integer, format: int64}
+        since: {type: [string, "null"], format: date-time}
+        head: {type: integer, format: int64}
+        archived: {description: The last position in an archive, type: integer, format: int64}
+    StartResend:
+      type: object
+      required: [destination]
+      properties:
+        destination: {description: "queue:name or topic:name", type: string}
+        from: {description: A position or a time; by default the earliest, type: [integer, string]}
+        to: {description: A position or a time; never past what has been sent, type: [integer, string]}
+        reason: {type: string, maxLength: 2000}
+    Resend:
+      type: object
+      properties:
+        id: {type: integer, format: int64}
+        topic: {type: string}
+        destination: {type: string}
+        from: {type: integer, format: int64}
+        to: {type: integer, format: int64}
+        position: {description: The last that it has dealt with, type: integer, format: int64}
+        sent: {type: integer, format: int64}
+        skipped: {type: integer, format: int64}
+        state: {enum: [running, done, cancelled, failed]}
+        error: {type: [string, "null"]}
+        operator: {type: string}
+        startedAt: {type: string, format: date-time}
+    ResendPage:
+      type: object
+      properties: {next: {type: [string, "null"]}, items: {type: array, items: {$ref: "#/components/schemas/Resend"}}}
+    ErasureTarget:
+      description: Give id, key or tenant. An event must match each part that is given.
+      type: object
+      properties:
+        id: {type: array, maxItems: 1000, items: {type: string, format: uuid}}
+        key: {type: array, maxItems: 1000, items: {type: string}}
+        tenant: {type: string}
+        topic: {type: string}
+        reason: {type: string, maxLength: 2000}
+    Erasable:
+      type: object
+      properties: {events: {type: integer, format: int64}, unsent: {type: integer, format: int64}, topics: {type: array, items: {type: string}}}
     Reason:
       type: object
       properties: {reason: {type: string, maxLength: 2000}}
@@ -312,10 +470,10 @@ components:
         type: {type: string}
         key: {type: [string, "null"]}
         tenant: {type: [string, "null"]}
-        state: {enum: [scheduled, waiting, retrying, held, parked, sent, logged, discarded]}
+        state: {enum: [scheduled, waiting, retrying, held, parked, sent, logged, discarded, erased]}
         publishedAt: {type: string, format: date-time}
         dueAt: {type: [string, "null"], format: date-time}
-        resolvedAt: {description: "When it was sent, logged or discarded", type: [string, "null"], format: date-time}
+        resolvedAt: {description: "When it was sent, logged, discarded or erased", type: [string, "null"], format: date-time}
     EventPage:
       type: object
       properties: {next: {type: [string, "null"]}, items: {type: array, items: {$ref: "#/components/schemas/Event"}}}
@@ -345,8 +503,9 @@ components:
         id: {type: integer, format: int64}
         at: {type: string, format: date-time}
         operator: {type: string}
-        action: {enum: [replay, replace, discard, pause, resume, retry]}
-        topic: {type: string}
+        action: {enum: [replay, replace, discard, pause, resume, retry, resend, cancel, erase, grant, revoke]}
+        topic: {type: [string, "null"]}
+        detail: {description: The resend or the token that it concerns, type: [string, "null"]}
         eventId: {type: [string, "null"], format: uuid}
         events: {type: [integer, "null"], format: int64}
         reason: {type: [string, "null"]}

@@ -1,4 +1,4 @@
-package org.eeoutbox.operations;
+package org.eeoutbox.status;
 
 import java.util.UUID;
 import org.eeoutbox.OutboxException;
@@ -18,12 +18,12 @@ public final class Refusal extends OutboxException {
 
     private final Kind kind;
 
-    Refusal(Kind kind, String message) {
+    public Refusal(Kind kind, String message) {
         super(message);
         this.kind = kind;
     }
 
-    static Refusal notFound(UUID id) {
+    public static Refusal notFound(UUID id) {
         return new Refusal(Kind.NOT_FOUND, "There is no event " + id);
     }
 

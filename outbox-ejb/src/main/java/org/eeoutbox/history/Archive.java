@@ -1,0 +1,115 @@
+package org.eeoutbox.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.DigestInputStream;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.eeoutbox.access.Sha256;
+import org.eeoutbox.store.Logged;
+import org.eeoutbox.store.Upkeep;
+
+/** Writes a month of the log to a file, and checks the file before it counts. */
+final class Archive {
+    private static final int PAGE_EVENTS = 1000;
+    private static final int PAGE_BYTES = 4 << 20;
+    private static final int BUFFER = 1 << 16;
+
+    private final Upkeep upkeep;
+    private final Path folder;
+    private final Runnable checkpoint;
+
+    /** The checkpoint is called between steps, and throws to stop the work. */
+    Archive(Upkeep upkeep, Path folder, Runnable checkpoint) {
+        this.upkeep = upkeep;
+        this.folder = folder;
+        this.checkpoint = checkpoint;
+    }
+
+    void write(Upkeep.Month month) throws IOException {
+        String name = "outbox-%s.%s-%s.jsonl.gz".formatted(month.name(), month.after() + 1, month.through());
+        try (DirectoryStream<Path> leftOver = Files.newDirectoryStream(folder, name + ".*.part")) {
+            for (Path killed : leftOver) {
+                Files.deleteIfExists(killed);
+            }
+        }
+        // A name of its own, since a node that has overslept its lease may still be writing. Only its owner can read
+        // it.
+        Path part = Files.createTempFile(folder, name + ".", ".part");
+        try {
+            byte[] digest = fill(part, month);
+            sync(part, StandardOpenOption.WRITE);
+            verify(part, digest, count(month));
+            Files.move(part, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                sync(folder, StandardOpenOption.READ);
+            }
+        } finally {
+            Files.deleteIfExists(part);
+        }
+    }
+
+    private byte[] fill(Path file, Upkeep.Month month) throws IOException {
+        MessageDigest digest = Sha256.create();
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(
+                new DigestOutputStream(new GZIPOutputStream(Files.newOutputStream(file), BUFFER), digest), UTF_8))) {
+            long after = month.after();
+            List<Logged> rows;
+            do {
+                checkpoint.run();
+                rows = upkeep.read(month, after, PAGE_EVENTS, PAGE_BYTES);
+                for (Logged row : rows) {
+                    CloudEventJson.writeLine(row, out);
+                    after = row.position();
+                }
+            } while (!rows.isEmpty());
+        }
+        return digest.digest();
+    }
+
+    private long count(Upkeep.Month month) {
+        long events = 0;
+        for (long after = month.after(); after < month.through(); after += 100 * PAGE_EVENTS) {
+            checkpoint.run();
+            events += upkeep.count(after, Math.min(month.through(), after + 100 * PAGE_EVENTS));
+        }
+        return events;
+    }
+
+    /** The file must unpack to what was written, with a line for each row that the database counts. */
+    void verify(Path file, byte[] written, long events) throws IOException {
+        MessageDigest digest = Sha256.create();
+        long lines = 0;
+        try (var in = new BufferedReader(new InputStreamReader(
+                new DigestInputStream(new GZIPInputStream(Files.newInputStream(file), BUFFER), digest), UTF_8))) {
+            for (; in.readLine() != null; lines++) {
+                checkpoint.run();
+            }
+        }
+        if (lines != events || !MessageDigest.isEqual(written, digest.digest())) {
+            throw new IOException("The file has %s of %s events, or is not as it was written".formatted(lines, events));
+        }
+    }
+
+    private static void sync(Path path, OpenOption mode) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, mode)) {
+            channel.force(true);
+        }
+    }
+}

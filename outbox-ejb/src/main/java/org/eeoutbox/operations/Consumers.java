@@ -1,0 +1,90 @@
+package org.eeoutbox.operations;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.DeclareRoles;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ejb.SessionContext;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.config.Role;
+import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.status.FeedConsumer;
+import org.eeoutbox.status.Refusal;
+import org.eeoutbox.status.Scope;
+import org.eeoutbox.store.Actor;
+import org.eeoutbox.store.Tokens;
+import org.jspecify.annotations.Nullable;
+
+/** The feed's consumers and their tokens. They concern all tenants. */
+@Stateless(name = "OutboxConsumers")
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+@RolesAllowed(Role.OPERATE)
+@DeclareRoles(Role.READ)
+public class Consumers {
+    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9._-]{0,99}");
+
+    @Inject
+    private OutboxRuntime runtime;
+
+    @Resource
+    private SessionContext context;
+
+    @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
+    public List<FeedConsumer> list() {
+        caller();
+        return tokens().list();
+    }
+
+    /**
+     * Makes a token, and returns it this once. The caller must also be a reader, since a token reads payloads.
+     *
+     * @param topics null for all, and likewise the tenants
+     */
+    public String create(
+            String name, @Nullable Set<String> topics, @Nullable Set<String> tenants, @Nullable String reason) {
+        Caller caller = caller();
+        if (!context.isCallerInRole(Role.READ)) {
+            throw new Refusal(
+                    Refusal.Kind.FORBIDDEN, "A token reads payloads, so making one also needs the role reader");
+        }
+        requireNonNullElse(topics, Set.<String>of()).forEach(EventRules::checkTopic);
+        requireNonNullElse(tenants, Set.<String>of()).forEach(tenant -> EventRules.checkName("tenant", tenant));
+        return tokens().create(fold(name), new Scope(topics, null, tenants), caller.acting(reason));
+    }
+
+    /** The token stops working at once, on all nodes. */
+    public void revoke(String name, @Nullable String reason) {
+        Actor actor = caller().acting(reason);
+        if (!tokens().revoke(fold(name), actor)) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "There is no consumer " + fold(name));
+        }
+    }
+
+    private static String fold(String name) {
+        String folded = name.strip().toLowerCase(Locale.ROOT);
+        if (!NAME.matcher(folded).matches()) {
+            throw new OutboxException("The consumer's name " + Text.quote(name)
+                    + " is not valid: use 1 to 100 of the characters a-z 0-9 . _ - and start with a letter or digit");
+        }
+        return folded;
+    }
+
+    private Caller caller() {
+        return Caller.of(context, runtime).ofAllTenants();
+    }
+
+    private Tokens tokens() {
+        return runtime.outbox().store().tokens();
+    }
+}

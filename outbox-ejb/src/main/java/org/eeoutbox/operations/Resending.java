@@ -1,0 +1,78 @@
+package org.eeoutbox.operations;
+
+import jakarta.annotation.Resource;
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ejb.SessionContext;
+import jakarta.ejb.Stateless;
+import jakarta.ejb.TransactionAttribute;
+import jakarta.ejb.TransactionAttributeType;
+import jakarta.inject.Inject;
+import org.eeoutbox.config.Role;
+import org.eeoutbox.config.Route;
+import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.status.LogRange;
+import org.eeoutbox.status.Page;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.Resend;
+import org.eeoutbox.store.Actor;
+import org.eeoutbox.store.Resends;
+import org.jspecify.annotations.Nullable;
+
+/** Sends a range of a topic again. It concerns all tenants. */
+@Stateless(name = "OutboxResending")
+@TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
+@RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
+public class Resending {
+    @Inject
+    private OutboxRuntime runtime;
+
+    @Resource
+    private SessionContext context;
+
+    /** The positions that {@link #start} would cover now. */
+    public LogRange resolve(String topic, LogRange range) {
+        caller();
+        EventRules.checkTopic(topic);
+        return resends().resolve(topic, range);
+    }
+
+    /**
+     * Has the relay send the range in the background, through the topic's transport and converter.
+     *
+     * @param destination {@code queue:name} or {@code topic:name}; a bare name is a queue's
+     */
+    @RolesAllowed(Role.OPERATE)
+    public Resend start(String topic, LogRange range, String destination, @Nullable String reason) {
+        Actor actor = caller().acting(reason);
+        EventRules.checkTopic(topic);
+        Resend resend = resends().start(topic, range, Route.typed(destination), actor);
+        runtime.outbox().wakeResends();
+        return resend;
+    }
+
+    /** Stops it after the batch in flight. */
+    @RolesAllowed(Role.OPERATE)
+    public void cancel(long id, @Nullable String reason) {
+        resends().cancel(id, caller().acting(reason));
+    }
+
+    public Resend get(long id) {
+        caller();
+        return resends().get(id);
+    }
+
+    /** Newest first. */
+    public Page<Resend> list(Paging paging) {
+        caller();
+        return resends().list(paging);
+    }
+
+    private Caller caller() {
+        return Caller.of(context, runtime).ofAllTenants();
+    }
+
+    private Resends resends() {
+        return runtime.outbox().store().resends();
+    }
+}

@@ -1,0 +1,56 @@
+package org.eeoutbox.relay;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eeoutbox.store.Lane;
+import org.eeoutbox.store.Settlement;
+import org.eeoutbox.transport.Link;
+import org.eeoutbox.transport.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a batch's sends under a deadline, and lets another thread end them when it has passed. */
+final class WatchedSend {
+    private static final Duration HANGING_AFTER = Duration.ofMillis(250);
+
+    private final Node node;
+    private final Runnable onHanging;
+    private volatile @Nullable Sending sending;
+
+    private record Sending(Link link, Deadline deadline, boolean stalled, AtomicBoolean aborted) {}
+
+    WatchedSend(Node node, Runnable onHanging) {
+        this.node = node;
+        this.onHanging = onHanging;
+    }
+
+    Settlement run(Lane lane, Delivery delivery, long claimedAt) {
+        var deadline = Deadline.forSend(node.clock(), node.relay(), claimedAt);
+        Transport transport = requireNonNull(node.transports().get(lane.route().transport()));
+        try (Link link = transport.open(lane.route(), () -> !deadline.hasPassed())) {
+            sending = new Sending(link, deadline, lane.stalls() > 0, new AtomicBoolean());
+            if (lane.stalls() > 0) {
+                onHanging.run();
+            }
+            return delivery.send(link, deadline);
+        } finally {
+            sending = null;
+        }
+    }
+
+    /** Whether it is waiting for a broker that is slow, or that was unavailable last time. */
+    boolean isHanging() {
+        Sending now = sending;
+        return now != null && (now.stalled() || now.deadline().isOlderThan(HANGING_AFTER));
+    }
+
+    /** Cuts the connection. An interrupt would do too, but it can close an embedded H2. */
+    void abortIfOverdue() {
+        Sending now = sending;
+        if (now != null && now.deadline().hasPassed() && now.aborted().compareAndSet(false, true)) {
+            // Cutting a connection can block, and the tick must not.
+            node.threads().execute(now.link()::abort);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package org.eeoutbox.store;
+
+import java.time.Instant;
+import org.eeoutbox.rules.RawEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the log.
+ *
+ * @param size of payload and headers, in bytes
+ * @param time when it was published
+ * @param replaces the position of the event that it corrects
+ */
+public record Logged(
+        long position, int size, Instant time, @Nullable Long replaces, boolean erased, RawEvent event) {}

@@ -1,0 +1,31 @@
+package org.eeoutbox.web.console;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.inject.Named;
+import java.util.List;
+import org.eeoutbox.operations.Consumers;
+import org.eeoutbox.status.FeedConsumer;
+import org.eeoutbox.web.Words;
+
+@Named("consumers")
+@RequestScoped
+public class ConsumersView extends View {
+    @Inject
+    private Consumers consumers;
+
+    private List<FeedConsumer> all = List.of();
+
+    @Override
+    void load() {
+        all = consumers.list();
+    }
+
+    public List<FeedConsumer> getAll() {
+        return all;
+    }
+
+    public String behind(FeedConsumer consumer) {
+        return Words.number(consumer.behind()) + (consumer.behind() < FeedConsumer.MAX_BEHIND ? "" : " or more");
+    }
+}

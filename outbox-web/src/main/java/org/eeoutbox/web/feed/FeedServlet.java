@@ -1,0 +1,60 @@
+package org.eeoutbox.web.feed;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.inject.Inject;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eeoutbox.config.Role;
+import org.eeoutbox.operations.Inspection;
+import org.eeoutbox.runtime.Outbox;
+import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.status.Scope;
+import org.eeoutbox.store.Tokens;
+import org.eeoutbox.web.Problem;
+
+/** Lets a reader in, and finds where it starts. */
+@WebServlet(value = FeedServlet.PATH, asyncSupported = true)
+public class FeedServlet extends HttpServlet {
+    public static final String PATH = "/v1/events";
+
+    private static final long serialVersionUID = 1L;
+    private static final Pattern BEARER = Pattern.compile("(?i)\\s*Bearer\\s+(\\S*)\\s*");
+
+    @Inject
+    private transient OutboxRuntime runtime;
+
+    @Inject
+    private transient Inspection inspection;
+
+    /** Returns the request's bearer token, if it has one. */
+    public static Optional<String> bearer(HttpServletRequest request) {
+        Matcher header = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
+        return header.matches() ? Optional.of(header.group(1)) : Optional.empty();
+    }
+
+    @Override
+    protected void doGet(HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
+        Outbox outbox = runtime.outbox();
+        // The container's login may have bearer tokens of its own.
+        String token = bearer(request)
+                .filter(given -> outbox.settings().ownLogin() || given.startsWith(Tokens.PREFIX))
+                .orElse(null);
+        if (token == null && request.getUserPrincipal() == null && !request.authenticate(response)) {
+            return;
+        }
+        if (token == null && !request.isUserInRole(Role.READ)) {
+            Problem.lackingRole().send(response);
+            return;
+        }
+        new Poll(outbox.feed(), request, response, token, token == null ? inspection.readable() : Scope.ALL).run();
+    }
+}
