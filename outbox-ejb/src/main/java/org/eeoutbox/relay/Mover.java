@@ -5,14 +5,20 @@ import org.eeoutbox.store.Moved;
 
 /** Moves due events to the log and tells the senders which topics have grown. */
 final class Mover {
-    private static final int MAX_EVENTS = 1000;
+    /** The first move of a backlog is small, so that sending starts soon. Later ones spread each move's fixed cost. */
+    private static final int FIRST_EVENTS = 1000;
+
+    private static final int MAX_EVENTS = 8000;
     private static final long MAX_BYTES = 8 << 20;
-    private static final Duration LINGER = Duration.ofMillis(4);
+    private static final Duration LINGER_PER_EVENT = Duration.ofNanos(500_000);
+    private static final int MAX_LINGER_EVENTS = 40;
+    private static final Duration WHILE_LOCKED = Duration.ofMillis(4);
     private static final int MAX_TRIES_WHILE_LOCKED = 10;
 
     private final Node node;
     private final Senders senders;
     private int triesWhileLocked;
+    private int limit = FIRST_EVENTS;
 
     Mover(Node node, Senders senders) {
         this.node = node;
@@ -21,7 +27,8 @@ final class Mover {
 
     /** Returns whether to move again without being asked. */
     boolean move() {
-        Moved moved = node.store().move(MAX_EVENTS, MAX_BYTES);
+        Moved moved = node.store().move(limit, MAX_BYTES);
+        limit = moved.events() == limit ? Math.min(2 * limit, MAX_EVENTS) : FIRST_EVENTS;
         senders.offer(moved.topics());
         if (moved.events() > 0) {
             node.observer().backlogChanged();
@@ -33,9 +40,11 @@ final class Mover {
             return false;
         }
         // Several events in a move mean that commits come faster than moves. Letting them gather leaves the database
-        // more time for the commits.
-        if (locked || (!moved.more() && moved.events() > 1)) {
-            node.clock().sleep(LINGER);
+        // more time for the commits. Above 2,000 events a second the wait feeds itself, up to its cap.
+        if (locked) {
+            node.clock().sleep(WHILE_LOCKED);
+        } else if (!moved.more() && moved.events() > 1) {
+            node.clock().sleep(LINGER_PER_EVENT.multipliedBy(Math.min(moved.events(), MAX_LINGER_EVENTS)));
         }
         return moved.more();
     }

@@ -59,7 +59,8 @@ final class Preparer {
                 prepared.add(bad);
                 break;
             }
-            prepared.add(event instanceof Prepared.Unsendable ? new Prepared.Skipped(entry.skipped()) : event);
+            prepared.add(
+                    event instanceof Prepared.Unsendable ? new Prepared.Skipped(entry.as(Entry.Kind.SKIP)) : event);
         }
         return prepared;
     }

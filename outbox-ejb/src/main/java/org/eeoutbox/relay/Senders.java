@@ -4,6 +4,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Lane;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives topics their turns, in rotation, and ends turns that pass their deadline.
@@ -28,6 +30,10 @@ final class Senders {
     private final Outage outage;
     private final Set<String> queued = new LinkedHashSet<>();
     private final Map<String, Turn> running = new LinkedHashMap<>();
+
+    /** Only a topic that nothing is queued behind reads ahead, which bounds the memory. */
+    private final Map<String, ReadAhead> readAhead = new HashMap<>();
+
     private final Set<Route> leftToOthers = ConcurrentHashMap.newKeySet();
     private boolean stopped;
 
@@ -75,7 +81,13 @@ final class Senders {
             String topic = next.next();
             if (!running.containsKey(topic)) {
                 // Half of the threads are kept for topics that are not known to be stalled.
-                var turn = new Turn(node, topic, running.size() < MAX_THREADS / 2, this::startTurns);
+                var turn = new Turn(
+                        node,
+                        topic,
+                        running.size() < MAX_THREADS / 2,
+                        queued.size() == 1,
+                        readAhead.remove(topic),
+                        this::startTurns);
                 node.threads().execute(() -> run(topic, turn));
                 running.put(topic, turn);
                 next.remove();
@@ -89,14 +101,17 @@ final class Senders {
         try {
             again = outage.watch(turn::take);
         } finally {
-            finished(topic, again);
+            finished(topic, again, turn.next());
         }
     }
 
-    private synchronized void finished(String topic, boolean again) {
+    private synchronized void finished(String topic, boolean again, @Nullable ReadAhead next) {
         running.remove(topic);
         if (again) {
             queued.add(topic);
+            if (next != null) {
+                readAhead.put(topic, next);
+            }
         }
         startTurns();
     }

@@ -15,6 +15,7 @@ import org.eeoutbox.store.Lanes;
 import org.eeoutbox.store.Lease;
 import org.eeoutbox.store.Outcome;
 import org.eeoutbox.store.Settlement;
+import org.jspecify.annotations.Nullable;
 
 /** One batch of one topic: claim the lane, read, send, and record the result as the lane is given back. */
 final class Turn {
@@ -24,9 +25,20 @@ final class Turn {
     private final RelaySettings settings;
     private final String topic;
     private final boolean mayRetryStalled;
+    private final boolean mayReadAhead;
+    private final @Nullable ReadAhead given;
     private final WatchedSend send;
+    private @Nullable ReadAhead next;
 
-    Turn(Node node, String topic, boolean mayRetryStalled, Runnable onHanging) {
+    Turn(
+            Node node,
+            String topic,
+            boolean mayRetryStalled,
+            boolean mayReadAhead,
+            @Nullable ReadAhead given,
+            Runnable onHanging) {
+        this.mayReadAhead = mayReadAhead;
+        this.given = given;
         this.node = node;
         this.settings = node.relay();
         this.topic = topic;
@@ -48,7 +60,9 @@ final class Turn {
         }
         Lease lease = claimed.get();
         try {
-            Settlement settlement = send(lease.lane(), read(lease.lane()), claimedAt);
+            Batch batch = read(lease.lane());
+            ReadAhead ahead = readAhead(lease.lane(), batch);
+            Settlement settlement = send(lease.lane(), batch, claimedAt);
             if (!lanes.settle(lease, settlement)) {
                 LOG.log(
                         Level.WARNING,
@@ -59,7 +73,15 @@ final class Turn {
             if (!settlement.outcomes().isEmpty()) {
                 node.observer().backlogChanged();
             }
-            return settlement.stall() == null;
+            List<Outcome> outcomes = settlement.outcomes();
+            boolean allSent = outcomes.size() == batch.entries().size()
+                    && outcomes.stream().allMatch(Outcome.Done.class::isInstance);
+            next = allSent ? ahead : null;
+            // A later move offers its topics itself.
+            boolean drained = allSent
+                    && !lease.lane().heldDue()
+                    && last(batch) >= lease.lane().head();
+            return settlement.stall() == null && !drained;
         } catch (RuntimeException e) {
             releaseAfter(e, lease);
             throw e;
@@ -72,7 +94,27 @@ final class Turn {
         boolean held = lane.heldDue() && (!lane.logDue() || node.random().nextBoolean());
         return held
                 ? node.store().batches().fromHeld(lane, limit, settings.batchBytes())
-                : node.store().batches().fromLog(lane, limit, settings.batchBytes());
+                : Optional.ofNullable(given)
+                        .flatMap(ahead -> ahead.take(lane, limit))
+                        .orElseGet(() -> node.store().batches().fromLog(lane, limit, settings.batchBytes()));
+    }
+
+    private @Nullable ReadAhead readAhead(Lane lane, Batch batch) {
+        boolean backlog =
+                !batch.fromHeld() && batch.entries().size() == settings.batchEvents() && last(batch) < lane.head();
+        return backlog && mayReadAhead ? ReadAhead.start(node, lane.after(last(batch)), settings.batchEvents()) : null;
+    }
+
+    private static long last(Batch batch) {
+        return batch.entries().isEmpty()
+                ? 0
+                : batch.entries().get(batch.entries().size() - 1).position();
+    }
+
+    /** What the topic's next turn can start from. */
+    @Nullable
+    ReadAhead next() {
+        return next;
     }
 
     private Settlement send(Lane lane, Batch batch, long claimedAt) {

@@ -7,32 +7,45 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
 import org.eeoutbox.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a lane sends next. Sizes are read first, so that no payload is loaded only to be left out. */
+/** Reads what a lane sends next. No payload is loaded only to be left out. */
 public final class Batches {
     private static final String HELD =
-            "SELECT log_position, content_position, size_bytes, attempts, state, event_key FROM outbox_held WHERE topic = ?";
+            "SELECT log_position, content_position, size_bytes, attempts, state, event_key FROM outbox_held g WHERE topic = ?";
     private static final String FIRST_OF_KEYS =
             HELD + " AND " + Sql.isDue("due_at") + " ORDER BY topic, due_at LIMIT ?";
-    private static final String FOLLOWERS =
-            HELD + " AND event_key = ? AND log_position > ? ORDER BY topic, event_key, log_position LIMIT ?";
 
-    private static final String LOAD = """
-            SELECT g.*, (SELECT 1 FROM outbox_held h WHERE h.topic = g.topic AND h.event_key = g.event_key LIMIT 1)
-                        IS NOT NULL AS key_is_held
-              FROM outbox_log g WHERE g.log_position = ANY (?)""";
+    private static final String ENTRIES = """
+            SELECT log_position, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
+                   content_type, headers, payload, payload_bytes, created_at, replaces, erased_at FROM\s""";
+
+    private static final String NEXT = ENTRIES + """
+            (SELECT n.*, SUM(size_bytes) OVER (ORDER BY topic, log_position ROWS UNBOUNDED PRECEDING) AS bytes_so_far
+               FROM (SELECT * FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT ?) n) sized
+             WHERE bytes_so_far - size_bytes < ?""";
+
+    // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key once had.
+    private static final String HELD_KEYS = """
+            SELECT k FROM UNNEST(?) AS batch (k)
+             WHERE k = (SELECT h.event_key FROM outbox_held h WHERE h.topic = ? AND h.event_key >= k
+                         ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""";
 
     private final Database database;
-    private final String afterCursor;
+    private final String sizes;
+    private final String next;
+    private final String followersOf;
 
     /** An entry without its content. The state is null unless it has a held row. */
     record Slot(
@@ -41,28 +54,61 @@ public final class Batches {
             int size,
             int attempts,
             @Nullable String state,
-            @Nullable String key) {}
+            @Nullable String key) {
+        static Slot of(long position, int size) {
+            return new Slot(position, position, size, 0, null, null);
+        }
+    }
 
     Batches(Database database) {
         this.database = database;
-        afterCursor = "SELECT g.log_position, g.size_bytes FROM outbox_log g WHERE "
-                + database.dialect().logAfter("?", "?") + " ORDER BY g.topic, g.log_position LIMIT ?";
+        String afterCursor = database.dialect().logAfter("?", "?");
+        followersOf = HELD + HeldRows.laterOfKey(database.dialect()) + " LIMIT ?";
+        next = NEXT.formatted(afterCursor);
+        sizes = "SELECT g.log_position, g.size_bytes FROM outbox_log g WHERE " + afterCursor
+                + " ORDER BY g.topic, g.log_position LIMIT ?";
     }
 
     /** Returns the events after the cursor. */
     public Batch fromLog(Lane lane, int maxEvents, long maxBytes) {
-        return database.transaction(sql -> {
-            List<Slot> slots = sql.list(
-                    afterCursor,
-                    row -> new Slot(row.getLong(1), row.getLong(1), row.getInt(2), 0, null, null),
-                    lane.topic(),
-                    lane.topic(),
-                    lane.cursor(),
-                    maxEvents);
-            // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
-            slots.removeIf(slot -> slot.position() > lane.head());
-            return new Batch(false, load(sql, within(slots, Slot::size, maxBytes)));
+        return database.autoCommit(sql -> {
+            List<Entry> entries = afterCursor(sql, lane, maxEvents, maxBytes);
+            if (lane.holds()) {
+                Set<String> keys = entries.stream()
+                        .flatMap(entry -> Stream.ofNullable(entry.event().key()))
+                        .collect(Collectors.toSet());
+                var held = new HashSet<>(database.dialect()
+                        .listGuarded(sql, HELD_KEYS, row -> row.getString(1), Sql.texts(keys), lane.topic()));
+                entries.replaceAll(entry -> entry.kind() == Entry.Kind.SEND
+                                && held.contains(entry.event().key())
+                        ? entry.as(Entry.Kind.BEHIND)
+                        : entry);
+            }
+            return new Batch(false, entries);
         });
+    }
+
+    private List<Entry> afterCursor(Sql sql, Lane lane, int maxEvents, long maxBytes) throws SQLException {
+        String topic = lane.topic();
+        if (database.dialect().loadsLazily()) {
+            List<Entry> entries = database.dialect()
+                    .listGuarded(
+                            sql,
+                            next,
+                            row -> entry(Slot.of(row.getLong(1), 0), row),
+                            topic,
+                            topic,
+                            lane.cursor(),
+                            maxEvents,
+                            maxBytes);
+            entries.sort(Comparator.comparingLong(Entry::position));
+            return entries;
+        }
+        List<Slot> slots =
+                sql.list(sizes, row -> Slot.of(row.getLong(1), row.getInt(2)), topic, topic, lane.cursor(), maxEvents);
+        // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
+        slots.removeIf(slot -> slot.position() > lane.head());
+        return load(sql, within(slots, Slot::size, maxBytes));
     }
 
     /** Returns the events that are due for another attempt, and the ones held behind those that are likely to pass. */
@@ -74,7 +120,13 @@ public final class Batches {
             for (Slot first : firsts) {
                 if (followers > 0 && first.key() != null && !"RETRYING".equals(first.state())) {
                     slots.addAll(sql.list(
-                            FOLLOWERS, Batches::heldSlot, lane.topic(), first.key(), first.position(), followers));
+                            followersOf,
+                            Batches::heldSlot,
+                            lane.topic(),
+                            first.key(),
+                            first.key(),
+                            first.position(),
+                            followers));
                 }
             }
             slots.sort(Comparator.comparingLong(Slot::position));
@@ -93,9 +145,10 @@ public final class Batches {
 
     static List<Entry> load(Sql sql, List<Slot> slots) throws SQLException {
         Map<Long, Slot> byContent = slots.stream().collect(Collectors.toMap(Slot::content, slot -> slot));
-        List<Entry> entries =
-                sql.list(LOAD, row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row), (Object)
-                        byContent.keySet().toArray(Long[]::new));
+        List<Entry> entries = sql.list(
+                ENTRIES + "outbox_log WHERE log_position = ANY (?)",
+                row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row),
+                (Object) byContent.keySet().toArray(Long[]::new));
         if (entries.size() != slots.size()) {
             // Going on would let later events of a key pass the missing one.
             throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");
@@ -113,7 +166,7 @@ public final class Batches {
         } else if (row.getObject("replaces") != null) {
             kind = Entry.Kind.SKIP;
         } else {
-            kind = row.getBoolean("key_is_held") ? Entry.Kind.BEHIND : Entry.Kind.SEND;
+            kind = Entry.Kind.SEND;
         }
         Instant time = Sql.instant(row, "created_at");
         return new Entry(slot.position(), slot.content(), time, slot.attempts(), kind, event(row));
@@ -131,7 +184,7 @@ public final class Batches {
 
     static RawEvent event(ResultSet row) throws SQLException {
         return new RawEvent(
-                row.getObject("event_id", UUID.class),
+                (UUID) row.getObject("event_id"),
                 row.getString("topic"),
                 row.getString("event_type"),
                 row.getString("source"),

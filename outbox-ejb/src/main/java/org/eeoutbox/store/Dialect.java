@@ -38,6 +38,11 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
     /** Starts each of our transactions: it must end if the node freezes, and must stay on the indexes. */
     void guard(Sql sql) throws SQLException;
 
+    /** Runs one query outside a transaction, kept on the indexes as by {@link #guard}. */
+    default <T> List<T> listGuarded(Sql sql, String query, Sql.Mapper<T> mapper, Object... values) throws SQLException {
+        return sql.list(query, mapper, values);
+    }
+
     /** A condition on {@code outbox_log g} for a topic's rows after a position. It names the topic twice. */
     default String logAfter(String topic, String position) {
         return logAfter("topic", topic, position);
@@ -45,6 +50,11 @@ sealed interface Dialect permits H2Dialect, PostgresDialect {
 
     /** The same for any column that has an index with the position. */
     String logAfter(String column, String value, String position);
+
+    /** Whether a subquery can carry payloads without loading them. If so, a batch is read in one statement. */
+    default boolean loadsLazily() {
+        return false;
+    }
 
     default boolean isPartitioned(Sql sql) throws SQLException {
         return false;

@@ -12,8 +12,8 @@ import org.eeoutbox.rules.RawEvent;
  */
 public record Entry(long position, long contentPosition, Instant time, int attempts, Kind kind, RawEvent event) {
 
-    public Entry skipped() {
-        return new Entry(position, contentPosition, time, attempts, Kind.SKIP, event);
+    public Entry as(Kind other) {
+        return new Entry(position, contentPosition, time, attempts, other, event);
     }
 
     public enum Kind {

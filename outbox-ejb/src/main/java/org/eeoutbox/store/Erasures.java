@@ -127,14 +127,14 @@ public final class Erasures {
         return audited(sql, rows, actor, own -> sql.update(update, numbers(own)));
     }
 
-    private static long eraseLogged(Sql sql, List<Row> rows, Actor actor) throws SQLException {
+    private long eraseLogged(Sql sql, List<Row> rows, Actor actor) throws SQLException {
         Map<String, List<Long>> places = rows.stream()
                 .collect(Collectors.groupingBy(
                         row -> row.owner().topic(), TreeMap::new, Collectors.mapping(Row::place, Collectors.toList())));
         for (var topic : places.entrySet()) {
             // Takes turns with the lane's owner, and tells it that a batch in flight may be out of date.
-            sql.update("UPDATE outbox_lane SET erased = TRUE WHERE topic = ?", topic.getKey());
-            HeldRows.erase(sql, topic.getKey(), topic.getValue(), Set.of());
+            sql.update("UPDATE outbox_lane SET erasures = erasures + 1 WHERE topic = ?", topic.getKey());
+            new HeldRows(database.dialect()).erase(sql, topic.getKey(), topic.getValue(), Set.of());
         }
         String update = "UPDATE outbox_log SET " + BLANK
                 + ", size_bytes = 0 WHERE erased_at IS NULL AND log_position = ANY (?)";

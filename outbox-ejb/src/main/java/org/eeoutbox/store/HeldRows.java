@@ -43,17 +43,25 @@ final class HeldRows {
     private static final String FREE_NEXT = """
             UPDATE outbox_held SET state = 'WAITING', due_at = CURRENT_TIMESTAMP
              WHERE state = 'HELD' AND log_position = (
-                   SELECT n.log_position FROM outbox_held n WHERE n.topic = ? AND n.event_key = ? AND n.log_position > ?
-                    ORDER BY n.topic, n.event_key, n.log_position LIMIT 1)""";
+                   SELECT g.log_position FROM outbox_held g WHERE g.topic = ?%s LIMIT 1)""";
 
     private static final String ERASE = """
             UPDATE outbox_held SET event_key = NULL, error = NULL, cause = NULL, size_bytes = 0, state = 'DISCARDED',
                    due_at = CURRENT_TIMESTAMP
              WHERE log_position = ANY (?)""";
 
-    private HeldRows() {}
+    private final String freeNext;
 
-    static void record(Sql sql, Lease lease, Settlement turn) throws SQLException {
+    HeldRows(Dialect dialect) {
+        freeNext = FREE_NEXT.formatted(laterOfKey(dialect));
+    }
+
+    /** Follows a condition on the topic of {@code outbox_held g}. Its parameters: key, key, position. */
+    static String laterOfKey(Dialect dialect) {
+        return " AND " + dialect.logAfter("event_key", "?", "?") + " ORDER BY g.topic, g.event_key, g.log_position";
+    }
+
+    void record(Sql sql, Lease lease, Settlement turn) throws SQLException {
         var done = new ArrayList<Entry>();
         var unsent = new ArrayList<Entry>();
         var failed = new ArrayList<Outcome.Failed>();
@@ -72,8 +80,9 @@ final class HeldRows {
         }
         String topic = lease.lane().topic();
         if (!unsent.isEmpty()
-                && sql.update("UPDATE outbox_lane SET erased = FALSE WHERE topic = ? AND erased", topic) > 0) {
-            // An erasure may have come since the batch was read: of these events, or of what they were to wait for.
+                && sql.number("SELECT erasures FROM outbox_lane WHERE topic = ?", topic)
+                        != lease.lane().erasures()) {
+            // An erasure has come since the batch was read: of these events, or of what they were to wait for.
             erase(
                     sql,
                     topic,
@@ -88,7 +97,7 @@ final class HeldRows {
     }
 
     /** Takes erased events out of their keys' order, and frees what waited for them and for the other keys. */
-    static void erase(Sql sql, String topic, List<Long> erased, Set<String> otherKeys) throws SQLException {
+    void erase(Sql sql, String topic, List<Long> erased, Set<String> otherKeys) throws SQLException {
         var keys = new TreeSet<>(otherKeys);
         sql.list(
                         "SELECT event_key FROM outbox_held WHERE log_position = ANY (?) ORDER BY log_position FOR UPDATE",
@@ -97,7 +106,7 @@ final class HeldRows {
                 .forEach(key -> key.ifPresent(keys::add));
         sql.update(ERASE, Sql.longs(erased));
         sql.update("DELETE FROM outbox_attempt WHERE log_position = ANY (?)", Sql.longs(erased));
-        sql.batch(FREE_NEXT, keys, key -> List.of(topic, key, 0L));
+        sql.batch(freeNext, keys, key -> List.of(topic, key, key, 0L));
     }
 
     private static void recordFailures(Sql sql, String node, List<Outcome.Failed> failures) throws SQLException {
@@ -121,7 +130,7 @@ final class HeldRows {
                         failed.failure().stackTrace()));
     }
 
-    private static void resolve(Sql sql, Lane lane, List<Entry> done) throws SQLException {
+    private void resolve(Sql sql, Lane lane, List<Entry> done) throws SQLException {
         sql.update(RESOLVE, lane.route().kind() == Route.Kind.NONE ? "LOGGED" : "SENT", positions(done));
         sql.update("DELETE FROM outbox_held WHERE log_position = ANY (?)", positions(done));
         var lastOfKey = new LinkedHashMap<String, Long>();
@@ -130,7 +139,10 @@ final class HeldRows {
                 lastOfKey.put(entry.event().key(), entry.position());
             }
         }
-        sql.batch(FREE_NEXT, lastOfKey.entrySet(), last -> List.of(lane.topic(), last.getKey(), last.getValue()));
+        sql.batch(
+                freeNext,
+                lastOfKey.entrySet(),
+                last -> List.of(lane.topic(), last.getKey(), last.getKey(), last.getValue()));
     }
 
     private static Object positions(List<Entry> entries) {

@@ -23,7 +23,9 @@ public final class Lanes {
               ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL""".formatted(Sql.isDue("h.due_at"));
 
     private static final String DUE = """
-            SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due
+            SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due,
+                   (SELECT h.log_position FROM outbox_held h WHERE h.topic = l.topic
+                     ORDER BY h.topic, h.event_key, h.log_position LIMIT 1) IS NOT NULL AS holds
               FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
     private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
@@ -59,7 +61,8 @@ public final class Lanes {
     }
 
     public Optional<Lane> due(String topic) {
-        return database.autoCommit(sql -> sql.first(oneDue, Lanes::lane, topic));
+        return database.autoCommit(sql -> database.dialect().listGuarded(sql, oneDue, Lanes::lane, topic)).stream()
+                .findAny();
     }
 
     /** Returns nothing if another node has claimed the lane or moved its cursor since it was read. */
@@ -78,7 +81,7 @@ public final class Lanes {
         return database.transaction(sql -> {
             boolean owner = settleLane(sql, lease, turn);
             if (owner) {
-                HeldRows.record(sql, lease, turn);
+                new HeldRows(database.dialect()).record(sql, lease, turn);
             }
             return owner;
         });
@@ -127,8 +130,10 @@ public final class Lanes {
                 row.getLong("head"),
                 row.getBoolean("log_due"),
                 row.getBoolean("held_due"),
+                row.getBoolean("holds"),
                 batchLimit == 0 ? Integer.MAX_VALUE : batchLimit,
                 row.getInt("stalls"),
+                row.getLong("erasures"),
                 Routes.of(row));
     }
 }

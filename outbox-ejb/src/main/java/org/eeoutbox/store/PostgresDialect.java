@@ -10,6 +10,10 @@ final class PostgresDialect implements Dialect {
     /** "eeoutbox" in ASCII. */
     private static final long SCHEMA_LOCK = 0x65656f7574626f78L;
 
+    private static final String ON_INDEXES = """
+            set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
+            set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
+
     // The log may be updated only in the columns that an erasure clears.
     private static final String MISSING_GRANTS = """
             SELECT needed FROM unnest(?) needed, split_part(needed, ' ', 1) privilege, to_regclass(split_part(needed, ' ', 3)) name
@@ -56,15 +60,24 @@ final class PostgresDialect implements Dialect {
     // Statistics taken while a table was small would otherwise leave cached plans that scan it when it is large.
     @Override
     public void guard(Sql sql) throws SQLException {
-        sql.execute("""
-                SELECT set_config('idle_in_transaction_session_timeout', '5s', true),
-                       set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)""");
+        sql.execute("SELECT set_config('idle_in_transaction_session_timeout', '5s', true), " + ON_INDEXES);
+    }
+
+    // The driver sends both statements at once, and the server runs them in one transaction.
+    @Override
+    public <T> List<T> listGuarded(Sql sql, String query, Sql.Mapper<T> mapper, Object... values) throws SQLException {
+        return sql.listLast("SELECT " + ON_INDEXES + "; " + query, mapper, values);
     }
 
     // Given "topic = ?" the planner may walk the primary key instead, which is slow for a rare topic.
     @Override
     public String logAfter(String column, String value, String position) {
         return "g.%1$s <= %2$s AND (g.%1$s, g.log_position) > (%2$s, %3$s)".formatted(column, value, position);
+    }
+
+    @Override
+    public boolean loadsLazily() {
+        return true;
     }
 
     @Override

@@ -71,8 +71,10 @@ public final class ResendTurns {
                             row.getLong("last_position"),
                             true,
                             false,
+                            false,
                             row.getInt("batch_limit"),
                             row.getInt("stalls"),
+                            0,
                             route));
         }));
     }

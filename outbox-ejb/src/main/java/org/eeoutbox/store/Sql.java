@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,8 +38,9 @@ final class Sql {
         return column + " BETWEEN TIMESTAMP WITH TIME ZONE '0001-01-01 00:00:00+00' AND CURRENT_TIMESTAMP";
     }
 
+    // Not getObject with a type, for which Payara searches the driver by reflection at each call.
     static Instant instant(ResultSet row, String column) throws SQLException {
-        return row.getObject(column, OffsetDateTime.class).toInstant();
+        return row.getTimestamp(column).toInstant();
     }
 
     static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
@@ -106,6 +106,16 @@ final class Sql {
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             bind(statement, Arrays.asList(values));
             return all(statement.executeQuery(), mapper);
+        }
+    }
+
+    /** Runs statements in one round trip, and returns the rows of the last. */
+    <T> List<T> listLast(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            bind(statement, Arrays.asList(values));
+            statement.execute();
+            statement.getMoreResults();
+            return all(statement.getResultSet(), mapper);
         }
     }
 

@@ -1,6 +1,8 @@
 package org.eeoutbox.transport;
 
 import jakarta.jms.JMSException;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Broker;
@@ -10,6 +12,8 @@ import org.eeoutbox.rules.Text;
 /** Connects with the bundled Artemis client. Only this class and its session need that client. */
 final class ArtemisConnector implements Connector {
     private static final int CONFIRMATION_WINDOW_BYTES = 1 << 20;
+
+    private static final int PRODUCER_WINDOW_BYTES = 2 << 20;
 
     private final ActiveMQConnectionFactory factory;
 
@@ -28,6 +32,14 @@ final class ArtemisConnector implements Connector {
         // With one, the broker keeps a lost connection's uncommitted messages until this time has passed.
         factory.setConnectionTTL(settings.lease().toMillis());
         factory.setClientFailureCheckPeriod(settings.lease().toMillis() / 2);
+        // The default of 64 KiB costs a round trip for every few dozen messages.
+        if (!broker.url().contains("producerWindowSize")) {
+            factory.setProducerWindowSize(PRODUCER_WINDOW_BYTES);
+        }
+        // Lets messages share a write to the socket. The session flushes them itself, long before this time.
+        for (TransportConfiguration connector : factory.getStaticConnectors()) {
+            connector.getParams().put(TransportConstants.BATCH_DELAY, 100);
+        }
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
         factory.setScheduledThreadPoolMaxSize(1);

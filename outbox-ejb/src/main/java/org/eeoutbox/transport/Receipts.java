@@ -1,12 +1,12 @@
 package org.eeoutbox.transport;
 
-import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import org.apache.activemq.artemis.api.core.Message;
+import org.apache.activemq.artemis.api.core.client.SendAcknowledgementHandler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>They must be awaited before the commit. When a broker plugin refuses a message, Artemis reports that only in the
  * answer to its send, and would commit the transaction without it.
  */
-final class Receipts implements CompletionListener {
+final class Receipts implements SendAcknowledgementHandler {
     private static final long CHECK_MILLIS = 20;
 
     private final CountDownLatch outstanding;
@@ -26,12 +26,12 @@ final class Receipts implements CompletionListener {
     }
 
     @Override
-    public void onCompletion(Message message) {
+    public void sendAcknowledged(Message message) {
         outstanding.countDown();
     }
 
     @Override
-    public void onException(Message message, Exception error) {
+    public void sendFailed(Message message, Exception error) {
         refusal.compareAndSet(null, error);
         outstanding.countDown();
     }
@@ -39,7 +39,7 @@ final class Receipts implements CompletionListener {
     void throwIfRefused() throws JMSException {
         Exception error = refusal.get();
         if (error != null) {
-            throw error instanceof JMSException known ? known : failure(String.valueOf(error.getMessage()), error);
+            throw failure(String.valueOf(error.getMessage()), error);
         }
     }
 

@@ -6,16 +6,19 @@ import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
-import org.eeoutbox.rules.Positions;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an event into a JMS message: the payload as its body, and CloudEvents attributes as properties. */
 final class WireFormat {
+    static final String PREFIX = "cloudEvents_";
+
     /** A broker remembers every group it has seen, so keys share a fixed number of them. */
     private static final int BUCKETS = 1024;
 
@@ -29,18 +32,12 @@ final class WireFormat {
         Message message = body(session, event.payload());
         message.setStringProperty(DUPLICATE_ID, outgoing.duplicateId());
         message.setJMSType(event.type());
-        message.setStringProperty("cloudEvents_specversion", "1.0");
-        message.setStringProperty("cloudEvents_id", event.id().toString());
-        message.setStringProperty("cloudEvents_source", event.source());
-        message.setStringProperty("cloudEvents_type", event.type());
-        message.setStringProperty("cloudEvents_time", event.time().toString());
-        message.setStringProperty("cloudEvents_sequence", Positions.sequence(event.position()));
-        message.setStringProperty("cloudEvents_datacontenttype", event.payload().contentType());
-        setIfPresent(message, "cloudEvents_subject", event.key());
-        setIfPresent(message, "cloudEvents_tenant", event.tenant());
-        setIfPresent(message, "cloudEvents_dataversion", event.payloadVersion());
-        setIfPresent(message, "cloudEvents_traceparent", event.traceparent());
-        setIfPresent(message, "JMSXGroupID", group(event, groupBy));
+        var properties = new LinkedHashMap<String, String>();
+        Attributes.of(event, (name, value) -> properties.put(PREFIX + name, value));
+        Optional.ofNullable(group(event, groupBy)).ifPresent(group -> properties.put("JMSXGroupID", group));
+        for (var property : properties.entrySet()) {
+            message.setStringProperty(property.getKey(), property.getValue());
+        }
         for (var header : event.headers().entrySet()) {
             if (header.getKey().equals(Envelope.CORRELATION_ID)) {
                 message.setJMSCorrelationID((String) header.getValue());
@@ -64,10 +61,13 @@ final class WireFormat {
      * A group stays with one consumer, so a message that this consumer's selector refuses is never delivered. What
      * selectors test is therefore spelt out beside the key's bucket, not hashed into it.
      */
-    private static @Nullable String group(Envelope event, List<String> groupBy) {
+    static @Nullable String group(Envelope event, List<String> groupBy) {
         String key = event.key();
         if (key == null || groupBy.isEmpty()) {
             return null;
+        }
+        if (groupBy.size() == 1) {
+            return bucket(key).toString();
         }
         return groupBy.stream()
                 .map(part -> String.valueOf(
@@ -84,11 +84,5 @@ final class WireFormat {
         var hash = new CRC32();
         hash.update(key.getBytes(UTF_8));
         return hash.getValue() % BUCKETS;
-    }
-
-    private static void setIfPresent(Message message, String name, @Nullable String value) throws JMSException {
-        if (value != null) {
-            message.setStringProperty(name, value);
-        }
     }
 }

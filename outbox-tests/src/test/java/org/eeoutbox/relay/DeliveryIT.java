@@ -25,6 +25,7 @@ import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.app.Rows;
 import org.eeoutbox.rules.Headers;
 import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.testing.Receiver;
@@ -275,6 +276,16 @@ class DeliveryIT extends RelayRig {
             return message.getStringProperty(name);
         } catch (JMSException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void aSnapshotThatStaysOpenDoesNotStopDelivery() throws Exception {
+        node();
+        try (var report = tables.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")) {
+            Rows.of(report, "SELECT COUNT(*) FROM outbox_pending");
+            tables.publishRange("t", 1, 20_000, 100);
+            receive("t").expectRange(20_000);
         }
     }
 }

@@ -130,7 +130,8 @@ class OutageIT extends RelayRig {
     void containedSendsThatHangOnFullQueuesHoldUpNeitherOtherTopicsNorShutdown() {
         List<String> full = IntStream.range(0, 10).mapToObj(n -> "full" + n).toList();
         full.forEach(topic -> limit(topic, AddressFullMessagePolicy.BLOCK));
-        TestNode patient = node("relay.send-timeout=8s");
+        // With this little credit, the first batch hangs.
+        TestNode patient = node("relay.send-timeout=8s", "broker.url=" + brokerUrl() + "?producerWindowSize=65536");
         full.forEach(topic -> tables.publishRange(topic, 1, 500, 10));
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isEqualTo(10));

@@ -86,14 +86,15 @@ class ResendIT extends RelayRig {
                                 .setMaxSizeBytes(10_000)
                                 .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
         node("relay.senders=1", "relay.send-timeout=8s");
-        tables.publishRange("t", 1, 2000, 10);
+        tables.publishRange("t", 1, 6000, 10);
         awaitCounts(0, 0, 0);
         long id = resend(ALL, "full");
-        String inFlight = "SELECT COUNT(token) FROM outbox_resend WHERE stalls = 0";
+        String inFlight =
+                "SELECT COUNT(token) FROM outbox_resend WHERE stalls = 0 AND free_at < now() + INTERVAL '9 seconds'";
         eventually(() -> assertThat(tables.number(inFlight)).isOne());
 
-        tables.publishRange("t", 2001, 2100, 10);
-        receive("t").expectRange(2100);
+        tables.publishRange("t", 6001, 6100, 10);
+        receive("t").expectRange(6100);
         assertThat(tables.number(inFlight)).isOne();
 
         store.resends().cancel(id, ANN);

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.DivertConfiguration;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
@@ -89,7 +90,7 @@ final class Site {
     /** Returns the site with an empty outbox. */
     static synchronized Site emptied() throws Exception {
         if (shared == null) {
-            shared = new Site(System.getProperty("site.options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m"));
+            shared = new Site(System.getProperty("site.options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m"));
         }
         shared.empty();
         return shared;
@@ -149,6 +150,17 @@ final class Site {
     /** Has the broker let go of messages as soon as it has stored them. */
     void expireAtOnce() {
         broker.server().getAddressSettingsRepository().addMatch("#", new AddressSettings().setExpiryDelay(1L));
+    }
+
+    /** Has the broker accept a queue's messages and keep none. */
+    void drop(String queue) {
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(
+                        queue,
+                        new AddressSettings()
+                                .setMaxSizeBytes(1)
+                                .setAddressFullMessagePolicy(AddressFullMessagePolicy.DROP));
     }
 
     /** Gives a second consumer a queue of its own. */

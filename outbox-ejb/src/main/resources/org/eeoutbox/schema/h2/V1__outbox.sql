@@ -75,7 +75,7 @@ CREATE TABLE IF NOT EXISTS outbox_lane (
     retry_at        TIMESTAMP WITH TIME ZONE,
     sent            BIGINT DEFAULT 0 NOT NULL,
     repeats         BIGINT DEFAULT 0 NOT NULL,
-    erased          BOOLEAN DEFAULT FALSE NOT NULL,
+    erasures        BIGINT DEFAULT 0 NOT NULL,
     route_kind      ENUM('QUEUE', 'TOPIC', 'NONE'),
     destination     VARCHAR,
     transport       VARCHAR,

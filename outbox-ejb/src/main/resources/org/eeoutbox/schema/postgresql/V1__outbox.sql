@@ -87,8 +87,7 @@ CREATE TABLE outbox_lane (
     retry_at        TIMESTAMPTZ,
     sent            BIGINT NOT NULL DEFAULT 0,
     repeats         BIGINT NOT NULL DEFAULT 0,
-    -- Set by an erasure, for the turn that may be in flight.
-    erased          BOOLEAN NOT NULL DEFAULT FALSE,
+    erasures        BIGINT NOT NULL DEFAULT 0,
     route_kind      TEXT CHECK (route_kind IN ('QUEUE', 'TOPIC', 'NONE')),
     destination     TEXT,
     transport       TEXT,
@@ -242,13 +241,17 @@ CREATE FUNCTION outbox_move(max_rows INTEGER, max_bytes BIGINT, OUT moved INTEGE
 LANGUAGE plpgsql
 SET enable_seqscan = off
 SET enable_bitmapscan = off
+SET enable_hashjoin = off
+SET enable_mergejoin = off
+SET work_mem = '32MB'
 SET jit = off
 SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
     head   BIGINT;
     stamp  TIMESTAMPTZ;
-    picked BIGINT[];
+    picked TID[];
+    delayed BOOLEAN;
 BEGIN
     moved := 0;
     topics := '{}';
@@ -263,18 +266,27 @@ BEGIN
         RETURN;
     END IF;
 
-    -- Events keep seq order, and a delayed one goes before the first that was published after it fell due.
-    SELECT array_agg(seq ORDER BY place, seq) FILTER (WHERE bytes_before < max_bytes),
-           count(*) = max_rows OR max(bytes_before) >= max_bytes
-      INTO picked, more
-      FROM (SELECT seq, place, sum(size_bytes) OVER (ORDER BY place, seq) - size_bytes AS bytes_before
-              FROM (SELECT seq, size_bytes, max(created_at) OVER (ORDER BY seq) AS place
-                      FROM (SELECT seq, size_bytes, created_at FROM outbox_pending
-                             WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt
-                    UNION ALL
-                    (SELECT seq, size_bytes, wait_until FROM outbox_pending
-                      WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows)) due
-             ORDER BY place, seq LIMIT max_rows) sized;
+    -- One snapshot decides whether any delayed event is due, and picks the rows if none is.
+    SELECT array_agg(ctid ORDER BY seq) FILTER (WHERE bytes_before < max_bytes),
+           count(*) = max_rows OR max(bytes_before) >= max_bytes,
+           EXISTS (SELECT FROM outbox_pending WHERE wait_until <= CURRENT_TIMESTAMP)
+      INTO picked, more, delayed
+      FROM (SELECT ctid, seq, sum(size_bytes) OVER (ORDER BY wait_until, seq ROWS UNBOUNDED PRECEDING) - size_bytes AS bytes_before
+              FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt;
+    IF delayed THEN
+        -- Events keep seq order, and a delayed one goes before the first that was published after it fell due.
+        SELECT array_agg(ctid ORDER BY place, seq) FILTER (WHERE bytes_before < max_bytes),
+               count(*) = max_rows OR max(bytes_before) >= max_bytes
+          INTO picked, more
+          FROM (SELECT ctid, seq, place, sum(size_bytes) OVER (ORDER BY place, seq) - size_bytes AS bytes_before
+                  FROM (SELECT ctid, seq, size_bytes, max(created_at) OVER (ORDER BY seq) AS place
+                          FROM (SELECT ctid, seq, size_bytes, created_at FROM outbox_pending
+                                 WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt
+                        UNION ALL
+                        (SELECT ctid, seq, size_bytes, wait_until FROM outbox_pending
+                          WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows)) due
+                 ORDER BY place, seq LIMIT max_rows) sized;
+    END IF;
     IF picked IS NULL THEN
         more := FALSE;
         RETURN;
@@ -283,20 +295,22 @@ BEGIN
     -- Read after the rows, so that no event is logged before it was published.
     stamp := GREATEST(stamp, clock_timestamp());
     WITH gone AS (
-        DELETE FROM outbox_pending WHERE seq = ANY (picked) RETURNING *
+        DELETE FROM outbox_pending USING unnest(picked) WITH ORDINALITY AS next (row_id, place) WHERE ctid = row_id
+        RETURNING *
     ), logged AS (
         INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
                                 traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
                                 unsent_since, logged_at, erased_at)
-        SELECT head + row_number() OVER (ORDER BY place, seq), CAST(event_id AS UUID), topic,
+        SELECT head + place, CAST(event_id AS UUID), topic,
                event_type, event_key, tenant, source, payload_version, traceparent, content_type, headers, payload,
                payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), stamp, erased_at
-          FROM (SELECT *, COALESCE(wait_until,
-                                   max(created_at) FILTER (WHERE wait_until IS NULL) OVER (ORDER BY seq)) AS place
-                  FROM gone) placed
+          FROM gone
         RETURNING topic
     )
     SELECT count(*), COALESCE(array_agg(DISTINCT topic), '{}') INTO moved, topics FROM logged;
+    IF moved <> cardinality(picked) THEN
+        RAISE serialization_failure USING MESSAGE = 'Someone changed pending events while they were being moved';
+    END IF;
 
     UPDATE outbox_head SET last_position = head + moved, logged_at = stamp WHERE id = 1;
     -- Not ON CONFLICT, which would wait for whoever is updating the lane. Lanes are added under the head's lock only.

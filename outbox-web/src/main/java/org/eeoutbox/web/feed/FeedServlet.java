@@ -48,7 +48,7 @@ public class FeedServlet extends HttpServlet {
         String token = bearer(request)
                 .filter(given -> outbox.settings().ownLogin() || given.startsWith(Tokens.PREFIX))
                 .orElse(null);
-        if (token == null && request.getUserPrincipal() == null && !request.authenticate(response)) {
+        if (token == null && request.getUserPrincipal() == null && !logIn(request, response)) {
             return;
         }
         if (token == null && !request.isUserInRole(Role.READ)) {
@@ -56,5 +56,15 @@ public class FeedServlet extends HttpServlet {
             return;
         }
         new Poll(outbox.feed(), request, response, token, token == null ? inspection.readable() : Scope.ALL).run();
+    }
+
+    /** Has the container ask for its login. WildFly sets the challenge and then throws. */
+    private static boolean logIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        try {
+            return request.authenticate(response);
+        } catch (ServletException refused) {
+            new Problem(401, "Give a consumer's token, or log in").send(response);
+            return false;
+        }
     }
 }

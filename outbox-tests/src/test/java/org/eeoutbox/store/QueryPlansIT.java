@@ -1,0 +1,105 @@
+package org.eeoutbox.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Set;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.Scope;
+import org.eeoutbox.testing.Postgres;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Counts the rows that PostgreSQL reads for the hot statements, which shows their plans, also inside the move's function. */
+class QueryPlansIT extends StoreRig {
+    private static final int LARGE = 60_000;
+
+    /** A plan that scans any of the large tables once passes this many times over. */
+    private static final int FEW = 3000;
+
+    private static final String READ = """
+            SELECT (SELECT SUM(seq_tup_read) FROM pg_stat_user_tables) + (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes)""";
+
+    @Override
+    Database newDatabase() {
+        return Postgres.shared().newDatabase();
+    }
+
+    @ParameterizedTest(name = "statistics taken while empty: {0}")
+    @ValueSource(booleans = {true, false})
+    void theHotStatementsStayOnTheirIndexes(boolean stale) throws Exception {
+        // One connection, whose cached plans are the ones that are used.
+        tables.pool().setMaximumPoolSize(1);
+        tables.pool().getHikariPoolMXBean().softEvictConnections();
+        for (String table : List.of("pending", "log", "held", "passed", "resolved", "attempt")) {
+            tables.update("ALTER TABLE outbox_" + table + " SET (autovacuum_enabled = false)");
+        }
+        tables.update("VACUUM ANALYZE");
+        for (int round = 0; round < 12; round++) {
+            tables.publish("t", "warm", "0", "bad");
+            move();
+            turn("bad");
+            store.actions().replay(ParkedFilter.ALL, 0, ANN);
+            turn(null);
+            store.lanes().due();
+            store.log().read(new Scope(Set.of("t"), null, null), 0, 100, 1 << 20);
+        }
+        grow();
+        if (!stale) {
+            tables.update("ANALYZE");
+        }
+
+        readsFew("a move", () -> assertThat(store.move(100, 1 << 20).events()).isEqualTo(100));
+        readsFew(
+                "the search for due lanes",
+                () -> assertThat(store.lanes().due()).hasSize(2));
+        readsFew("a turn beside held keys", () -> assertThat(turn(null)).hasSize(100));
+        readsFew(
+                "a feed page of a rare topic",
+                () -> assertThat(store.log()
+                                .read(new Scope(Set.of("t"), null, null), 0, 100, 1 << 20)
+                                .events())
+                        .hasSize(100));
+        tables.update("UPDATE outbox_held SET state = 'WAITING', due_at = now() WHERE state = 'PARKED'");
+        for (int round = 0; round < 3; round++) {
+            readsFew("a turn of held events", () -> assertThat(turn(null)).hasSizeGreaterThan(50));
+        }
+    }
+
+    /** A long backlog of another topic, one key with many held events and one with none, and many events that are pending or scheduled. */
+    private void grow() {
+        tables.publish("t", "alone", "alone");
+        tables.publishRange("t", 1, LARGE, 1);
+        tables.publishRange("other", 1, LARGE, 1000);
+        while (store.move(8000, 1 << 30).more()) {
+            tables.update("SELECT 1");
+        }
+        tables.update("""
+                INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_type, event_key, size_bytes, unsent_since, state)
+                SELECT log_position, log_position, event_id, topic, event_type, event_key, size_bytes, unsent_since,
+                       CASE WHEN payload IN ('1', 'alone') THEN 'PARKED' ELSE 'HELD' END
+                  FROM outbox_log WHERE topic = 't' AND event_key IN ('0', 'alone')""");
+        tables.update(
+                "UPDATE outbox_lane SET cursor_position = (SELECT MAX(log_position) FROM outbox_held) WHERE topic = 't'");
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, due_at) SELECT 't', 'T', now() + INTERVAL '1 day' FROM generate_series(1, ?)",
+                LARGE);
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) SELECT 't', 'T', 'free' || n, n FROM generate_series(1, ?) n",
+                LARGE);
+        // Marks the index entries of the moved rows as dead, as each move does for those of the one before.
+        tables.rows("SELECT seq FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT 1");
+    }
+
+    private void readsFew(String what, Runnable work) {
+        long before = rowsRead();
+        work.run();
+        assertThat(rowsRead() - before).as("rows read for %s", what).isBetween(1L, (long) FEW);
+    }
+
+    private long rowsRead() {
+        tables.rows("SELECT pg_stat_force_next_flush()");
+        return tables.number(READ);
+    }
+}
