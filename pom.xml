@@ -188,6 +188,11 @@
   </build>
 
   <profiles>
+    <!-- outbox-bench/run.sh builds with this. -->
+    <profile>
+      <id>bench</id>
+      <modules><module>outbox-bench</module></modules>
+    </profile>
     <!-- Source and Javadoc jars. -->
     <profile>
       <id>release</id>

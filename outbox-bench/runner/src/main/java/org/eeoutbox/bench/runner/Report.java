@@ -1,0 +1,66 @@
+package org.eeoutbox.bench.runner;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.eeoutbox.bench.Result;
+
+/** Measures several times, and keeps the medians and the sum of the checks. */
+final class Report {
+    private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "3"));
+
+    private final Map<String, Result> medians = new LinkedHashMap<>();
+    private final List<String> faults = new ArrayList<>();
+
+    Result measure(String name, Subject subject, String workload, int size) throws IOException, InterruptedException {
+        var results = new ArrayList<Result>();
+        while (results.size() < RUNS) {
+            results.add(once(name, subject, workload, size));
+        }
+        var median = new Result(
+                median(results, Result::rate),
+                median(results, Result::p50),
+                median(results, Result::p99),
+                results.stream().mapToInt(Result::missing).sum(),
+                results.stream().mapToInt(Result::repeats).sum(),
+                results.stream().mapToInt(Result::outOfOrder).sum(),
+                "");
+        medians.put(name, median);
+        return median;
+    }
+
+    Result once(String name, Subject subject, String workload, int size) throws IOException, InterruptedException {
+        Result result = subject.run(workload, size);
+        System.err.println(name + "\t" + result.line());
+        if (result.missing() > 0) {
+            // They would spoil the next workload.
+            throw new IOException(name + ": " + result.missing() + " events did not arrive");
+        }
+        if (result.repeats() + result.outOfOrder() > 0) {
+            faults.add("%s: %d repeats, %d out of order".formatted(name, result.repeats(), result.outOfOrder()));
+        }
+        return result;
+    }
+
+    Result get(String name) {
+        return requireNonNull(medians.get(name), name);
+    }
+
+    List<String> faults() {
+        return faults;
+    }
+
+    private static double median(List<Result> results, ToDoubleFunction<Result> figure) {
+        return results.stream().mapToDouble(figure).sorted().toArray()[results.size() / 2];
+    }
+
+    static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,65 @@
+package org.eeoutbox.bench.runner;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Arguments: any of {@code peers}, {@code scale}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
+ * {@code live:10}, each of which is run once and followed by the database's costliest statements. With a variable such as
+ * {@code CONTENDER=harness/Floor}, they are another contender's.
+ */
+public final class Runner {
+    private static final String COSTLIEST = """
+            SELECT format('%8s calls %7s ms  %s', calls, round(total_exec_time), left(regexp_replace(query, '\\s+', ' ', 'g'), 110))
+              FROM pg_stat_statements WHERE query !~ '^(VACUUM|CHECKPOINT)' ORDER BY total_exec_time DESC LIMIT 8""";
+
+    private Runner() {}
+
+    public static void main(String[] args) throws Exception {
+        java.util.logging.LogManager.getLogManager().reset();
+        var report = new Report();
+        try (var servers = new Servers()) {
+            if (args.length > 0 && args[0].contains(":")) {
+                profile(servers, report, args);
+            } else {
+                for (String suite : args.length == 0 ? List.of("peers") : List.of(args)) {
+                    run(suite, servers, report);
+                }
+            }
+        }
+        Report.print(
+                "%nNo event was missing. Repeats and order: %s",
+                report.faults().isEmpty() ? "no faults" : report.faults());
+        // Three of the peers promise no order.
+        System.exit(
+                report.faults().stream().allMatch(fault -> fault.matches("(db-scheduler|Namastack|gruelbox|Spring).*"))
+                        ? 0
+                        : 1);
+    }
+
+    private static void run(String suite, Servers servers, Report report) throws Exception {
+        switch (suite.toLowerCase(Locale.ROOT)) {
+            case "peers" -> new Comparison(servers, report).run();
+            case "scale" -> new Scale(servers, report).run();
+            case "distant" -> new Scale(servers, report).slowLinks();
+            case "endurance" -> new Scale(servers, report).endurance();
+            default ->
+                throw new IllegalArgumentException(
+                        "There is no suite " + suite + "; use peers, scale, distant or endurance");
+        }
+    }
+
+    private static void profile(Servers servers, Report report, String... workloads) throws Exception {
+        String[] other = System.getenv().getOrDefault("CONTENDER", "").split("/", 2);
+        try (Subject node = other.length == 2
+                ? Subject.inJvm(servers, other[0], other[1])
+                : Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "2g")) {
+            for (String workload : workloads) {
+                String[] parts = workload.split(":", 2);
+                servers.sql("SELECT pg_stat_statements_reset()");
+                report.once(workload, node, parts[0], Integer.parseInt(parts[1]));
+                servers.sql(COSTLIEST).forEach(System.out::println);
+            }
+        }
+    }
+}
