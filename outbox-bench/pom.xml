@@ -67,6 +67,15 @@
     </dependencies>
   </dependencyManagement>
 
+  <dependencies>
+    <!-- Spring reads these annotations at run time. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

@@ -3,14 +3,11 @@ package org.eeoutbox.relay;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import org.eeoutbox.store.Lanes;
 
 /** One node's relay. {@link #tick} and {@link #wake} only start work on other threads, so they never block. */
 public final class Relay {
     private static final Logger LOG = System.getLogger(Relay.class.getName());
-
-    /** Resends are rare, and an idle node should not ask for them at each tick. */
-    private static final int TICKS_PER_RESEND = 5;
 
     private final Node node;
     private final Outage outage;
@@ -19,14 +16,13 @@ public final class Relay {
     private final Job finder;
     private final Resender resender;
     private final Job resends;
-    private final AtomicLong ticks = new AtomicLong();
 
     public Relay(Node node) {
         this.node = node;
         outage = new Outage(node);
         senders = new Senders(node, outage);
         mover = new Job(node.threads(), outage, new Mover(node, senders)::move);
-        finder = new Job(node.threads(), outage, senders::findWork);
+        finder = new Job(node.threads(), outage, this::findWork);
         resender = new Resender(node, senders);
         resends = new Job(node.threads(), outage, resender::step);
     }
@@ -36,12 +32,19 @@ public final class Relay {
         senders.watch();
         resender.watch();
         if (outage.isTimeToTry()) {
-            mover.request();
             finder.request();
-            if (ticks.getAndIncrement() % TICKS_PER_RESEND == 0) {
-                resends.request();
-            }
         }
+    }
+
+    private boolean findWork() {
+        Lanes.Work work = node.store().lanes().work();
+        if (work.move()) {
+            mover.request();
+        }
+        if (work.resends()) {
+            resends.request();
+        }
+        return work.lanes() && senders.findWork();
     }
 
     /** Call this after a commit that published, to send sooner than the next tick would. */

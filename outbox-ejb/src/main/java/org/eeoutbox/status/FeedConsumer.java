@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics null for all, and likewise the tenants
  * @param position how far it has read; null until it does
  * @param behind how many of its events come after that, counted up to {@link #MAX_BEHIND}
+ * @param more whether the count stopped short of the head
  * @param behindSince when the first of them was logged
  * @param gone whether retention has removed some of them
  */
@@ -21,6 +22,7 @@ public record FeedConsumer(
         @Nullable Instant readAt,
         @Nullable Long position,
         long behind,
+        boolean more,
         @Nullable Instant behindSince,
         boolean gone) {
     public static final int MAX_BEHIND = 10_000;

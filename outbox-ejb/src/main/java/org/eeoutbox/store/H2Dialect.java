@@ -96,7 +96,7 @@ final class H2Dialect implements Dialect {
     @Override
     public Moved move(Database database, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
-            // Taking a row lock is a write, which an idle node must not do.
+            // Taking a row lock is a write, and H2 saves its file after each.
             if (due(sql, 1).isEmpty()) {
                 return new Moved(0, false, Set.of());
             }

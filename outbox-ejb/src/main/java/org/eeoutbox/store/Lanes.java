@@ -28,6 +28,12 @@ public final class Lanes {
                      ORDER BY h.topic, h.event_key, h.log_position LIMIT 1) IS NOT NULL AS holds
               FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
+    private static final String WORK = """
+            SELECT (SELECT seq FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT 1) IS NOT NULL
+                OR (SELECT seq FROM outbox_pending WHERE %s ORDER BY wait_until, seq LIMIT 1) IS NOT NULL,
+                   (SELECT COUNT(*) FROM outbox_lane l WHERE %s AND (%s OR %s)) > 0,
+                   (SELECT COUNT(*) FROM outbox_resend WHERE %s) > 0""";
+
     private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
             + " WHERE topic = ? AND cursor_position = ? AND " + FREE;
 
@@ -45,14 +51,26 @@ public final class Lanes {
     private final String settleAndPass;
     private final String allDue;
     private final String oneDue;
+    private final String work;
+
+    /** Which kinds of work are due. */
+    public record Work(boolean move, boolean lanes, boolean resends) {}
 
     Lanes(Database database) {
         this.database = database;
         settleAndPass = database.dialect().insertFromUpdate(PASSED, SETTLE);
-        String due = DUE.formatted(
-                LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position")), HELD_DUE, FREE);
+        String logDue = LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position"));
+        work = WORK.formatted(Sql.isDue("wait_until"), FREE, logDue, HELD_DUE, ResendTurns.FREE);
+        String due = DUE.formatted(logDue, HELD_DUE, FREE);
         allDue = due + " ORDER BY retry_at NULLS FIRST, topic";
         oneDue = due + " AND l.topic = ?";
+    }
+
+    /** The one statement that an idle node runs. */
+    public Work work() {
+        return database.autoCommit(sql -> sql.listUnprepared(
+                        work, row -> new Work(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3))))
+                .get(0);
     }
 
     /** Returns every lane that could be claimed now, in one query. */

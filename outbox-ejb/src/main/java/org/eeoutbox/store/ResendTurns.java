@@ -14,7 +14,7 @@ import org.eeoutbox.status.Scope;
 
 /** Claims, reads and settles a resend's batches. It has a cursor and a lease of its own, and never touches the live lane's. */
 public final class ResendTurns {
-    private static final String FREE = "state = 'RUNNING' AND (free_at IS NULL OR free_at <= CURRENT_TIMESTAMP)";
+    static final String FREE = "state = 'RUNNING' AND (free_at IS NULL OR free_at <= CURRENT_TIMESTAMP)";
 
     private static final String DUE = """
             SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, r.id,

@@ -101,9 +101,10 @@ public final class Tokens {
         Scope scope = holder.scope();
         long purged = Log.purged(sql, scope.topics()).position();
         long after = requireNonNullElse(holder.position(), purged);
-        List<LogScan.Slot> unread = new LogScan(sql, database.dialect(), scope)
-                .scan(Math.max(after, purged), Head.read(sql), FeedConsumer.MAX_BEHIND)
-                .slots();
+        long head = Head.read(sql);
+        LogScan.Found found = new LogScan(sql, database.dialect(), scope)
+                .scan(Math.max(after, purged), head, FeedConsumer.MAX_BEHIND);
+        List<LogScan.Slot> unread = found.slots();
         Optional<Log.Stamp> first = unread.isEmpty()
                 ? Optional.empty()
                 : Log.firstAfter(sql, unread.get(0).position() - 1);
@@ -115,6 +116,7 @@ public final class Tokens {
                 holder.readAt(),
                 holder.position(),
                 unread.size(),
+                found.through() < head,
                 first.map(Log.Stamp::loggedAt).orElse(null),
                 after < purged);
     }

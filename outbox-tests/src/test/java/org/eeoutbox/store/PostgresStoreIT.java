@@ -103,8 +103,7 @@ class PostgresStoreIT extends StoreContract {
                 "INSERT INTO outbox_pending (topic, event_type, due_at) VALUES ('t', 'T', now() + interval '1 hour')");
         String versions = "SELECT xmin, xmax FROM outbox_head UNION ALL SELECT xmin, xmax FROM outbox_lane";
         List<String> before = tables.rows(versions);
-        move();
-        store.lanes().due();
+        assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(false, false, false));
         assertThat(tables.rows(versions)).isEqualTo(before);
     }
 

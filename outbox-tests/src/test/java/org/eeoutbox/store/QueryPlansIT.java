@@ -51,6 +51,7 @@ class QueryPlansIT extends StoreRig {
         }
 
         readsFew("a move", () -> assertThat(store.move(100, 1 << 20).events()).isEqualTo(100));
+        readsFew("a tick", () -> assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(true, true, false)));
         readsFew(
                 "the search for due lanes",
                 () -> assertThat(store.lanes().due()).hasSize(2));

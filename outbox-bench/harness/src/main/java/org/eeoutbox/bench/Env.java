@@ -67,10 +67,10 @@ public final class Env {
         }
     }
 
-    /** Autovacuum is off, so that it hits nobody by chance. This gives each contender fresh statistics instead. */
-    public void settle() throws SQLException {
+    /** Autovacuum is off, so that it hits nobody by chance. This cleans up before each measurement instead. Statistics are taken only of a backlog: those of an empty table halve db-scheduler's live rate. */
+    public void settle(boolean backlog) throws SQLException {
         if (postgres) {
-            execute("VACUUM ANALYZE");
+            execute(backlog ? "VACUUM ANALYZE" : "VACUUM (TRUNCATE false)");
             execute("CHECKPOINT");
         }
     }

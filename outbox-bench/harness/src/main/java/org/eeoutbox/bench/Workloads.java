@@ -90,7 +90,7 @@ public final class Workloads {
 
     /** Times from the start until the queues hold the backlog. The consumer attaches afterwards. */
     public Result time(int backlog, Event.Shape shape, Loop.Step start) throws Exception {
-        env.settle();
+        env.settle(true);
         Cpu cpu = Cpu.now();
         long began = System.nanoTime();
         start.run();
@@ -113,7 +113,7 @@ public final class Workloads {
 
     /** The rate counts until the last event is consumed, so a relay that falls behind pays for it. */
     private Result live(int seconds) throws Exception {
-        env.settle();
+        env.settle(false);
         contender.startRelay();
         try (var receiver = new Receiver(env, Event.Shape.PLAIN, MAX_EVENTS)) {
             Cpu cpu = Cpu.now();
@@ -131,7 +131,7 @@ public final class Workloads {
 
     /** The producers alone, for transactions without an event. */
     public Result commits(Contender business, int seconds) throws Exception {
-        env.settle();
+        env.settle(false);
         Cpu cpu = Cpu.now();
         long start = System.nanoTime();
         int commits = produce(business, seconds).cardinality();
@@ -142,7 +142,7 @@ public final class Workloads {
     private Result latency(int seconds) throws Exception {
         int events = PER_SECOND * seconds;
         long[] committedAt = new long[events];
-        env.settle();
+        env.settle(false);
         contender.startRelay();
         try (var receiver = new Receiver(env, Event.Shape.PLAIN, events)) {
             Cpu cpu = Cpu.now();

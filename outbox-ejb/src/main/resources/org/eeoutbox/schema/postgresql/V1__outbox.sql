@@ -255,12 +255,7 @@ DECLARE
 BEGIN
     moved := 0;
     topics := '{}';
-    -- Taking a row lock is a write, which an idle node must not do.
-    more := EXISTS (SELECT FROM outbox_pending WHERE wait_until IS NULL)
-         OR EXISTS (SELECT FROM outbox_pending WHERE wait_until <= CURRENT_TIMESTAMP);
-    IF NOT more THEN
-        RETURN;
-    END IF;
+    more := TRUE;
     SELECT last_position, logged_at INTO head, stamp FROM outbox_head WHERE id = 1 FOR UPDATE SKIP LOCKED;
     IF NOT FOUND THEN
         RETURN;

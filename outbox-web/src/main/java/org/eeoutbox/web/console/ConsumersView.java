@@ -26,6 +26,6 @@ public class ConsumersView extends View {
     }
 
     public String behind(FeedConsumer consumer) {
-        return Words.number(consumer.behind()) + (consumer.behind() < FeedConsumer.MAX_BEHIND ? "" : " or more");
+        return Words.number(consumer.behind()) + (consumer.more() ? " or more" : "");
     }
 }

@@ -300,6 +300,7 @@ components:
               readAt: {type: [string, "null"], format: date-time}
               position: {description: How far it has read, type: [integer, "null"], format: int64}
               behind: {description: "Its events after that, counted up to 10000", type: integer, format: int64}
+              more: {description: The count stopped short of the head, type: boolean}
               behindSince: {type: [string, "null"], format: date-time}
               gone: {description: Retention has removed events that it had not read, type: boolean}
     History:

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Arguments: any of {@code peers}, {@code scale}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
+ * Arguments: any of {@code peers}, {@code scale}, {@code idle}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
  * {@code live:10}, each of which is run once and followed by the database's costliest statements. With a variable such as
  * {@code CONTENDER=harness/Floor}, they are another contender's.
  */
@@ -30,7 +30,7 @@ public final class Runner {
         Report.print(
                 "%nNo event was missing. Repeats and order: %s",
                 report.faults().isEmpty() ? "no faults" : report.faults());
-        // Three of the peers promise no order.
+        // The peers' faults are reported, but most of them promise no order.
         System.exit(
                 report.faults().stream().allMatch(fault -> fault.matches("(db-scheduler|Namastack|gruelbox|Spring).*"))
                         ? 0
@@ -41,11 +41,12 @@ public final class Runner {
         switch (suite.toLowerCase(Locale.ROOT)) {
             case "peers" -> new Comparison(servers, report).run();
             case "scale" -> new Scale(servers, report).run();
+            case "idle" -> new Scale(servers, report).idle();
             case "distant" -> new Scale(servers, report).slowLinks();
             case "endurance" -> new Scale(servers, report).endurance();
             default ->
                 throw new IllegalArgumentException(
-                        "There is no suite " + suite + "; use peers, scale, distant or endurance");
+                        "There is no suite " + suite + "; use peers, scale, idle, distant or endurance");
         }
     }
 

@@ -31,7 +31,7 @@ final class Scale {
             print("%n| drain | events/s | of plain |%n| --- | --- | --- |%n| plain | %,.0f | |", plain);
             node.run("topics", BACKLOG);
             row("over 200 topics", node, "topics", BACKLOG);
-            String idle = idle();
+
             row("with one key", node, "one-key", BACKLOG);
             row("with 10,000 keys parked", node, "parked", BACKLOG);
             row("100,000 released from behind one key", node, "release", BACKLOG);
@@ -43,7 +43,6 @@ final class Scale {
             growLog();
             row("1,000,000, with 10,000,000 in the log", node, "plain", 10 * BACKLOG);
             elsewhere();
-            print("%n%s", idle);
         }
     }
 
@@ -77,7 +76,14 @@ final class Scale {
         print("| %s | %,.0f | %.2f |", name, rate, rate / plain);
     }
 
-    private String idle() throws SQLException, InterruptedException {
+    void idle() throws Exception {
+        try (Subject node = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, HEAP)) {
+            report.once("200 topics", node, "topics", 1000);
+            print("%n%s", countStatements());
+        }
+    }
+
+    private String countStatements() throws SQLException, InterruptedException {
         // The last sample for the charts is taken up to ten seconds after the last event.
         Thread.sleep(12_000);
         servers.sql("SELECT pg_stat_statements_reset()");
