@@ -91,7 +91,7 @@ public final class ResendTurns {
         return won == 1 ? Optional.of(token) : Optional.empty();
     }
 
-    /** A corrected event is read as its latest correction. Throws {@link HistoryGone} if retention was first. */
+    /** A corrected event is read as its latest correction. It throws if retention was first. */
     public Read read(Lane lane, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
             LogScan.Found found = new LogScan(sql, database.dialect(), new Scope(Set.of(lane.topic()), null, null))
