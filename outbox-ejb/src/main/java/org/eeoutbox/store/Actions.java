@@ -97,8 +97,7 @@ public final class Actions {
         Where next = ParkedEvents.matching(filter, actor.tenants()).and("p.log_position > ?", after);
         List<Long> seen = database.report(sql -> positions(sql, next, " LIMIT " + STEP_EVENTS));
         // Checked again under the lock, since another operator may have been first. Locks are taken in one order.
-        Where still = ParkedEvents.matching(filter, actor.tenants())
-                .and("p.log_position = ANY (?)", (Object) seen.toArray(Long[]::new));
+        Where still = ParkedEvents.matching(filter, actor.tenants()).and("p.log_position = ANY (?)", Sql.longs(seen));
         int changed =
                 database.transaction(sql -> change(sql, positions(sql, still, " FOR UPDATE"), action, change, actor));
         return new Step(changed, seen.size() < STEP_EVENTS ? null : seen.get(seen.size() - 1));
@@ -119,7 +118,7 @@ public final class Actions {
 
     private static int change(Sql sql, List<Long> locked, String action, String change, Actor actor)
             throws SQLException {
-        Object positions = locked.toArray(Long[]::new);
+        Object positions = Sql.longs(locked);
         sql.update(AUDIT, actor.operator(), action, actor.reason(), positions);
         return sql.update(
                 "UPDATE outbox_held SET " + change + ", due_at = CURRENT_TIMESTAMP WHERE log_position = ANY (?)",

@@ -148,7 +148,7 @@ public final class Batches {
         List<Entry> entries = sql.list(
                 ENTRIES + "outbox_log WHERE log_position = ANY (?)",
                 row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row),
-                (Object) byContent.keySet().toArray(Long[]::new));
+                Sql.longs(byContent.keySet()));
         if (entries.size() != slots.size()) {
             // Going on would let later events of a key pass the missing one.
             throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");

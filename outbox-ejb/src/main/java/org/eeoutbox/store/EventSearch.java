@@ -66,7 +66,7 @@ public final class EventSearch {
         int limit = paging.limit() + 1;
         var found = new ArrayList<Found>();
         if (after < 0) {
-            Object anyKey = keys.toArray(String[]::new);
+            Object anyKey = Sql.texts(keys);
             Where where = (id == null
                             ? new Where("event_key = ANY (?)", anyKey)
                             : new Where("(event_key = ANY (?) OR CAST(event_id AS UUID) = ?)", anyKey, id))
@@ -85,8 +85,10 @@ public final class EventSearch {
             var where = new Where("g.event_id = ? AND g.log_position < ?", id, before);
             positions.addAll(positions(sql, narrow(where, topic, tenants), "g.log_position DESC", limit));
         }
-        List<Found> logged = sql.list(LOGGED, EventSearch::found, (Object)
-                positions.stream().limit(limit).toArray(Long[]::new));
+        List<Found> logged = sql.list(
+                LOGGED,
+                EventSearch::found,
+                Sql.longs(positions.stream().limit(limit).toList()));
         found.removeIf(pending -> logged.stream().anyMatch(moved -> isSame(pending.event(), moved.event())));
         found.addAll(logged);
         return found;

@@ -146,6 +146,6 @@ final class HeldRows {
     }
 
     private static Object positions(List<Entry> entries) {
-        return entries.stream().map(Entry::position).toArray(Long[]::new);
+        return Sql.longs(entries.stream().map(Entry::position).toList());
     }
 }

@@ -29,7 +29,7 @@ final class Where {
 
     Where within(Tenants tenants, String column) {
         Set<String> only = tenants.only();
-        return ifGiven(column + " = ANY (?)", only == null ? null : only.toArray(String[]::new));
+        return ifGiven(column + " = ANY (?)", only == null ? null : Sql.texts(only));
     }
 
     /** The parameters, followed by those that come later in the statement. */

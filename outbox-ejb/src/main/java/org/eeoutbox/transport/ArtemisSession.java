@@ -84,7 +84,7 @@ final class ArtemisSession implements BrokerSession {
     /** Returns once the broker has taken all of the messages. */
     private void send(ActiveMQDestination to, int count, IntFunction<Message> messages) throws JMSException {
         var receipts = new Receipts(count);
-        // Left to itself, the client hands each receipt to another thread, which halves the rate.
+        // Left to itself, the client hands each receipt to another thread.
         var counter = new SendAcknowledgementHandlerWrapper(receipts, Runnable::run);
         try {
             for (int sent = 0; sent < count; ) {
