@@ -49,7 +49,7 @@ final class Turn {
     /** Returns whether the topic may have more to send now. */
     boolean take() {
         Lanes lanes = node.store().lanes();
-        Optional<Lane> due = lanes.due(topic)
+        Optional<Lane> due = lanes.due(topic, node.settings().node())
                 .filter(lane -> node.lacks(lane.route()).isEmpty())
                 .filter(lane -> mayRetryStalled || lane.stalls() == 0);
         long claimedAt = node.clock().nanos();

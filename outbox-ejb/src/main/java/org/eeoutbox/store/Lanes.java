@@ -11,6 +11,9 @@ import org.eeoutbox.config.Route;
 
 /** Finds, claims and settles lanes. */
 public final class Lanes {
+    /** Longer than a tick. */
+    private static final long OTHERS_FIRST_MILLIS = 1200;
+
     private static final String FREE = """
             NOT paused AND (lease_until IS NULL OR lease_until < CURRENT_TIMESTAMP)
             AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)""";
@@ -62,8 +65,8 @@ public final class Lanes {
         String logDue = LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position"));
         work = WORK.formatted(Sql.isDue("wait_until"), FREE, logDue, HELD_DUE, ResendTurns.FREE);
         String due = DUE.formatted(logDue, HELD_DUE, FREE);
-        allDue = due + " ORDER BY retry_at NULLS FIRST, topic";
-        oneDue = due + " AND l.topic = ?";
+        allDue = due + " ORDER BY retry_at IS NOT NULL, retry_at, topic";
+        oneDue = due + " AND l.topic = ? AND (retry_at IS NULL OR node <> ? OR retry_at <= " + Sql.LATER + ")";
     }
 
     /** The one statement that an idle node runs. */
@@ -78,8 +81,12 @@ public final class Lanes {
         return database.autoCommit(sql -> sql.listUnprepared(allDue, Lanes::lane));
     }
 
-    public Optional<Lane> due(String topic) {
-        return database.autoCommit(sql -> database.dialect().listGuarded(sql, oneDue, Lanes::lane, topic)).stream()
+    /** A lane that this node has left stalled is due for the others first, since they may be able to reach its broker. */
+    public Optional<Lane> due(String topic, String node) {
+        return database
+                .autoCommit(sql ->
+                        database.dialect().listGuarded(sql, oneDue, Lanes::lane, topic, node, -OTHERS_FIRST_MILLIS))
+                .stream()
                 .findAny();
     }
 

@@ -43,6 +43,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class TwoNodeFaultsIT {
+    /** How Artemis's commit packet starts: its length, 17, and its type, 43. */
+    private static final String COMMIT = "\u0011+";
+
     private final BrokerProcess broker = new BrokerProcess();
     private final Database database = Postgres.shared().newDatabase();
     private final Tables tables = new Tables(database);
@@ -254,10 +257,11 @@ class TwoNodeFaultsIT {
     @Test
     void patientWhenTheBrokersAnswerToACommitTimesOut() {
         b.brokerLink.cut();
-        // The request after the messages is the commit.
         var sent = new AtomicBoolean();
         a.brokerLink.onRequest(request -> {
-            if (sent.getAndSet(sent.get() || request.contains("cloudEvents_id"))) {
+            if (request.contains("cloudEvents_id")) {
+                sent.set(request.contains(topic));
+            } else if (sent.get() && request.contains(COMMIT)) {
                 a.brokerLink.freezeReplies();
             }
         });

@@ -30,14 +30,14 @@ class ReadAheadIT {
                     new Observer() {});
             tables.publish("t", "k", 1, 2);
             store.move(10, 1000);
-            Lane lane = store.lanes().due("t").orElseThrow();
+            Lane lane = store.lanes().due("t", "node").orElseThrow();
             ReadAhead ahead = ReadAhead.start(node, lane, 10);
 
             assertThat(ahead.take(lane, 10)).isPresent();
             assertThat(ahead.take(lane, 1)).isEmpty();
             assertThat(ahead.take(lane.after(1), 10)).isEmpty();
             store.erasures().step(ErasureTarget.ofKeys("k"), 0, RelayRig.ANN);
-            assertThat(ahead.take(store.lanes().due("t").orElseThrow(), 10)).isEmpty();
+            assertThat(ahead.take(store.lanes().due("t", "node").orElseThrow(), 10)).isEmpty();
         }
     }
 }

@@ -131,7 +131,7 @@ abstract class LogContract extends StoreRig {
 
         assertThat(everything()).doesNotContain("secret", "no good");
         move();
-        while (store.lanes().due("t").isPresent()) {
+        while (store.lanes().due("t", "node").isPresent()) {
             assertThat(turn(null)).allMatch(sent -> sent.startsWith("skip"));
         }
         assertThat(store.backlog().status(Tenants.ALL).total()).isEqualTo(Counts.NONE);
@@ -173,7 +173,7 @@ abstract class LogContract extends StoreRig {
         var sent = new ArrayList<Integer>();
         var erased = new HashSet<Integer>();
         int published = 0;
-        for (int round = 0; round < 150 || store.lanes().due("t").isPresent(); round++) {
+        for (int round = 0; round < 150 || store.lanes().due("t", "node").isPresent(); round++) {
             boolean calm = round >= 149;
             for (int i = calm ? 0 : random.nextInt(3); i > 0; i--) {
                 tables.publish("t", "k" + ++published % 2, published);
@@ -182,7 +182,7 @@ abstract class LogContract extends StoreRig {
             if (calm || random.nextInt(4) == 0) {
                 store.actions().replay(ParkedFilter.ALL, 0, ANN);
             }
-            if (store.lanes().due("t").isEmpty()) {
+            if (store.lanes().due("t", "node").isEmpty()) {
                 continue;
             }
             Lease lease = claim(LONG);

@@ -128,7 +128,7 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", "x".repeat(5000), "y".repeat(600), "z".repeat(600), "w");
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
-        Lane lane = store.lanes().due("t").orElseThrow();
+        Lane lane = store.lanes().due("t", "node").orElseThrow();
         assertThat(store.batches().fromLog(lane, 100, 1000).entries()).hasSize(1);
         assertThat(store.batches().fromLog(lane, 2, 100_000).entries()).hasSize(2);
     }
@@ -202,7 +202,7 @@ abstract class StoreContract extends StoreRig {
     void aClaimOnAnOutdatedCursorFails() {
         tables.publish("t", "k", 1);
         move();
-        Lane outdated = store.lanes().due("t").orElseThrow();
+        Lane outdated = store.lanes().due("t", "node").orElseThrow();
         turn(null);
         assertThat(store.lanes().claim(outdated, "late", LONG)).isEmpty();
     }
@@ -239,6 +239,16 @@ abstract class StoreContract extends StoreRig {
                 .containsExactly(0L, 1, 7);
         turn(null);
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall()).isNull();
+    }
+
+    @Test
+    void patientALaneThatOneNodeLeftStalledIsDueForTheOthersFirst() {
+        tables.publish("t", "k", 1);
+        move();
+        store.lanes().settle(claim(LONG), new Settlement(false, List.of(), 7, new Settlement.Stall("down", Duration.ZERO)));
+        assertThat(store.lanes().due("t", "other")).isPresent();
+        eventually(() -> assertThat(store.lanes().due("t", "node")).isPresent());
+        assertThat(store.upkeep().time()).isAfter(store.backlog().status(Tenants.ALL).topics().get(0).stall().since().plusSeconds(1));
     }
 
     @Test

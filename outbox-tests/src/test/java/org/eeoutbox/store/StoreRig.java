@@ -44,7 +44,7 @@ abstract class StoreRig {
 
     Lease claim(Duration length) {
         return store.lanes()
-                .claim(store.lanes().due("t").orElseThrow(), "node", length)
+                .claim(store.lanes().due("t", "node").orElseThrow(), "node", length)
                 .orElseThrow();
     }
 
