@@ -1,11 +1,14 @@
 package org.eeoutbox.intake;
 
 import io.opentelemetry.api.trace.Span;
+import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.ContextNotActiveException;
 import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.spi.Bean;
+import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.regex.Pattern;
@@ -19,6 +22,11 @@ public class CurrentTrace {
 
     @Inject
     private Incoming incoming;
+
+    @Inject
+    private BeanManager beans;
+
+    private Bean<?> incomingBean;
 
     @RequestScoped
     public static class Incoming {
@@ -44,6 +52,11 @@ public class CurrentTrace {
         }
     }
 
+    @PostConstruct
+    void start() {
+        incomingBean = beans.resolve(beans.getBeans(Incoming.class));
+    }
+
     // The specification has a receiver ignore a header that is not valid.
     void onRequest(@Observes @Initialized(RequestScoped.class) HttpServletRequest request) {
         String header = request.getHeader("traceparent");
@@ -54,8 +67,14 @@ public class CurrentTrace {
 
     public @Nullable String traceparent() {
         String span = HAS_OPEN_TELEMETRY ? OpenTelemetry.current() : null;
+        if (span != null) {
+            return span;
+        }
         try {
-            return span == null ? incoming.header() : span;
+            // Asking the proxy would create and destroy a bean in each request that has no trace.
+            return beans.getContext(RequestScoped.class).get(incomingBean) instanceof Incoming request
+                    ? request.header()
+                    : null;
         } catch (ContextNotActiveException outsideAnyRequest) {
             return null;
         }

@@ -46,6 +46,7 @@ public final class Workloads {
             case "warm" -> warmUp(size);
             case "drain" -> drain(size, Event.Shape.PLAIN, contender::publishAll);
             case "live" -> live(size);
+            case "unvacuumed" -> liveAsItIs(size);
             case "latency" -> latency(size);
             case "commits" -> commits(contender, size);
             default -> throw new IllegalArgumentException("There is no workload " + name);
@@ -111,9 +112,13 @@ public final class Workloads {
         }
     }
 
-    /** The rate counts until the last event is consumed, so a relay that falls behind pays for it. */
     private Result live(int seconds) throws Exception {
         env.settle(false);
+        return liveAsItIs(seconds);
+    }
+
+    /** The rate counts until the last event is consumed, so a relay that falls behind pays for it. */
+    private Result liveAsItIs(int seconds) throws Exception {
         contender.startRelay();
         try (var receiver = new Receiver(env, Event.Shape.PLAIN, MAX_EVENTS)) {
             Cpu cpu = Cpu.now();

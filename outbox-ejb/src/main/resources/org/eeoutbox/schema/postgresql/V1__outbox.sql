@@ -1,19 +1,29 @@
--- Lengths are checks, not VARCHAR(n), which would silently cut trailing spaces.
+-- Lengths are checks, since VARCHAR(n) would silently cut trailing spaces. They are on domains, since a table's checks
+-- are parsed anew for each insert. Each column has its own, so that an error names it.
+CREATE DOMAIN outbox_topic           AS TEXT COLLATE "C" CHECK (char_length(VALUE) <= 200);
+CREATE DOMAIN outbox_event_key       AS TEXT COLLATE "C" CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_event_type      AS TEXT CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_tenant          AS TEXT CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_source          AS TEXT CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_payload_version AS TEXT CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_traceparent     AS TEXT CHECK (char_length(VALUE) <= 255);
+CREATE DOMAIN outbox_content_type    AS TEXT CHECK (char_length(VALUE) <= 255);
+-- Text takes both a uuid and a string parameter, whatever the producer's driver.
+CREATE DOMAIN outbox_event_id        AS TEXT CHECK (VALUE IS NULL OR CAST(VALUE AS UUID) IS NOT NULL);
 
 -- Published events that are not in the log yet. SQL producers insert here.
 CREATE TABLE outbox_pending (
     -- Values cached per session would reorder events between connections.
     seq             BIGINT GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
-    -- Text takes both a uuid and a string parameter, whatever the producer's driver.
-    event_id        TEXT NOT NULL DEFAULT gen_random_uuid() CHECK (CAST(event_id AS UUID) IS NOT NULL),
-    topic           TEXT COLLATE "C" NOT NULL CHECK (char_length(topic) <= 200),
-    event_type      TEXT NOT NULL CHECK (char_length(event_type) <= 255),
-    event_key       TEXT COLLATE "C" CHECK (char_length(event_key) <= 255),
-    tenant          TEXT CHECK (char_length(tenant) <= 255),
-    source          TEXT NOT NULL DEFAULT '/sql' CHECK (char_length(source) <= 255),
-    payload_version TEXT CHECK (char_length(payload_version) <= 255),
-    traceparent     TEXT CHECK (char_length(traceparent) <= 255),
-    content_type    TEXT NOT NULL DEFAULT 'application/json' CHECK (char_length(content_type) <= 255),
+    event_id        outbox_event_id NOT NULL DEFAULT gen_random_uuid(),
+    topic           outbox_topic NOT NULL,
+    event_type      outbox_event_type NOT NULL,
+    event_key       outbox_event_key,
+    tenant          outbox_tenant,
+    source          outbox_source NOT NULL DEFAULT '/sql',
+    payload_version outbox_payload_version,
+    traceparent     outbox_traceparent,
+    content_type    outbox_content_type NOT NULL DEFAULT 'application/json',
     headers         TEXT,
     payload         TEXT,
     payload_bytes   BYTEA,

@@ -116,14 +116,14 @@ final class Scale {
                 UPDATE outbox_lane SET cursor_position = %2$d""".formatted(head, end));
     }
 
-    /** Ten minutes of live load, with autovacuum on. */
+    /** Ten minutes of live load, with no vacuum but autovacuum. */
     void endurance() throws Exception {
         servers.setAutovacuum(true);
         try (Subject node = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "2g")) {
             node.run("warm", BACKLOG / 5);
             print("%n| minute | events/s | pending table and indexes |%n| --- | --- | --- |");
             for (int minute = 1; minute <= 10; minute++) {
-                double rate = report.once("minute " + minute, node, "live", 60).rate();
+                double rate = report.once("minute " + minute, node, "unvacuumed", 60).rate();
                 print(
                         "| %d | %,.0f | %s |",
                         minute,
