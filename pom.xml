@@ -21,6 +21,9 @@
     <module>outbox-client</module>
     <module>outbox-testkit</module>
     <module>outbox-h2</module>
+    <module>outbox-rabbitmq</module>
+    <module>outbox-kafka</module>
+    <module>outbox-amqp</module>
     <module>outbox-monitoring</module>
     <module>outbox-web</module>
     <module>outbox-ear</module>
@@ -33,6 +36,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <artemis.version>2.57.0</artemis.version>
+    <kafka.version>4.4.0</kafka.version>
     <payara.version>6.2025.10</payara.version>
   </properties>
 
@@ -79,6 +83,16 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.18</version>
       </dependency>
       <!-- The version that Payara Micro 6 bundles and insists on. -->
       <dependency>

@@ -35,6 +35,16 @@
   <build>
     <finalName>outbox</finalName>
     <plugins>
+      <!-- The unpacked overlay would keep a class that has since been deleted. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals><goal>clean</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-ear-plugin</artifactId>
         <configuration>

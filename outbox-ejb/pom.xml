@@ -30,6 +30,11 @@
       <artifactId>flyway-database-postgresql</artifactId>
       <version>13.13.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-mysql</artifactId>
+      <version>13.13.0</version>
+    </dependency>
     <!-- The server provides the JMS API, and JGroups discovery is not offered. -->
     <dependency>
       <groupId>org.apache.artemis</groupId>

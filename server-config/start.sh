@@ -15,10 +15,11 @@ fail() {
 is_built() {
   local file
   for file in "$target/built" "$target/launcher.jar" "$target/$server_files" \
-    "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war"; do
+    "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war" \
+    "$root"/outbox-{rabbitmq,kafka,amqp}/target/lib; do
     [ -e "$file" ] || return 1
   done
-  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,h2,monitoring,web,ear,example} "$root/server-config" \
+  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,h2,rabbitmq,kafka,amqp,monitoring,web,ear,example} "$root/server-config" \
     -name target -prune -o -type f -newer "$target/built" -print -quit)" ]
 }
 

@@ -17,6 +17,7 @@ class ArchitectureTest {
     private static final List<String> ORDER = Stream.of(
                     "",
                     ".rules",
+                    ".spi",
                     ".intake",
                     ".config",
                     ".access",

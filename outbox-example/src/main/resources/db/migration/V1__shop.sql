@@ -7,8 +7,8 @@ CREATE TABLE IF NOT EXISTS shop_payment (
 CREATE INDEX IF NOT EXISTS shop_payment_time ON shop_payment (captured_millis DESC);
 
 CREATE TABLE IF NOT EXISTS shop_shipment (
-    id           BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    payment_id   VARCHAR NOT NULL,
+    id           SERIAL PRIMARY KEY,
+    payment_id   TEXT NOT NULL,
     log_position BIGINT NOT NULL
 );
 

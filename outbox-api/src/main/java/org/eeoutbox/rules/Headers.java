@@ -30,8 +30,9 @@ public final class Headers {
     private static final JsonParserFactory PARSERS = Json.createParserFactory(Map.of());
     private static final JsonGeneratorFactory GENERATORS = Json.createGeneratorFactory(Map.of());
     private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,254}");
+    // On any broker, so that a route can be changed. RabbitMQ routes by CC and BCC.
     private static final Pattern RESERVED = Pattern.compile(
-            "(JMS(?!CorrelationID$)|AMQ|cloudEvents_).*|(?i:NULL|TRUE|FALSE|NOT|AND|OR|BETWEEN|LIKE|IN|IS|ESCAPE)");
+            "(JMS(?!CorrelationID$)|AMQ|cloudEvents_|ce_).*|B?CC|(?i:NULL|TRUE|FALSE|NOT|AND|OR|BETWEEN|LIKE|IN|IS|ESCAPE)");
 
     private Headers() {}
 
@@ -161,7 +162,7 @@ public final class Headers {
         if (RESERVED.matcher(name).matches()) {
             throw refused(
                     name,
-                    "is reserved: a name must not be a selector keyword or start with JMS, AMQ or" + " cloudEvents_");
+                    "is reserved: a name must not be a selector keyword, CC or BCC, or start with JMS, AMQ, cloudEvents_ or ce_");
         }
         return name;
     }

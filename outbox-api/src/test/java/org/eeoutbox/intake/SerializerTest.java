@@ -127,7 +127,19 @@ public class SerializerTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"x-trace-id", "a.b", "1a", "AND", "and", "JMSXGroupID", "_AMQ_DUPL_ID", "cloudEvents_id", ""})
+            strings = {
+                "x-trace-id",
+                "a.b",
+                "1a",
+                "AND",
+                "and",
+                "JMSXGroupID",
+                "_AMQ_DUPL_ID",
+                "cloudEvents_id",
+                "ce_id",
+                "BCC",
+                ""
+            })
     void aHeaderNameThatJmsForbidsIsRefused(String name) {
         assertThatThrownBy(() -> serialize(GOOD.header(name, "v")))
                 .hasMessageMatching(

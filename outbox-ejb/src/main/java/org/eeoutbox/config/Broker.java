@@ -1,21 +1,30 @@
 package org.eeoutbox.config;
 
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How to reach one broker. */
+/** How to reach one broker. The URL's scheme is in lower case. */
 public record Broker(
         String url, @Nullable String user, @Nullable String password) {
-    static final String JNDI = "jndi:";
+    /** For error messages. */
+    public static final String FORMS = "tcp://host:61616 for Artemis, amqp://host:5672 for RabbitMQ, kafka://host:9092,"
+            + " amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's";
 
-    /** The name of the server's connection factory, if that is what the URL gives. */
-    public Optional<String> jndiName() {
-        return Optional.of(url).filter(given -> given.startsWith(JNDI)).map(given -> given.substring(JNDI.length()));
+    // Artemis puts a list of URLs in parentheses.
+    public String scheme() {
+        return url.substring(url.startsWith("(") ? 1 : 0, url.indexOf(':'));
     }
 
-    /** Leaves out the password, and the URL's parameters, which may hold one. */
+    /** What follows the scheme {@code jndi}. */
+    public String jndiName() {
+        return url.substring(url.indexOf(':') + 1);
+    }
+
+    /** Leaves out the password, and the URL's login and parameters, which may hold one. */
     @Override
     public String toString() {
-        return url.replaceAll("[?;][^,)]*", "");
+        // With an @ after a ?, either side of it could be the password.
+        return url.matches("[^?;]*[?;].*@.*")
+                ? scheme() + "://…"
+                : url.replaceAll("//.*@", "//").replaceAll(url.startsWith("(") ? "[?;][^,)]*" : "[?;].*", "");
     }
 }

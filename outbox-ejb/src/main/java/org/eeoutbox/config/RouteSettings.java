@@ -18,6 +18,7 @@ import org.eeoutbox.rules.Text;
 /** Reads the brokers and the routes. */
 final class RouteSettings {
     private static final Pattern ARTEMIS_URL = Pattern.compile("(?i)\\(?tcp://[^\\s@]+");
+    private static final Pattern OTHER_URL = Pattern.compile("(?i)(?!tcp:)[a-z][a-z0-9+.-]*://.+");
     private static final Pattern DESTINATION = Pattern.compile("(?i)(queue|topic)\\s*:\\s*(\\S.*)");
     private static final String NONE = "none";
 
@@ -39,17 +40,19 @@ final class RouteSettings {
         String url = in.secret(prefix + ".url").map(String::strip).orElse("");
         if (url.isEmpty()) {
             if (required) {
-                in.refuse(key
-                        + " is not set; set it to tcp://host:61616 or jndi:<connection factory>, or set outbox.relay.enabled=false"
-                        + " on a node that only publishes");
+                in.refuse(key + " is not set; set it to " + Broker.FORMS
+                        + ". On a node that only publishes, set outbox.relay.enabled=false");
             }
         } else if (ARTEMIS_URL.matcher(url).matches()) {
             return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password));
         } else if (url.matches("(?i)jndi\\s*:\\s*\\S+")) {
-            return Optional.of(new Broker(Broker.JNDI + url.split(":", 2)[1].strip(), user, password));
+            return Optional.of(new Broker("jndi:" + url.split(":", 2)[1].strip(), user, password));
+        } else if (OTHER_URL.matcher(url).matches()) {
+            String[] parts = url.split(":", 2);
+            return Optional.of(new Broker(parts[0].toLowerCase(Locale.ROOT) + ":" + parts[1], user, password));
         } else if (!url.equalsIgnoreCase(NONE)) {
-            in.refuse(key + " must be an Artemis URL such as tcp://host:61616, with any login in outbox." + prefix
-                    + ".user and .password; or jndi:<name> for a connection factory of the server's");
+            in.refuse(
+                    key + " must be " + Broker.FORMS + ", with any login in outbox." + prefix + ".user and .password");
         }
         return Optional.empty();
     }

@@ -24,7 +24,7 @@ record Deadline(Clock clock, long start, Duration length) {
         return isOlderThan(length.dividedBy(2));
     }
 
-    boolean isOlderThan(Duration age) {
+    private boolean isOlderThan(Duration age) {
         return clock.hasPassed(age, start);
     }
 }

@@ -4,25 +4,22 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.eeoutbox.rules.Failure;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.store.Entry;
 import org.eeoutbox.store.Lane;
 import org.eeoutbox.store.Outcome;
 import org.eeoutbox.store.Settlement;
 import org.eeoutbox.transport.Link;
-import org.eeoutbox.transport.Outgoing;
-import org.eeoutbox.transport.SendResult;
 
 /**
  * Sends one batch and finds what became of each event.
  *
- * <p>The batch goes in one transaction. If the broker refuses that, or knows one of its messages, the events go singly
- * from left to right. Either way no event is sent before the earlier ones of its key have been accepted.
+ * <p>To a broker with transactions the batch goes in one round. To any other it goes in rounds that end where a key
+ * comes again. Either way no event is stored before the earlier ones of its key have been.
  */
 final class Delivery {
-    /** Failures with a good probe before and after them that it takes to blame what was sent. */
-    private static final int FAILURES_TO_BLAME = 3;
 
     private final Node node;
     private final Lane lane;
@@ -43,19 +40,13 @@ final class Delivery {
         this.events = events;
     }
 
-    Settlement send(Link link, Deadline deadline) {
-        List<Outgoing> messages = events.stream()
-                .flatMap(event -> event instanceof Prepared.Ready ready ? Stream.of(ready.message()) : Stream.empty())
-                .toList();
-        SendResult together = messages.isEmpty() ? new SendResult.Accepted() : attempt(link, messages);
-        boolean singly = messages.size() > 1
-                && (together instanceof SendResult.Duplicate || together instanceof SendResult.Failed);
-
+    /** Tells the listener each time that a round has been answered. */
+    Settlement send(Link link, Deadline deadline, Runnable onAnswer) {
         var outcomes = new ArrayList<Outcome>();
         var blockedKeys = new HashSet<String>();
+        Round round = null;
         for (Prepared event : events) {
             Entry entry = event.entry();
-            String key = entry.event().key();
             if (kind == Kind.RESEND
                     && !outcomes.isEmpty()
                     && outcomes.get(outcomes.size() - 1) instanceof Outcome.Failed) {
@@ -63,16 +54,21 @@ final class Delivery {
             }
             if (event instanceof Prepared.Skipped) {
                 outcomes.add(new Outcome.Done(entry));
-            } else if (event instanceof Prepared.Behind || blockedKeys.contains(key)) {
+            } else if (event instanceof Prepared.Behind
+                    || blockedKeys.contains(entry.event().key())) {
                 outcomes.add(new Outcome.Held(entry));
             } else if (event instanceof Prepared.Unsendable bad) {
                 outcomes.add(blame(entry, bad.error(), bad.retryCanHelp(), blockedKeys));
             } else if (event instanceof Prepared.Ready ready) {
-                if (singly && !outcomes.isEmpty() && deadline.isHalfSpent()) {
+                if (round != null && !round.knows(ready.message()) && deadline.isHalfSpent()) {
                     // Record the progress; the next turn goes on from here.
                     break;
                 }
-                SendResult result = singly ? attempt(link, List.of(ready.message())) : together;
+                if (round == null || round.isOver()) {
+                    round = new Round(link, nextRound(outcomes.size(), blockedKeys, link.isAtomic()));
+                    onAnswer.run();
+                }
+                SendResult result = round.resultOf(ready.message());
                 if (result instanceof SendResult.Unavailable unavailable) {
                     return stalled(outcomes, unavailable);
                 }
@@ -87,20 +83,19 @@ final class Delivery {
                 kind == Kind.FROM_HELD, outcomes, Math.min(node.relay().batchEvents(), limit + 1 + limit / 4), null);
     }
 
-    /** Returns Failed only if these messages fail again and again while the destination takes others. */
-    private static SendResult attempt(Link link, List<Outgoing> messages) {
-        for (int probes = 0; ; probes++) {
-            SendResult result = link.send(messages);
-            if (!(result instanceof SendResult.Failed failed)) {
-                return result;
-            }
-            if (!link.probe()) {
-                return new SendResult.Unavailable(failed.error(), false);
-            }
-            if (probes == FAILURES_TO_BLAME) {
-                return failed;
+    private List<Outgoing> nextRound(int from, Set<String> blockedKeys, boolean atomic) {
+        var messages = new ArrayList<Outgoing>();
+        var keys = new HashSet<String>();
+        for (Prepared event : events.subList(from, events.size())) {
+            String key = event.entry().event().key();
+            if (event instanceof Prepared.Ready ready && !blockedKeys.contains(key)) {
+                if (!atomic && key != null && !keys.add(key)) {
+                    break;
+                }
+                messages.add(ready.message());
             }
         }
+        return messages;
     }
 
     private Outcome blame(Entry entry, Throwable error, boolean retryCanHelp, Set<String> blockedKeys) {

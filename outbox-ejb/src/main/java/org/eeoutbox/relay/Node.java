@@ -11,7 +11,7 @@ import org.eeoutbox.config.Route;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
-import org.eeoutbox.transport.Transport;
+import org.eeoutbox.transport.Links;
 
 /**
  * What one relay works with.
@@ -23,7 +23,7 @@ import org.eeoutbox.transport.Transport;
 public record Node(
         Settings settings,
         Store store,
-        Map<String, Transport> transports,
+        Map<String, Links> transports,
         Function<String, Optional<Converter>> converters,
         Executor threads,
         Clock clock,

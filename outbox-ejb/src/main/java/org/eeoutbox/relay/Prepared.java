@@ -1,7 +1,7 @@
 package org.eeoutbox.relay;
 
+import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.store.Entry;
-import org.eeoutbox.transport.Outgoing;
 
 /** An entry of a batch, as far as can be known without the broker. */
 sealed interface Prepared {

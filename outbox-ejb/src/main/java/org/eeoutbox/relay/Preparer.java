@@ -9,9 +9,9 @@ import org.eeoutbox.Converter;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.EventRules;
+import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.store.Batch;
 import org.eeoutbox.store.Entry;
-import org.eeoutbox.transport.Outgoing;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and converts a batch's events. */
@@ -84,6 +84,7 @@ final class Preparer {
         }
         // The position tells a correction, or an id that a producer has used again, from a repeat.
         return new Prepared.Ready(
-                entry, new Outgoing(envelope, envelope.id() + "@" + entry.contentPosition() + suffix));
+                entry,
+                new Outgoing(envelope, envelope.id() + "@" + entry.contentPosition() + suffix, !suffix.isEmpty()));
     }
 }

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.eeoutbox.store.Lane;
 import org.eeoutbox.store.Settlement;
 import org.eeoutbox.transport.Link;
-import org.eeoutbox.transport.Transport;
+import org.eeoutbox.transport.Links;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a batch's sends under a deadline, and lets another thread end them when it has passed. */
@@ -17,6 +17,7 @@ final class WatchedSend {
     private final Node node;
     private final Runnable onHanging;
     private volatile @Nullable Sending sending;
+    private volatile long answeredAt;
 
     private record Sending(Link link, Deadline deadline, boolean stalled, AtomicBoolean aborted) {}
 
@@ -27,13 +28,14 @@ final class WatchedSend {
 
     Settlement run(Lane lane, Delivery delivery, long claimedAt) {
         var deadline = Deadline.forSend(node.clock(), node.relay(), claimedAt);
-        Transport transport = requireNonNull(node.transports().get(lane.route().transport()));
-        try (Link link = transport.open(lane.route(), () -> !deadline.hasPassed())) {
+        Links links = requireNonNull(node.transports().get(lane.route().transport()));
+        try (Link link = links.open(lane.route(), () -> !deadline.hasPassed())) {
+            answeredAt = deadline.start();
             sending = new Sending(link, deadline, lane.stalls() > 0, new AtomicBoolean());
             if (lane.stalls() > 0) {
                 onHanging.run();
             }
-            return delivery.send(link, deadline);
+            return delivery.send(link, deadline, () -> answeredAt = node.clock().nanos());
         } finally {
             sending = null;
         }
@@ -42,7 +44,7 @@ final class WatchedSend {
     /** Whether it is waiting for a broker that is slow, or that was unavailable last time. */
     boolean isHanging() {
         Sending now = sending;
-        return now != null && (now.stalled() || now.deadline().isOlderThan(HANGING_AFTER));
+        return now != null && (now.stalled() || node.clock().hasPassed(HANGING_AFTER, answeredAt));
     }
 
     /** Cuts the connection. An interrupt would do too, but it can close an embedded H2. */

@@ -24,8 +24,8 @@ import org.eeoutbox.relay.Relay;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
-import org.eeoutbox.transport.JmsTransport;
-import org.eeoutbox.transport.Transport;
+import org.eeoutbox.transport.Links;
+import org.eeoutbox.transport.Transports;
 
 /** The running outbox of one application. A plain object, so that hot paths make no calls through the container. */
 public final class Outbox implements AutoCloseable {
@@ -35,7 +35,7 @@ public final class Outbox implements AutoCloseable {
     private final Settings settings;
     private final Store store;
     private final ExecutorService threads;
-    private final Map<String, Transport> transports = new HashMap<>();
+    private final Map<String, Links> transports = new HashMap<>();
     private final Relay relay;
     private final Sampler sampler;
     private final Passwords passwords;
@@ -60,7 +60,7 @@ public final class Outbox implements AutoCloseable {
         if (settings.relay().enabled()) {
             settings.brokers()
                     .forEach((name, broker) -> transports.put(
-                            name, JmsTransport.to(broker, settings.relay(), threads, container::connectionFactory)));
+                            name, Transports.to(broker, settings.relay(), threads, container::connectionFactory)));
             checkConverters(settings, converters);
         }
         sampler = new Sampler(store.statistics());
@@ -187,7 +187,7 @@ public final class Outbox implements AutoCloseable {
         feed.watch().close();
         relay.stop();
         keeper.stop();
-        transports.values().forEach(Transport::close);
+        transports.values().forEach(Links::close);
         threads.shutdown();
         LOG.log(Level.INFO, "EE Outbox has stopped");
     }

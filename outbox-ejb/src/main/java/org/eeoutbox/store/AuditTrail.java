@@ -2,7 +2,6 @@ package org.eeoutbox.store;
 
 import java.sql.SQLException;
 import java.util.List;
-import java.util.UUID;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
@@ -71,7 +70,7 @@ public final class AuditTrail {
                         row.getString("operator"),
                         row.getString("action"),
                         row.getString("topic"),
-                        row.getObject("event_id", UUID.class),
+                        row.getObject("event_id") == null ? null : Sql.id(row),
                         row.getObject("events", Long.class),
                         row.getString("detail"),
                         row.getString("reason")),

@@ -26,7 +26,7 @@ public final class Backlog {
              GROUP BY topic, state
             UNION ALL
             SELECT l.topic, 'WAITING', COUNT(g.log_position), MIN(g.unsent_since)
-              FROM outbox_lane l LEFT JOIN outbox_log g ON %1$s AND g.replaces IS NULL AND %2$s
+              FROM %1$s AND g.replaces IS NULL AND %2$s
              GROUP BY l.topic HAVING COUNT(g.log_position) > 0
             UNION ALL
             SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since) FROM outbox_held
@@ -41,7 +41,7 @@ public final class Backlog {
     /** A caller who is limited to tenants sees only the topics in which those have unsent events. */
     public Status status(Tenants tenants) {
         Where visible = new Where("TRUE").within(tenants, "tenant");
-        String query = COUNTS.formatted(database.dialect().logAfter("l.topic", "l.cursor_position"), visible);
+        String query = COUNTS.formatted(database.dialect().lanesWithUnsent(), visible);
         Object[] values = visible.values(visible.values(visible.values()));
         return database.transaction(sql -> {
             Instant now = sql.time();
@@ -64,8 +64,8 @@ public final class Backlog {
     static Waiting waiting(Sql sql, Dialect dialect, String topic, long through) throws SQLException {
         String query = """
                 SELECT COUNT(g.log_position), MAX(g.log_position)
-                  FROM outbox_lane l LEFT JOIN outbox_log g ON %s AND g.replaces IS NULL AND g.log_position <= ?
-                 WHERE l.topic = ?""".formatted(dialect.logAfter("l.topic", "l.cursor_position"));
+                  FROM %s AND g.replaces IS NULL AND g.log_position <= ?
+                 WHERE l.topic = ?""".formatted(dialect.lanesWithUnsent());
         return sql.first(query, row -> new Waiting(row.getLong(1), row.getLong(2)), through, topic)
                 .orElseThrow();
     }

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,10 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a lane sends next. No payload is loaded only to be left out. */
 public final class Batches {
-    private static final String HELD =
-            "SELECT log_position, content_position, size_bytes, attempts, state, event_key FROM outbox_held g WHERE topic = ?";
-    private static final String FIRST_OF_KEYS =
-            HELD + " AND " + Sql.isDue("due_at") + " ORDER BY topic, due_at LIMIT ?";
+    private static final String HELD = "SELECT log_position, content_position, size_bytes, attempts, state, event_key";
 
     private static final String ENTRIES = """
             SELECT log_position, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
@@ -33,18 +29,13 @@ public final class Batches {
 
     private static final String NEXT = ENTRIES + """
             (SELECT n.*, SUM(size_bytes) OVER (ORDER BY topic, log_position ROWS UNBOUNDED PRECEDING) AS bytes_so_far
-               FROM (SELECT * FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT ?) n) sized
+               FROM (SELECT * FROM outbox_log%s) n) sized
              WHERE bytes_so_far - size_bytes < ?""";
-
-    // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key once had.
-    private static final String HELD_KEYS = """
-            SELECT k FROM UNNEST(?) AS batch (k)
-             WHERE k = (SELECT h.event_key FROM outbox_held h WHERE h.topic = ? AND h.event_key >= k
-                         ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""";
 
     private final Database database;
     private final String sizes;
     private final String next;
+    private final String firstOfKeys;
     private final String followersOf;
 
     /** An entry without its content. The state is null unless it has a held row. */
@@ -62,11 +53,13 @@ public final class Batches {
 
     Batches(Database database) {
         this.database = database;
-        String afterCursor = database.dialect().logAfter("?", "?");
+
+        firstOfKeys = HELD + database.dialect().heldOfTopic("outbox_held_due", Sql.isDue("g.due_at"), "g.due_at")
+                + " LIMIT ?";
         followersOf = HELD + HeldRows.laterOfKey(database.dialect()) + " LIMIT ?";
-        next = NEXT.formatted(afterCursor);
-        sizes = "SELECT g.log_position, g.size_bytes FROM outbox_log g WHERE " + afterCursor
-                + " ORDER BY g.topic, g.log_position LIMIT ?";
+        next = NEXT.formatted(database.dialect().nextOfTopic());
+        sizes = "SELECT g.log_position, g.size_bytes FROM outbox_log"
+                + database.dialect().nextOfTopic();
     }
 
     /** Returns the events after the cursor. */
@@ -77,8 +70,9 @@ public final class Batches {
                 Set<String> keys = entries.stream()
                         .flatMap(entry -> Stream.ofNullable(entry.event().key()))
                         .collect(Collectors.toSet());
-                var held = new HashSet<>(database.dialect()
-                        .listGuarded(sql, HELD_KEYS, row -> row.getString(1), Sql.texts(keys), lane.topic()));
+                // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key
+                // once had.
+                var held = new HashSet<>(database.dialect().heldKeys(sql, lane.topic(), keys));
                 entries.replaceAll(entry -> entry.kind() == Entry.Kind.SEND
                                 && held.contains(entry.event().key())
                         ? entry.as(Entry.Kind.BEHIND)
@@ -114,7 +108,7 @@ public final class Batches {
     /** Returns the events that are due for another attempt, and the ones held behind those that are likely to pass. */
     public Batch fromHeld(Lane lane, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
-            List<Slot> firsts = sql.list(FIRST_OF_KEYS, Batches::heldSlot, lane.topic(), maxEvents);
+            List<Slot> firsts = sql.list(firstOfKeys, Batches::heldSlot, lane.topic(), maxEvents);
             var slots = new ArrayList<>(firsts);
             int followers = maxEvents / Math.max(1, firsts.size()) - 1;
             for (Slot first : firsts) {
@@ -184,7 +178,7 @@ public final class Batches {
 
     static RawEvent event(ResultSet row) throws SQLException {
         return new RawEvent(
-                (UUID) row.getObject("event_id"),
+                Sql.id(row),
                 row.getString("topic"),
                 row.getString("event_type"),
                 row.getString("source"),

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
+import org.jspecify.annotations.Nullable;
 
 /** Borrows connections from the application's pool, and gives them back as they were. */
 final class Database {
@@ -19,11 +20,6 @@ final class Database {
         T run(Sql sql) throws SQLException;
     }
 
-    private interface Undo extends AutoCloseable {
-        @Override
-        void close() throws SQLException;
-    }
-
     private Database(DataSource dataSource, Dialect dialect, int poolIsolation) {
         this.dataSource = dataSource;
         this.dialect = dialect;
@@ -33,7 +29,7 @@ final class Database {
     static Database inspect(DataSource dataSource) {
         try (Connection connection = dataSource.getConnection()) {
             Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
-            dialect.checkDurable(new Sql(connection));
+            dialect.check(new Sql(connection, dialect));
             return new Database(dataSource, dialect, connection.getTransactionIsolation());
         } catch (SQLException e) {
             throw new OutboxException("The outbox cannot reach its database: " + e.getMessage(), e);
@@ -46,23 +42,17 @@ final class Database {
 
     /** Runs statements that each commit by themselves. */
     <T> T autoCommit(Work<T> work) {
-        return borrow(SOCKET_TIMEOUT, false, work);
+        return borrow(SOCKET_TIMEOUT, null, work);
     }
 
     /** Runs one short READ COMMITTED transaction. */
     <T> T transaction(Work<T> work) {
-        return borrow(SOCKET_TIMEOUT, true, sql -> {
-            dialect.guard(sql);
-            return work.run(sql);
-        });
+        return borrow(SOCKET_TIMEOUT, dialect::guard, work);
     }
 
     /** Runs an operator's queries, which are planned for their values each time. */
     <T> T report(Work<T> work) {
-        return borrow(SOCKET_TIMEOUT, true, sql -> {
-            dialect.guardReport(sql);
-            return work.run(sql);
-        });
+        return borrow(SOCKET_TIMEOUT, dialect::guardReport, work);
     }
 
     /** Runs in the caller's JTA transaction. */
@@ -73,23 +63,30 @@ final class Database {
                         "The server has not enlisted the outbox's data source in this transaction."
                                 + " Use a JTA data source and, on Payara, do not start a @Transactional method from an EJB that has no transaction");
             }
-            return work.run(new Sql(connection));
+            return work.run(new Sql(connection, dialect));
         } catch (SQLException e) {
             throw failed(e);
         }
     }
 
-    @SuppressWarnings("try") // The undo steps are resources so that their failures never hide the first one.
-    <T> T borrow(Duration socketTimeout, boolean transaction, Work<T> work) {
+    /** Runs one transaction that starts with the guard or, without one, statements that each commit by themselves. */
+    @SuppressWarnings("try")
+    <T> T borrow(Duration socketTimeout, @Nullable Work<Undo> guard, Work<T> work) {
         try (Connection connection = dataSource.getConnection();
                 Undo timeout = setTimeout(connection, socketTimeout);
                 Undo isolation = setIsolation(connection);
-                Undo mode = setAutoCommit(connection, !transaction)) {
-            T result = work.run(new Sql(connection));
-            if (transaction) {
-                connection.commit();
+                Undo mode = setAutoCommit(connection, guard == null)) {
+            var sql = new Sql(connection, dialect);
+            if (guard == null) {
+                return work.run(sql);
             }
-            return result;
+            // Nothing is left to roll back after a commit; without one, changing the mode back would commit.
+            try (Undo guarded = guard.run(sql);
+                    Undo unfinished = connection::rollback) {
+                T result = work.run(sql);
+                connection.commit();
+                return result;
+            }
         } catch (SQLException e) {
             throw failed(e);
         }
@@ -103,7 +100,7 @@ final class Database {
 
     private Undo setIsolation(Connection connection) throws SQLException {
         if (poolIsolation == Connection.TRANSACTION_READ_COMMITTED) {
-            return () -> {};
+            return Undo.NOTHING;
         }
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
         return () -> connection.setTransactionIsolation(poolIsolation);
@@ -112,13 +109,7 @@ final class Database {
     private static Undo setAutoCommit(Connection connection, boolean autoCommit) throws SQLException {
         boolean before = connection.getAutoCommit();
         connection.setAutoCommit(autoCommit);
-        return () -> {
-            if (!autoCommit) {
-                // Nothing is left to undo after a commit; without one, changing the mode back would commit.
-                connection.rollback();
-            }
-            connection.setAutoCommit(before);
-        };
+        return () -> connection.setAutoCommit(before);
     }
 
     private static OutboxException failed(SQLException e) {

@@ -103,7 +103,7 @@ public final class Erasures {
         return new Where("g.erased_at IS NULL")
                 .ifGiven(
                         (pending ? "CAST(g.event_id AS UUID)" : "g.event_id") + " = ANY (?)",
-                        ids == null ? null : ids.toArray(UUID[]::new))
+                        ids == null ? null : Sql.ids(ids))
                 .ifGiven("g.event_key = ANY (?)", keys == null ? null : Sql.texts(keys))
                 .ifGiven("g.tenant = ?", target.tenant())
                 .ifGiven("g.topic = ?", target.topic())

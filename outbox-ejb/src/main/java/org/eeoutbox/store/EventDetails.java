@@ -107,8 +107,7 @@ public final class EventDetails {
     private static Optional<UUID> firstOfKey(Sql sql, EventSummary event, Tenants tenants) throws SQLException {
         Where where = new Where(OF_KEY + " AND state <> 'HELD'", event.topic(), requireNonNull(event.key()))
                 .within(tenants, "tenant");
-        return sql.first(
-                "SELECT event_id FROM outbox_held WHERE " + where, row -> row.getObject(1, UUID.class), where.values());
+        return sql.first("SELECT event_id FROM outbox_held WHERE " + where, Sql::id, where.values());
     }
 
     private static long heldBehind(Sql sql, EventSummary event, Tenants tenants) throws SQLException {

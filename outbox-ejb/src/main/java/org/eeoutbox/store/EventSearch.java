@@ -4,10 +4,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
@@ -31,15 +34,11 @@ public final class EventSearch {
     private static final String LOGGED = """
             SELECT g.log_position AS place, g.event_id, g.log_position, g.topic, g.event_type, g.event_key, g.tenant,
                    g.created_at, h.due_at,
-                   COALESCE(g.erased_at, CASE WHEN h.log_position IS NULL THEN COALESCE(r.resolved_at, m.passed_at) END) AS resolved_at,
-                   CASE WHEN g.erased_at IS NOT NULL THEN 'ERASED'
-                        ELSE COALESCE(CAST(h.state AS VARCHAR), r.outcome, m.outcome, 'WAITING') END AS state
+                   COALESCE(g.erased_at, r.resolved_at) AS resolved_at,
+                   CASE WHEN g.erased_at IS NOT NULL THEN 'ERASED' ELSE COALESCE(CAST(h.state AS VARCHAR), r.outcome) END AS state
               FROM outbox_log g
               LEFT JOIN outbox_held h ON h.log_position = g.log_position
               LEFT JOIN outbox_resolved r ON r.log_position = g.log_position
-              LEFT JOIN outbox_passed m ON m.topic = g.topic AND m.log_position = (
-                   SELECT f.log_position FROM outbox_passed f WHERE f.topic = g.topic AND f.log_position >= g.log_position
-                    ORDER BY f.topic, f.log_position LIMIT 1)
              WHERE g.log_position = ANY (?) ORDER BY g.log_position DESC""";
 
     private final Database database;
@@ -73,22 +72,30 @@ public final class EventSearch {
                     .and("seq < ?", -after)
                     .ifGiven("topic = ?", topic)
                     .within(tenants, "tenant");
-            found.addAll(sql.list(PENDING.formatted(where), EventSearch::found, where.values(limit)));
+            found.addAll(sql.list(PENDING.formatted(where), row -> found(row, null), where.values(limit)));
         }
         long before = after < 0 ? Long.MAX_VALUE : after;
-        var positions = new TreeSet<Long>(Comparator.reverseOrder());
+        var topics = new TreeMap<Long, String>(Comparator.reverseOrder());
         for (String key : keys) {
             var where = new Where(database.dialect().keyBefore(), key, key, before);
-            positions.addAll(positions(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit));
+            topics.putAll(topics(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit));
         }
         if (id != null) {
             var where = new Where("g.event_id = ? AND g.log_position < ?", id, before);
-            positions.addAll(positions(sql, narrow(where, topic, tenants), "g.log_position DESC", limit));
+            topics.putAll(topics(sql, narrow(where, topic, tenants), "g.log_position DESC", limit));
         }
-        List<Found> logged = sql.list(
-                LOGGED,
-                EventSearch::found,
-                Sql.longs(positions.stream().limit(limit).toList()));
+        // Before the held rows: an event that the cursor has passed has its own by then, or never gets one.
+        var passes = new HashMap<Long, Passes.@Nullable Pass>();
+        for (var event : topics.entrySet().stream().limit(limit).toList()) {
+            long position = event.getKey();
+            passes.put(
+                    position,
+                    new Passes(sql, database.dialect(), event.getValue(), position, 1)
+                            .of(position)
+                            .orElse(null));
+        }
+        List<Found> logged =
+                sql.list(LOGGED, row -> found(row, passes.get(row.getLong("place"))), Sql.longs(passes.keySet()));
         found.removeIf(pending -> logged.stream().anyMatch(moved -> isSame(pending.event(), moved.event())));
         found.addAll(logged);
         return found;
@@ -102,20 +109,26 @@ public final class EventSearch {
         return where.and("g.replaces IS NULL").ifGiven("g.topic = ?", topic).within(tenants, "g.tenant");
     }
 
-    private static List<Long> positions(Sql sql, Where where, String order, int limit) throws SQLException {
-        return sql.list(
-                "SELECT g.log_position FROM outbox_log g WHERE " + where + " ORDER BY " + order + " LIMIT ?",
-                row -> row.getLong(1),
-                where.values(limit));
+    /** Returns the topics of the rows, by position. */
+    private static Map<Long, String> topics(Sql sql, Where where, String order, int limit) throws SQLException {
+        return sql
+                .list(
+                        "SELECT g.log_position, g.topic FROM outbox_log g WHERE " + where + " ORDER BY " + order
+                                + " LIMIT ?",
+                        row -> Map.entry(row.getLong(1), row.getString(2)),
+                        where.values(limit))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    private static Found found(ResultSet row) throws SQLException {
-        State state = State.valueOf(row.getString("state"));
+    private static Found found(ResultSet row, Passes.@Nullable Pass pass) throws SQLException {
+        String stored = row.getString("state");
+        State state = stored != null ? State.valueOf(stored) : pass != null ? pass.outcome() : State.WAITING;
         long place = row.getLong("place");
         return new Found(
                 place,
                 new EventSummary(
-                        row.getObject("event_id", UUID.class),
+                        Sql.id(row),
                         place < 0 ? null : place,
                         row.getString("topic"),
                         row.getString("event_type"),
@@ -124,6 +137,6 @@ public final class EventSearch {
                         state,
                         Sql.instant(row, "created_at"),
                         state == State.SCHEDULED || state == State.RETRYING ? Sql.instant(row, "due_at") : null,
-                        Sql.instantOrNull(row, "resolved_at")));
+                        stored == null && pass != null ? pass.at() : Sql.instantOrNull(row, "resolved_at")));
     }
 }

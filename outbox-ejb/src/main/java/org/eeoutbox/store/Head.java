@@ -1,6 +1,8 @@
 package org.eeoutbox.store;
 
 import java.sql.SQLException;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The one row whose lock allows appending to the log and adding lanes. */
 final class Head {
@@ -28,22 +30,24 @@ final class Head {
     }
 
     /** The caller holds the lock. */
-    static void addLane(Sql sql, String topic) throws SQLException {
-        if (!hasLane(sql, topic)) {
+    static void addLanes(Sql sql, Set<String> topics) throws SQLException {
+        for (String topic : withoutLane(sql, topics)) {
             sql.update("INSERT INTO outbox_lane (topic) VALUES (?)", topic);
         }
     }
 
     /** Takes the lock only if the lane is missing, so that waiting for a lane's row never holds up the move. */
     static void ensureLane(Sql sql, String topic) throws SQLException {
-        if (!hasLane(sql, topic)) {
+        if (!withoutLane(sql, Set.of(topic)).isEmpty()) {
             lock(sql);
-            addLane(sql, topic);
+            addLanes(sql, Set.of(topic));
         }
     }
 
-    private static boolean hasLane(Sql sql, String topic) throws SQLException {
-        return sql.first("SELECT 1 FROM outbox_lane WHERE topic = ?", row -> true, topic)
-                .isPresent();
+    private static Set<String> withoutLane(Sql sql, Set<String> topics) throws SQLException {
+        var missing = new TreeSet<>(topics);
+        sql.list("SELECT topic FROM outbox_lane WHERE topic = ANY (?)", row -> row.getString(1), Sql.texts(topics))
+                .forEach(missing::remove);
+        return missing;
     }
 }

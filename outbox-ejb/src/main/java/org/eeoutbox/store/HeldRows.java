@@ -40,11 +40,6 @@ final class HeldRows {
             INSERT INTO outbox_attempt (log_position, attempted_at, node, error, stack_trace)
             VALUES (?, CURRENT_TIMESTAMP, ?, ?, ?)""";
 
-    private static final String FREE_NEXT = """
-            UPDATE outbox_held SET state = 'WAITING', due_at = CURRENT_TIMESTAMP
-             WHERE state = 'HELD' AND log_position = (
-                   SELECT g.log_position FROM outbox_held g WHERE g.topic = ?%s LIMIT 1)""";
-
     private static final String ERASE = """
             UPDATE outbox_held SET event_key = NULL, error = NULL, cause = NULL, size_bytes = 0, state = 'DISCARDED',
                    due_at = CURRENT_TIMESTAMP
@@ -53,12 +48,16 @@ final class HeldRows {
     private final String freeNext;
 
     HeldRows(Dialect dialect) {
-        freeNext = FREE_NEXT.formatted(laterOfKey(dialect));
+        freeNext = dialect.updateHeld(
+                "state = 'WAITING', due_at = CURRENT_TIMESTAMP",
+                "state = 'HELD'",
+                "SELECT g.log_position" + laterOfKey(dialect) + " LIMIT 1");
     }
 
-    /** Follows a condition on the topic of {@code outbox_held g}. Its parameters: key, key, position. */
+    /** The end of a query for a key's rows after a position. Its parameters: topic, key, key, position. */
     static String laterOfKey(Dialect dialect) {
-        return " AND " + dialect.logAfter("event_key", "?", "?") + " ORDER BY g.topic, g.event_key, g.log_position";
+        return dialect.heldOfTopic(
+                "outbox_held_key", dialect.logAfter("event_key", "?", "?"), "g.event_key, g.log_position");
     }
 
     void record(Sql sql, Lease lease, Settlement turn) throws SQLException {
@@ -71,7 +70,7 @@ final class HeldRows {
                 failed.add(failure);
             }
         }
-        if (!turn.fromHeld()) {
+        if (!turn.fromHeld() && !unsent.isEmpty()) {
             sql.update(HOLD, positions(unsent));
         }
         recordFailures(sql, lease.node(), failed);

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.eeoutbox.config.Route;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, claims and settles lanes. */
 public final class Lanes {
@@ -18,13 +19,6 @@ public final class Lanes {
             NOT paused AND (lease_until IS NULL OR lease_until < CURRENT_TIMESTAMP)
             AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)""";
 
-    private static final String LOG_DUE = """
-            (SELECT g.log_position FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL""";
-
-    private static final String HELD_DUE = """
-            (SELECT h.due_at FROM outbox_held h WHERE h.topic = l.topic AND %s
-              ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL""".formatted(Sql.isDue("h.due_at"));
-
     private static final String DUE = """
             SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due,
                    (SELECT h.log_position FROM outbox_held h WHERE h.topic = l.topic
@@ -32,7 +26,7 @@ public final class Lanes {
               FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
     private static final String WORK = """
-            SELECT (SELECT seq FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT 1) IS NOT NULL
+            SELECT (SELECT seq FROM %s LIMIT 1) IS NOT NULL
                 OR (SELECT seq FROM outbox_pending WHERE %s ORDER BY wait_until, seq LIMIT 1) IS NOT NULL,
                    (SELECT COUNT(*) FROM outbox_lane l WHERE %s AND (%s OR %s)) > 0,
                    (SELECT COUNT(*) FROM outbox_resend WHERE %s) > 0""";
@@ -51,7 +45,7 @@ public final class Lanes {
             SELECT topic, cursor_position, CURRENT_TIMESTAMP, CASE WHEN route_kind = 'NONE' THEN 'LOGGED' ELSE 'SENT' END""";
 
     private final Database database;
-    private final String settleAndPass;
+    private final @Nullable String settleAndPass;
     private final String allDue;
     private final String oneDue;
     private final String work;
@@ -61,10 +55,12 @@ public final class Lanes {
 
     Lanes(Database database) {
         this.database = database;
-        settleAndPass = database.dialect().insertFromUpdate(PASSED, SETTLE);
-        String logDue = LOG_DUE.formatted(database.dialect().logAfter("l.topic", "l.cursor_position"));
-        work = WORK.formatted(Sql.isDue("wait_until"), FREE, logDue, HELD_DUE, ResendTurns.FREE);
-        String due = DUE.formatted(logDue, HELD_DUE, FREE);
+        settleAndPass = database.dialect().insertFromUpdate(PASSED, SETTLE).orElse(null);
+        String logDue = database.dialect().logDue();
+        String heldDue = database.dialect().heldDue();
+        work = WORK.formatted(
+                database.dialect().promptRows(), Sql.isDue("wait_until"), FREE, logDue, heldDue, ResendTurns.FREE);
+        String due = DUE.formatted(logDue, heldDue, FREE);
         allDue = due + " ORDER BY retry_at IS NOT NULL, retry_at, topic";
         oneDue = due + " AND l.topic = ? AND (retry_at IS NULL OR node <> ? OR retry_at <= " + Sql.LATER + ")";
     }
@@ -100,7 +96,9 @@ public final class Lanes {
 
     /** Records a turn and frees the lane, atomically. Returns false, and changes nothing, if the lane was taken over. */
     public boolean settle(Lease lease, Settlement turn) {
-        if (!turn.fromHeld() && turn.outcomes().stream().allMatch(Outcome.Done.class::isInstance)) {
+        if (settleAndPass != null
+                && !turn.fromHeld()
+                && turn.outcomes().stream().allMatch(Outcome.Done.class::isInstance)) {
             return database.autoCommit(sql -> settleLane(sql, lease, turn));
         }
         return database.transaction(sql -> {
@@ -132,8 +130,9 @@ public final class Lanes {
                 .filter(done ->
                         done.entry().kind() == Entry.Kind.SEND && lane.route().kind() != Route.Kind.NONE)
                 .toList();
+        boolean passes = cursor != lane.cursor();
         int updated = sql.update(
-                cursor == lane.cursor() ? SETTLE : settleAndPass,
+                passes && settleAndPass != null ? settleAndPass : SETTLE,
                 cursor,
                 turn.batchLimit(),
                 stall == null ? 0 : lane.stalls() + 1,
@@ -144,6 +143,9 @@ public final class Lanes {
                 sent.stream().filter(Outcome.Done::repeat).count(),
                 lane.topic(),
                 lease.token());
+        if (updated == 1 && passes && settleAndPass == null) {
+            sql.update(PASSED + " FROM outbox_lane WHERE topic = ?", lane.topic());
+        }
         return updated == 1;
     }
 

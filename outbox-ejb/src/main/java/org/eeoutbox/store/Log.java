@@ -93,7 +93,7 @@ public final class Log {
         return Set.copyOf(database.transaction(sql -> sql.list(
                 "SELECT MIN(COALESCE(replaces, log_position)) FROM outbox_log WHERE event_id = ANY (?) GROUP BY event_id",
                 row -> row.getLong(1),
-                (Object) ids.toArray(UUID[]::new))));
+                Sql.ids(ids))));
     }
 
     public History extent() {

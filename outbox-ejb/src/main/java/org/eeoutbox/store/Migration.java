@@ -15,22 +15,25 @@ final class Migration {
     static void run(Database database, DataSource dataSource, Schema schema) {
         try {
             // Flyway's own lock does not cover its choice between a baseline and a first migration.
-            database.borrow(TIMEOUT, true, sql -> {
-                database.dialect().lockSchema(sql);
-                return Flyway.configure(Migration.class.getClassLoader())
-                        .dataSource(dataSource)
-                        .defaultSchema(database.dialect().schemaOfTables(sql).orElse(null))
-                        .locations("classpath:org/eeoutbox/schema/"
-                                + database.dialect().folder())
-                        .failOnMissingLocations(true)
-                        .table("outbox_schema_history")
-                        // The application's tables may be there already, and so may an earlier version that was applied
-                        // by hand.
-                        .baselineOnMigrate(true)
-                        .baselineVersion(Integer.toString(schema.version(sql).number()))
-                        .load()
-                        .migrate();
-            });
+            database.borrow(
+                    TIMEOUT,
+                    database.dialect()::lockSchema,
+                    sql -> Flyway.configure(Migration.class.getClassLoader())
+                            .dataSource(dataSource)
+                            .defaultSchema(
+                                    database.dialect().schemaOfTables(sql).orElse(null))
+                            .locations("classpath:org/eeoutbox/schema/"
+                                    + database.dialect().folder())
+                            .failOnMissingLocations(true)
+                            .table("outbox_schema_history")
+                            // The application's tables may be there already, and so may an earlier version that was
+                            // applied
+                            // by hand.
+                            .baselineOnMigrate(true)
+                            .baselineVersion(
+                                    Integer.toString(schema.version(sql).number()))
+                            .load()
+                            .migrate());
         } catch (FlywayException e) {
             throw new OutboxException(
                     "The outbox's schema could not be applied. If this role may not create tables, have a DBA do it. "

@@ -64,7 +64,7 @@ public final class ParkedEvents {
                 .ifGiven("p.cause = ?", filter.cause())
                 .ifGiven("p.failed_at >= ?", filter.from())
                 .ifGiven("p.failed_at <= ?", filter.to())
-                .ifGiven("p.event_id = ANY (?)", ids == null ? null : ids.toArray(UUID[]::new))
+                .ifGiven("p.event_id = ANY (?)", ids == null ? null : Sql.ids(ids))
                 .within(tenants, "p.tenant");
     }
 
@@ -138,7 +138,7 @@ public final class ParkedEvents {
     private static ParkedEvent event(ResultSet row, Instant now) throws SQLException {
         long held = row.getLong("held");
         return new ParkedEvent(
-                row.getObject("event_id", UUID.class),
+                Sql.id(row),
                 row.getLong("log_position"),
                 row.getString("topic"),
                 row.getString("event_type"),

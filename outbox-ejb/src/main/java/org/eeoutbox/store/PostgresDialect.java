@@ -29,11 +29,6 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void checkDurable(Sql sql) {
-        // PostgreSQL's defaults are durable, and whoever changed them chose the same for the business data.
-    }
-
-    @Override
     public Optional<String> schemaOfTables(Sql sql) throws SQLException {
         // Not to_regclass, whose cache may not know of tables that were made while this transaction waited for the
         // lock.
@@ -53,14 +48,16 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void lockSchema(Sql sql) throws SQLException {
+    public Undo lockSchema(Sql sql) throws SQLException {
         sql.execute("SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
+        return Undo.NOTHING;
     }
 
     // Statistics taken while a table was small would otherwise leave cached plans that scan it when it is large.
     @Override
-    public void guard(Sql sql) throws SQLException {
+    public Undo guard(Sql sql) throws SQLException {
         sql.execute("SELECT set_config('idle_in_transaction_session_timeout', '5s', true), " + ON_INDEXES);
+        return Undo.NOTHING;
     }
 
     // The driver sends both statements at once, and the server runs them in one transaction.
@@ -87,11 +84,12 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void guardReport(Sql sql) throws SQLException {
+    public Undo guardReport(Sql sql) throws SQLException {
         sql.execute("""
                 SELECT set_config('idle_in_transaction_session_timeout', '5s', true), set_config('jit', 'off', true),
                        set_config('statement_timeout', '25s', true), set_config('random_page_cost', '1.1', true),
                        set_config('plan_cache_mode', 'force_custom_plan', true)""");
+        return Undo.NOTHING;
     }
 
     @Override
@@ -100,13 +98,8 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public String keyBefore() {
-        return "g.event_key >= ? AND g.event_key <= ? AND g.log_position < ?";
-    }
-
-    @Override
-    public String insertFromUpdate(String insert, String update) {
-        return "WITH updated AS (" + update + " RETURNING *) " + insert + " FROM updated";
+    public Optional<String> insertFromUpdate(String insert, String update) {
+        return Optional.of("WITH updated AS (" + update + " RETURNING *) " + insert + " FROM updated");
     }
 
     @Override

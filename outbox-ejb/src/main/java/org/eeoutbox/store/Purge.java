@@ -14,6 +14,9 @@ import org.eeoutbox.rules.EventIds;
 /** Removes what is old, a thousand rows to a transaction. Each step returns where to go on, or nothing at the end. */
 public final class Purge {
     private static final int STEP_ROWS = 1000;
+    /** MariaDB turns a list of a thousand into a join, which may scan. */
+    private static final int INBOX_ROWS = 500;
+
     private static final long STEP_BYTES = 16 << 20;
 
     /** For the inbox's rows of events that are still in the log, so that they are not looked at again. */
@@ -47,14 +50,10 @@ public final class Purge {
             long last = sql.list(LIMITS, row -> row.getLong(1), topic, topic).stream()
                     .reduce(through, Math::min);
             List<Row> next = sql.list(
-                    "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at FROM outbox_log g WHERE "
-                            + database.dialect().logAfter("?", "?") + " ORDER BY g.topic, g.log_position LIMIT ?",
+                    "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at FROM outbox_log"
+                            + database.dialect().nextOfTopic(),
                     row -> new Row(
-                            row.getLong(1),
-                            row.getLong(2),
-                            row.getInt(3),
-                            row.getObject(4, UUID.class),
-                            Sql.instant(row, "logged_at")),
+                            row.getLong(1), row.getLong(2), row.getInt(3), Sql.id(row), Sql.instant(row, "logged_at")),
                     topic,
                     topic,
                     after,
@@ -139,11 +138,11 @@ public final class Purge {
                     "SELECT event_id FROM outbox_inbox WHERE " + Sql.isDue("expires_at")
                             + " ORDER BY expires_at LIMIT ?",
                     row -> row.getString(1),
-                    STEP_ROWS);
+                    INBOX_ROWS);
             sql.update(
                     "DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND expires_at <= CURRENT_TIMESTAMP",
                     Sql.texts(ids));
-            return ids.size() == STEP_ROWS;
+            return ids.size() == INBOX_ROWS;
         });
     }
 
@@ -155,14 +154,14 @@ public final class Purge {
                     "SELECT event_id FROM outbox_inbox WHERE " + old + " ORDER BY expires_at, applied_at LIMIT ?",
                     row -> row.getString(1),
                     before,
-                    STEP_ROWS);
-            Object uuids =
-                    ids.stream().flatMap(id -> EventIds.parse(id).stream()).toArray(UUID[]::new);
+                    INBOX_ROWS);
+            Object uuids = Sql.ids(
+                    ids.stream().flatMap(id -> EventIds.parse(id).stream()).toList());
             List<String> logged = sql.list(
                     "SELECT event_id FROM outbox_log WHERE event_id = ANY (?)", row -> row.getString(1), uuids);
             sql.update("UPDATE outbox_inbox SET expires_at = ? WHERE event_id = ANY (?)", NEVER, Sql.texts(logged));
             sql.update("DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND " + old, Sql.texts(ids), before);
-            return ids.size() == STEP_ROWS;
+            return ids.size() == INBOX_ROWS;
         });
     }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.status.Scope;
+import org.eeoutbox.status.State;
 
 /** Claims, reads and settles a resend's batches. It has a cursor and a lease of its own, and never touches the live lane's. */
 public final class ResendTurns {
@@ -24,10 +25,7 @@ public final class ResendTurns {
 
     // One statement, so that an event that is being resolved is seen either as held or as resolved.
     private static final String FATES = """
-            SELECT g.log_position, g.size_bytes, g.event_id, r.outcome IS NOT NULL AS was_held,
-                   h.log_position IS NULL AND COALESCE(r.outcome, (
-                       SELECT m.outcome FROM outbox_passed m WHERE m.topic = g.topic AND m.log_position >= g.log_position
-                        ORDER BY m.topic, m.log_position LIMIT 1)) <> 'DISCARDED' AS wanted
+            SELECT g.log_position, g.size_bytes, g.event_id, r.outcome, h.log_position IS NOT NULL AS is_held
               FROM outbox_log g
               LEFT JOIN outbox_held h ON h.log_position = g.log_position
               LEFT JOIN outbox_resolved r ON r.log_position = g.log_position
@@ -96,10 +94,11 @@ public final class ResendTurns {
         return database.transaction(sql -> {
             LogScan.Found found = new LogScan(sql, database.dialect(), new Scope(Set.of(lane.topic()), null, null))
                     .scan(lane.cursor(), lane.head(), maxEvents);
+            var passes = new Passes(sql, database.dialect(), lane.topic(), lane.cursor() + 1, maxEvents + 1);
             var slots = new ArrayList<Batches.Slot>();
             for (Fate fate : sql.list(
                     FATES,
-                    ResendTurns::fate,
+                    row -> fate(row, passes),
                     Sql.longs(found.slots().stream().map(LogScan.Slot::position).toList()))) {
                 slots.add(fate.wasHeld() ? corrected(sql, fate) : fate.slot());
             }
@@ -111,11 +110,15 @@ public final class ResendTurns {
         });
     }
 
-    private static Fate fate(ResultSet row) throws SQLException {
+    private static Fate fate(ResultSet row, Passes passes) throws SQLException {
         long position = row.getLong(1);
-        var slot = new Batches.Slot(
-                position, position, row.getInt(2), 0, row.getBoolean("wanted") ? "WAITING" : "DISCARDED", null);
-        return new Fate(slot, row.getObject("event_id", UUID.class), row.getBoolean("was_held"));
+        String resolved = row.getString("outcome");
+        State outcome = resolved == null
+                ? passes.of(position).map(Passes.Pass::outcome).orElse(State.DISCARDED)
+                : State.valueOf(resolved);
+        boolean wanted = !row.getBoolean("is_held") && outcome != State.DISCARDED;
+        var slot = new Batches.Slot(position, position, row.getInt(2), 0, wanted ? "WAITING" : "DISCARDED", null);
+        return new Fate(slot, Sql.id(row), resolved != null);
     }
 
     private static Batches.Slot corrected(Sql sql, Fate fate) throws SQLException {

@@ -66,7 +66,7 @@ final class Schema {
 
     boolean isCurrent() {
         try {
-            Version version = database.borrow(PROBE_TIMEOUT, false, Schema::stored);
+            Version version = database.borrow(PROBE_TIMEOUT, null, Schema::stored);
             return version.number() >= VERSION && version.usableFrom() <= VERSION;
         } catch (OutboxException e) {
             return false;

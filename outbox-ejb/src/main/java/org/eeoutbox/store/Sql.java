@@ -11,9 +11,13 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TimeZone;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,24 +27,35 @@ final class Sql {
     /** The database's time plus a parameter in milliseconds. */
     static final String LATER = "CURRENT_TIMESTAMP + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND";
 
+    /** A lower bound, which lets H2 skip the NULLs at the start of an index. */
+    static final String EARLIEST = "TIMESTAMP WITH TIME ZONE '0001-01-01 00:00:00+00'";
+
+    private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
+
     private final Connection connection;
+    private final Dialect dialect;
 
     interface Mapper<T> {
         T map(ResultSet row) throws SQLException;
     }
 
-    Sql(Connection connection) {
+    Sql(Connection connection, Dialect dialect) {
+        this.dialect = dialect;
         this.connection = connection;
     }
 
-    /** The lower bound lets H2 skip the NULLs at the start of an index. */
     static String isDue(String column) {
-        return column + " BETWEEN TIMESTAMP WITH TIME ZONE '0001-01-01 00:00:00+00' AND CURRENT_TIMESTAMP";
+        return column + " BETWEEN " + EARLIEST + " AND CURRENT_TIMESTAMP";
     }
 
     // Not getObject with a type, for which Payara searches the driver by reflection at each call.
     static Instant instant(ResultSet row, String column) throws SQLException {
-        return row.getTimestamp(column).toInstant();
+        return row.getTimestamp(column, new GregorianCalendar(UTC, Locale.ROOT)).toInstant();
+    }
+
+    static UUID id(ResultSet row) throws SQLException {
+        Object id = row.getObject("event_id");
+        return id instanceof UUID typed ? typed : UUID.fromString((String) id);
     }
 
     static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
@@ -57,6 +72,10 @@ final class Sql {
         return values.toArray(Long[]::new);
     }
 
+    static Object ids(Collection<UUID> values) {
+        return values.toArray(UUID[]::new);
+    }
+
     static Object texts(Collection<String> values) {
         return values.toArray(String[]::new);
     }
@@ -68,13 +87,13 @@ final class Sql {
     }
 
     void execute(String text) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, List.of()))) {
             statement.execute();
         }
     }
 
     int update(String text, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
             bind(statement, Arrays.asList(values));
             return statement.executeUpdate();
         }
@@ -82,7 +101,8 @@ final class Sql {
 
     /** Inserts a row, and returns its generated {@code id}. */
     long insert(String text, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text, new String[] {"id"})) {
+        try (PreparedStatement statement =
+                connection.prepareStatement(dialect.spell(text, Arrays.asList(values)), new String[] {"id"})) {
             bind(statement, Arrays.asList(values));
             statement.executeUpdate();
             return all(statement.getGeneratedKeys(), row -> row.getLong(1)).get(0);
@@ -93,7 +113,7 @@ final class Sql {
         if (items.isEmpty()) {
             return;
         }
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, List.of()))) {
             for (T item : items) {
                 bind(statement, values.apply(item));
                 statement.addBatch();
@@ -103,7 +123,7 @@ final class Sql {
     }
 
     <T> List<T> list(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
             bind(statement, Arrays.asList(values));
             return all(statement.executeQuery(), mapper);
         }
@@ -111,7 +131,7 @@ final class Sql {
 
     /** Runs statements in one round trip, and returns the rows of the last. */
     <T> List<T> listLast(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
             bind(statement, Arrays.asList(values));
             statement.execute();
             statement.getMoreResults();
@@ -122,7 +142,7 @@ final class Sql {
     /** Runs a query that is planned anew each time, for the tables' present sizes. */
     <T> List<T> listUnprepared(String text, Mapper<T> mapper) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            return all(statement.executeQuery(text), mapper);
+            return all(statement.executeQuery(dialect.spell(text, List.of())), mapper);
         }
     }
 
@@ -150,10 +170,10 @@ final class Sql {
         }
     }
 
-    private static void bind(PreparedStatement statement, List<?> values) throws SQLException {
+    private void bind(PreparedStatement statement, List<?> values) throws SQLException {
         int index = 0;
-        for (Object value : values) {
-            statement.setObject(++index, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+        for (Object value : dialect.parameters(values)) {
+            statement.setObject(++index, value);
         }
     }
 }

@@ -13,7 +13,8 @@ import org.eeoutbox.status.Traffic;
 public final class Statistics {
     private static final String SENT = "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane";
     /** The last sample before a time still describes that time, since none is taken while nothing happens. */
-    private static final String LAST_BEFORE = "(SELECT MAX(taken_at) FROM outbox_sample WHERE taken_at <= ?)";
+    private static final String LAST_BEFORE =
+            "(SELECT at_time FROM (SELECT MAX(taken_at) AS at_time FROM outbox_sample WHERE taken_at <= ?) latest)";
 
     private final Database database;
 

@@ -21,7 +21,8 @@ import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.apache.activemq.artemis.jms.client.JMSExceptionHelper;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
-import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.Target;
 
 /** A session of the bundled client, which tells the result of each send and can be cut at once. */
 final class ArtemisSession implements BrokerSession {
@@ -55,11 +56,11 @@ final class ArtemisSession implements BrokerSession {
     // address whose queue has been deleted.
     // Session.createQueue would fall back to "jms.queue.*".
     @Override
-    public Destination destination(Route route) throws JMSException {
-        Destination destination = route.kind() == Route.Kind.TOPIC
-                ? ActiveMQDestination.createTopic(route.destination())
-                : ActiveMQDestination.createQueue(route.destination());
-        if (route.kind() == Route.Kind.TOPIC || !isQueue(SimpleString.of(route.destination()))) {
+    public Destination destination(Target target) throws JMSException {
+        Destination destination = target.isTopic()
+                ? ActiveMQDestination.createTopic(target.name())
+                : ActiveMQDestination.createQueue(target.name());
+        if (target.isTopic() || !isQueue(SimpleString.of(target.name()))) {
             session.createProducer(destination).close();
         }
         return destination;

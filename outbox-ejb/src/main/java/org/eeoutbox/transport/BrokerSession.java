@@ -3,12 +3,13 @@ package org.eeoutbox.transport;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import java.util.List;
-import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.Target;
 
-/** A connection of its own with one transacted session, so that it can be cut without harming another send. */
+/** A connection of its own with one transacted session. */
 interface BrokerSession {
-    /** Asked for each batch, so that a queue that has been deleted is noticed. */
-    Destination destination(Route route) throws JMSException;
+    /** Asked for each send, so that a queue that has been deleted is noticed. */
+    Destination destination(Target target) throws JMSException;
 
     /** Adds the messages to the transaction. */
     void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException;

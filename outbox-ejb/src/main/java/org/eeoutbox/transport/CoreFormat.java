@@ -12,6 +12,8 @@ import org.apache.activemq.artemis.reader.TextMessageUtil;
 import org.apache.activemq.artemis.utils.UUIDGenerator;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.spi.Attributes;
+import org.eeoutbox.spi.Outgoing;
 
 /** Builds the message of {@link WireFormat} as Artemis's JMS layer would, without that layer's cost for each property. */
 final class CoreFormat {

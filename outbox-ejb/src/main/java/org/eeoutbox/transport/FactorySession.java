@@ -14,7 +14,8 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Broker;
-import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.Target;
 
 /** A session from a factory of the server's, used through the JMS API alone. */
 final class FactorySession implements BrokerSession {
@@ -45,14 +46,14 @@ final class FactorySession implements BrokerSession {
     }
 
     @Override
-    public Destination destination(Route route) throws JMSException {
-        if (route.kind() == Route.Kind.TOPIC) {
-            return session.createTopic(route.destination());
+    public Destination destination(Target target) throws JMSException {
+        if (target.isTopic()) {
+            return session.createTopic(target.name());
         }
-        Queue queue = session.createQueue(route.destination());
+        Queue queue = session.createQueue(target.name());
         // Where a queue is missing, Artemis's client offers "jms.queue.<name>" instead, which nobody may be reading.
-        if (queue.getQueueName().equals("jms.queue." + route.destination())) {
-            throw new InvalidDestinationException("The queue " + route.destination() + " does not exist");
+        if (queue.getQueueName().equals("jms.queue." + target.name())) {
+            throw new InvalidDestinationException("The queue " + target.name() + " does not exist");
         }
         return queue;
     }

@@ -1,11 +1,14 @@
 package org.eeoutbox.transport;
 
 import java.util.List;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.SendResult;
 
-/** One thread's use of a transport. It reports the broker's faults as results, and does not throw them. */
+/** One batch's use of a broker. It reports the broker's faults as results, and does not throw them. */
 public interface Link extends AutoCloseable {
+    /** Whether a send stores all of its messages, in order, or none. */
+    boolean isAtomic();
 
-    /** Sends all of the messages, in order, or none. */
     SendResult send(List<Outgoing> messages);
 
     /** Whether the destination takes messages at all. Delivers nothing. */

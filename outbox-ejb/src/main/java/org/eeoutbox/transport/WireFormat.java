@@ -13,6 +13,8 @@ import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.spi.Attributes;
+import org.eeoutbox.spi.Outgoing;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an event into a JMS message: the payload as its body, and CloudEvents attributes as properties. */

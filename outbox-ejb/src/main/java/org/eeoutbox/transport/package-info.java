@@ -1,4 +1,4 @@
-/** What the relay needs of a broker, and the one implementation: JMS to Artemis. */
+/** The relay's connections to brokers, and the built-in transport: JMS, with or without the Artemis client. */
 @NullMarked
 package org.eeoutbox.transport;
 

@@ -92,7 +92,7 @@ class SettingsTest {
                 "outbox.payload.max-size | 1 GiB | write a size from 1 KiB to 12 MiB",
                 "outbox.retry.first-delay | 1h | must not be shorter",
                 "outbox.source | my shop | without spaces",
-                "outbox.broker.url | localhost:61616 | such as tcp://host:61616",
+                "outbox.broker.url | localhost:61616 | must be tcp://host:61616 for Artemis",
                 "outbox.route.payments.destination | payments | write queue:<name>, topic:<name> or none",
                 "outbox.route.payments.transport | audit | outbox.transport.audit.url is not set",
                 "outbox.route.payments.group-by | type | write none, or key followed by",
@@ -104,9 +104,25 @@ class SettingsTest {
                 .hasMessageContaining(message);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "AMQP://u:hush@Host/v | amqp | amqp://Host/v",
+                "amqp://u:hu@sh@h?heartbeat=5 | amqp | amqp://h",
+                "amqp://u:hu?sh@h | amqp | amqp://…",
+                "Kafka://a:1,b:2?ssl.key.password=hu,sh | kafka | kafka://a:1,b:2",
+                "(tcp://a:1?password=hush,TCP://b:2) | tcp | (tcp://a:1,tcp://b:2)"
+            })
+    void aBrokerIsKnownByItsSchemeAndShownWithoutSecrets(String url, String scheme, String shown) {
+        assertThat(read("outbox.broker.url", " " + url + "\n").brokers().get(Route.DEFAULT_TRANSPORT))
+                .extracting(Broker::scheme, Broker::toString)
+                .containsExactly(scheme, shown);
+    }
+
     @Test
     void allMistakesAreReportedAtOnceAndNoSecretIs() {
-        assertThatThrownBy(() -> read("outbox.broker.url", "amqp://u:hush@h", "outbox.admin.pasword", "hush"))
+        assertThatThrownBy(() -> read("outbox.broker.url", "tcp://u:hush@h", "outbox.admin.pasword", "hush"))
                 .hasMessageContainingAll("outbox.broker.url", "outbox.admin.password")
                 .hasMessageNotContaining("hush");
         assertThat(read("outbox.broker.url", "tcp://h:1?password=hush", "outbox.admin.password", "hush")

@@ -5,6 +5,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.lang.System.Logger.Level;
+import java.util.Locale;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eclipse.microprofile.config.Config;
 
@@ -12,9 +13,13 @@ import org.eclipse.microprofile.config.Config;
 record Subscription(ActiveMQConnectionFactory factory, Connection connection, MessageConsumer consumer) {
 
     static Subscription open(Config config, String queue) throws JMSException {
+        String url = config.getOptionalValue("shop.broker.url", String.class)
+                .orElseGet(() -> config.getValue("outbox.broker.url", String.class));
+        if (!url.toLowerCase(Locale.ROOT).contains("tcp://")) {
+            throw new JMSException("The shop reads only from Artemis");
+        }
         var factory = new ActiveMQConnectionFactory(
-                config.getOptionalValue("shop.broker.url", String.class)
-                        .orElseGet(() -> config.getValue("outbox.broker.url", String.class)),
+                url,
                 config.getOptionalValue("outbox.broker.user", String.class).orElse(null),
                 config.getOptionalValue("outbox.broker.password", String.class).orElse(null));
 

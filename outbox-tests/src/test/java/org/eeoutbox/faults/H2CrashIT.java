@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.BrokerProcess;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;

@@ -25,6 +25,7 @@ import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.StartFailure;
+import org.eeoutbox.testing.BrokerProcess;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;

@@ -24,14 +24,14 @@ class ConnectionsIT extends RelayRig {
         tables.publishRange("t", 1, 50, 3);
         var queue = receive("t");
         queue.expectRange(50);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         // As after a crash between the broker's commit and the cursor's.
         tables.update("""
                 WITH undone AS (DELETE FROM outbox_passed), more AS (
                      INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('t', 'T', '0', '51'))
                 UPDATE outbox_lane SET cursor_position = 0""");
         queue.expectRange(51);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -40,7 +40,7 @@ class ConnectionsIT extends RelayRig {
         artemis().getAddressSettingsRepository().addMatch("t", missing);
         TestNode node = node(FACTORY);
         tables.publishRange("t", 1, 600, 10);
-        awaitStall("t", 2, "no queue with name t|does not exist");
+        tables.awaitStall("t", 2, "no queue with name t|does not exist");
 
         artemis()
                 .getAddressSettingsRepository()
@@ -51,14 +51,14 @@ class ConnectionsIT extends RelayRig {
                                 .setAutoCreateAddresses(true)
                                 .setMaxSizeBytes(100_000)
                                 .setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL));
-        awaitStall("t", 1, "full");
+        tables.awaitStall("t", 1, "full");
         var queue = receive("t");
         queue.expectRange(600);
 
         node.brokerLink().drop();
         tables.publishRange("t", 601, 610, 10);
         queue.expectRange(610);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     // None of the servers that we run does this silently, but the specification allows it.
@@ -74,7 +74,7 @@ class ConnectionsIT extends RelayRig {
         });
         node(FACTORY);
         tables.publish("t", "k", 1);
-        awaitStall("t", 2, "ignores local transactions");
+        tables.awaitStall("t", 2, "ignores local transactions");
         assertThat(artemis().locateQueue("t")).isNull();
     }
 
@@ -108,9 +108,9 @@ class ConnectionsIT extends RelayRig {
 
         tables.publish("t", "k", 1);
         TestNode untrusting = node("broker.url=" + url, "relay.send-timeout=2s");
-        awaitStall("t", 1, ".");
+        tables.awaitStall("t", 1, ".");
         untrusting.outbox().close();
-        assertThat(counts().waiting()).isOne();
+        assertThat(tables.counts().waiting()).isOne();
 
         node("broker.url=" + url + "&trustStorePassword=changeit&trustStorePath=" + keys);
         receive("t").expect(1);

@@ -112,7 +112,7 @@ class DeliveryIT extends RelayRig {
         tables.publishRange("t", 1, 5000, 100);
         nodeWithoutTicks().outbox().tick();
         receive("t").expectRange(5000);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -138,7 +138,7 @@ class DeliveryIT extends RelayRig {
                 tables.publishRange(topic, from, from + 499, 20);
             }
         }
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
         for (String topic : topics) {
             assertThat(artemis().locateQueue(topic).getMessagesAdded()).isEqualTo(4000);
             receive(topic).expectRange(4000);
@@ -178,10 +178,10 @@ class DeliveryIT extends RelayRig {
     void neverLostWhenAQueueIsDeletedUnderAnOpenConnection() throws Exception {
         node();
         tables.publish("t", "k", 1);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         artemis().destroyQueue(SimpleString.of("t"), null, false, false, false);
         tables.publish("t", "k", 2);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         receive("t").expect(2);
     }
 
@@ -235,7 +235,7 @@ class DeliveryIT extends RelayRig {
         receive("news::one").expect(1);
         receive("news::two").expect(1);
         receive("other").expect(2);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
         assertThat(artemis().locateQueue("c")).isNull();
         assertThat(publisher.brokerLink().attempts()).isZero();
     }
@@ -248,7 +248,7 @@ class DeliveryIT extends RelayRig {
             tables.publish(topic, "k", 1);
         }
         receive("c").expect(1);
-        awaitCounts(2, 0, 0);
+        tables.awaitCounts(2, 0, 0);
         converters.put(
                 "legacy",
                 event -> event.withType("Old")
@@ -259,7 +259,7 @@ class DeliveryIT extends RelayRig {
         assertThat(receive("a").await(1))
                 .extracting(Envelope::type, Envelope::key, Envelope::headers, Envelope::payload)
                 .containsExactly(tuple("Old", "k", Map.of("v", 1), Payload.of("<n>1", "text/xml")));
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test

@@ -37,16 +37,16 @@ class OutageIT extends RelayRig {
     void patientABrokerThatIsDownForLongerThanAllRetriesParksNothing() throws Exception {
         TestNode node = node("stall.max-delay=4s", "relay.send-timeout=1s");
         tables.publishRange("t", 1, 100, 10);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         artemis().stop();
         int before = node.brokerLink().attempts();
         tables.publishRange("t", 101, 2000, 10);
-        awaitStall("t", 3, ".");
+        tables.awaitStall("t", 3, ".");
         assertThat(node.brokerLink().attempts() - before).isLessThan(10);
-        assertThat(counts().waiting()).isEqualTo(1900);
+        assertThat(tables.counts().waiting()).isEqualTo(1900);
         startBroker(server -> {});
         receive("t").expectRange(2000);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -68,13 +68,13 @@ class OutageIT extends RelayRig {
         });
         TestNode wrongLogin = node("broker.user=relay", "broker.password=wrong");
         tables.publishRange("t", 1, 40_000, 100);
-        awaitStall("t", 1, "AMQ229031");
+        tables.awaitStall("t", 1, "AMQ229031");
         wrongLogin.outbox().close();
         node("broker.user=relay", "broker.password=right");
-        awaitStall("t", 3, "permission='SEND'");
+        tables.awaitStall("t", 3, "permission='SEND'");
         allowed.set(true);
         receive("t").expectRange(40_000);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -84,10 +84,10 @@ class OutageIT extends RelayRig {
                 .toList();
         nodes.forEach(node -> node.brokerLink().delay(Duration.ofMillis(800)));
         tables.publish("t", "k", 1);
-        awaitStall("t", 2, "did not answer");
+        tables.awaitStall("t", 2, "did not answer");
         nodes.forEach(node -> node.brokerLink().delay(Duration.ZERO));
         receive("t").expect(1);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -96,10 +96,10 @@ class OutageIT extends RelayRig {
         refusedKeys.addAll(List.of("k", "null"));
         node();
         tables.publish("t", "k", 1, 2);
-        awaitStall("t", 2, "refused by policy");
+        tables.awaitStall("t", 2, "refused by policy");
         refusedKeys.clear();
         receive("t").expect(1, 2);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -109,11 +109,11 @@ class OutageIT extends RelayRig {
                 .addMatch("t", new AddressSettings().setAutoCreateQueues(false).setAutoCreateAddresses(false));
         node();
         tables.publish("t", "k", 1);
-        awaitStall("t", 2, "Destination t does not exist");
+        tables.awaitStall("t", 2, "Destination t does not exist");
         artemis().addAddressInfo(new AddressInfo(SimpleString.of("t"), RoutingType.ANYCAST));
         artemis().createQueue(QueueConfiguration.of("t").setRoutingType(RoutingType.ANYCAST));
         receive("t").expect(1);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -121,9 +121,9 @@ class OutageIT extends RelayRig {
         limit("t", AddressFullMessagePolicy.FAIL);
         node();
         tables.publishRange("t", 1, 600, 10);
-        awaitStall("t", 1, "full");
+        tables.awaitStall("t", 1, "full");
         receive("t").expectRange(600);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -143,10 +143,10 @@ class OutageIT extends RelayRig {
         patient.outbox().close();
         assertThat(tables.rows("SELECT token, batch_limit FROM outbox_lane WHERE topic LIKE 'full%'"))
                 .containsOnly("null 250");
-        awaitStall("full0", 1, DEADLINE);
+        tables.awaitStall("full0", 1, DEADLINE);
         node("relay.send-timeout=1s");
         full.stream().map(this::receive).toList().forEach(queue -> queue.expectRange(500));
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -155,8 +155,8 @@ class OutageIT extends RelayRig {
         Proxy link = node.brokerLink();
         link.before("cloudEvents_id", link::freeze);
         tables.publishRange("t", 1, 300, 10);
-        awaitStall("t", 2, DEADLINE);
-        assertThat(counts().waiting()).isEqualTo(300);
+        tables.awaitStall("t", 2, DEADLINE);
+        assertThat(tables.counts().waiting()).isEqualTo(300);
 
         link.drop();
         link.restore();
@@ -168,7 +168,7 @@ class OutageIT extends RelayRig {
             Thread.sleep(60);
         }
         receive("t").expectRange(1000);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @ParameterizedTest
@@ -191,7 +191,7 @@ class OutageIT extends RelayRig {
         store.move(100, 10_000);
         node.databaseLink().restore();
         assertThat(queue.expectRangeWithRepeats(100)).isEqualTo(brokerDetects ? 0 : 50);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -215,7 +215,7 @@ class OutageIT extends RelayRig {
         assertThat(lines).singleElement().asString().startsWith("WARNING The relay will try again");
         node.databaseLink().restore();
         receive("t").expectRange(100);
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     private void limit(String address, AddressFullMessagePolicy policy) {

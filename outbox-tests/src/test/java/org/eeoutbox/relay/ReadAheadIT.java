@@ -37,7 +37,8 @@ class ReadAheadIT {
             assertThat(ahead.take(lane, 1)).isEmpty();
             assertThat(ahead.take(lane.after(1), 10)).isEmpty();
             store.erasures().step(ErasureTarget.ofKeys("k"), 0, RelayRig.ANN);
-            assertThat(ahead.take(store.lanes().due("t", "node").orElseThrow(), 10)).isEmpty();
+            assertThat(ahead.take(store.lanes().due("t", "node").orElseThrow(), 10))
+                    .isEmpty();
         }
     }
 }

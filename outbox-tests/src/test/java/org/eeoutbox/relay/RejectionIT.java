@@ -37,7 +37,7 @@ class RejectionIT extends RelayRig {
         tables.publish("t", "K", 3);
         tables.publish("t", null, 102);
         queue.expect(101, 102);
-        awaitCounts(0, 2, 1);
+        tables.awaitCounts(0, 2, 1);
         assertThat(
                         tables.rows(
                                 "SELECT log_position, error FROM outbox_attempt WHERE node LIKE 'node%' AND stack_trace LIKE '%RejectionIT%'"))
@@ -63,7 +63,7 @@ class RejectionIT extends RelayRig {
                 queue.expect(101, 102, 2, 3);
             }
         }
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         assertThat(artemis().locateQueue("t").getMessagesAdded()).isEqualTo(action.equals("discard") ? 4 : 5);
     }
 
@@ -80,7 +80,7 @@ class RejectionIT extends RelayRig {
         tables.publish("t", null, 7);
         node();
         receive("t").expect(7);
-        awaitCounts(0, 0, 11);
+        tables.awaitCounts(0, 0, 11);
         List<String> causes = new ArrayList<>(
                 List.of("not valid JSON", "needs one payload", "outbox.payload.max-size", "topic \"bad topic\""));
         names.forEach(name -> causes.add("header \"" + name + "\""));
@@ -94,7 +94,7 @@ class RejectionIT extends RelayRig {
         refusedKeys.add("7");
         tables.publishRange("t", 1, 100, 10);
         node();
-        awaitCounts(0, 9, 1);
+        tables.awaitCounts(0, 9, 1);
         Receiver queue = receive("t");
         assertThat(queue.await(90)).hasSize(90);
         assertThat(tables.rows("SELECT log_position, error FROM outbox_attempt"))
@@ -110,11 +110,12 @@ class RejectionIT extends RelayRig {
         refusedKeys.add("1");
         tables.publishRange("t", 1, 20, 2);
         node("retry.attempts=1000", "retry.max-delay=100ms");
-        eventually(() ->
-                assertThat(counts()).extracting(Counts::retrying, Counts::held).containsExactly(1L, 9L));
+        eventually(() -> assertThat(tables.counts())
+                .extracting(Counts::retrying, Counts::held)
+                .containsExactly(1L, 9L));
         refusedKeys.clear();
         receive("t").expectRange(20);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
     }
 
     @Test
@@ -128,7 +129,7 @@ class RejectionIT extends RelayRig {
         tables.update("""
                 INSERT INTO outbox_pending (topic, event_type, event_key, payload)
                 VALUES ('t', 'T', 'a', '1'), ('t', 'lethal', 'b', '2'), ('t', 'T', 'b', '3'), ('t', 'T', 'a', '4')""");
-        awaitCounts(0, 1, 1);
+        tables.awaitCounts(0, 1, 1);
         receive("t").expect(1, 4);
         assertThat(tables.rows("SELECT DISTINCT log_position FROM outbox_attempt"))
                 .containsExactly("2");
@@ -150,7 +151,7 @@ class RejectionIT extends RelayRig {
         });
         node("route.t.converter=wild");
         tables.publish("t", null, 1, 2, 3, 4);
-        awaitCounts(0, 0, 4);
+        tables.awaitCounts(0, 0, 4);
         assertThat(tables.rows("SELECT attempts, error FROM outbox_held ORDER BY log_position"))
                 .containsExactly(
                         "3 IllegalStateException: " + "x".repeat(976) + "…",
@@ -166,7 +167,7 @@ class RejectionIT extends RelayRig {
         converters.put("never", event -> null);
         node("route.t.converter=never", "retry.attempts=70", "retry.first-delay=1ms", "retry.max-delay=2ms");
         tables.publish("t", "k", 1);
-        awaitCounts(0, 0, 1);
+        tables.awaitCounts(0, 0, 1);
         assertThat(tables.rows("SELECT error FROM outbox_attempt"))
                 .hasSize(70)
                 .allMatch(error -> error.contains("returned null"));
@@ -178,12 +179,12 @@ class RejectionIT extends RelayRig {
         tables.publishRange("t", 1, 5000, 1);
         node();
         node();
-        awaitCounts(0, 5000, 1);
+        tables.awaitCounts(0, 5000, 1);
         store.actions().discard(tables.idOf("{"), ANN);
         for (int from = 5001; from < 6000; from += 20) {
             tables.publishRange("t", from, from + 19, 1);
         }
         receive("t").expectRange(6000);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
     }
 }

@@ -1,20 +1,12 @@
 package org.eeoutbox.relay;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.eeoutbox.testing.Waiting.eventually;
-
 import jakarta.jms.ConnectionFactory;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -25,15 +17,13 @@ import org.apache.activemq.artemis.core.server.plugin.ActiveMQServerMessagePlugi
 import org.apache.activemq.artemis.core.transaction.Transaction;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.eeoutbox.Converter;
-import org.eeoutbox.config.Settings;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
-import org.eeoutbox.runtime.Container;
 import org.eeoutbox.runtime.Outbox;
-import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
+import org.eeoutbox.testing.LocalNode;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
@@ -123,9 +113,7 @@ abstract class RelayRig {
     /** Starts a node that ticks often and has short timeouts. Settings are given as {@code relay.lease=4s}. */
     TestNode node(String... settings) {
         TestNode node = nodeWithoutTicks(settings);
-        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-        timer.scheduleWithFixedDelay(node.outbox()::tick, 0, 50, TimeUnit.MILLISECONDS);
-        started.push(timer::shutdown);
+        closeLater(LocalNode.tick(node.outbox()));
         return node;
     }
 
@@ -133,61 +121,13 @@ abstract class RelayRig {
         Proxy brokerLink = closeLater(new Proxy(brokerPort));
         Proxy databaseLink = closeLater(new Proxy(Postgres.shared().port()));
         Tables pool = closeLater(new Tables(Postgres.shared().through(databaseLink, database)));
-        var properties = new HashMap<String, String>();
-        Stream.concat(
-                        Stream.of(
-                                "broker.url=" + brokerLink.brokerUrl(),
-                                "node=" + Scratch.name("node"),
-                                "retry.attempts=3",
-                                "retry.first-delay=20ms",
-                                "stall.max-delay=1s"),
-                        Stream.of(settings))
-                .map(setting -> setting.split("=", 2))
-                .forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
-        Map<String, Converter> own = Map.copyOf(converters);
-        var outbox = new Outbox(Settings.read(properties, "test"), Store.attach(pool.pool()), new Container() {
-            @Override
-            public Thread newThread(Runnable task) {
-                return new Thread(task);
-            }
-
-            @Override
-            public Optional<Converter> converter(String name) {
-                return Optional.ofNullable(own.get(name));
-            }
-
-            @Override
-            public ConnectionFactory connectionFactory(String jndiName) {
-                return serversFactory.apply(closeLater(new ActiveMQConnectionFactory(brokerLink.brokerUrl())));
-            }
-        });
+        Outbox outbox = LocalNode.of(
+                pool,
+                Map.copyOf(converters),
+                () -> serversFactory.apply(closeLater(new ActiveMQConnectionFactory(brokerLink.brokerUrl()))),
+                Stream.concat(Stream.of("broker.url=" + brokerLink.brokerUrl()), Stream.of(settings))
+                        .toList());
         return new TestNode(closeLater(outbox), brokerLink, databaseLink);
-    }
-
-    Counts counts() {
-        return store.backlog().status(Tenants.ALL).total();
-    }
-
-    void awaitCounts(long waiting, long held, long parked) {
-        eventually(() -> assertThat(counts())
-                .extracting(Counts::waiting, Counts::retrying, Counts::held, Counts::parked)
-                .containsExactly(waiting, 0L, held, parked));
-    }
-
-    void awaitStall(String topic, int attempts, String reason) {
-        eventually(() -> assertThat(tables.rows(
-                        "SELECT stall_reason FROM outbox_lane WHERE topic = ? AND stalls >= ?", topic, attempts))
-                .singleElement()
-                .asString()
-                .containsPattern(reason));
-    }
-
-    /** Everything has been sent, and no event was ever blamed. */
-    void assertDrainedWithoutBlame() {
-        awaitCounts(0, 0, 0);
-        assertThat(tables.rows("SELECT error FROM outbox_attempt")).isEmpty();
-        assertThat(tables.rows("SELECT stall_reason FROM outbox_lane WHERE stalls > 0"))
-                .isEmpty();
     }
 
     <T extends AutoCloseable> T closeLater(T resource) {

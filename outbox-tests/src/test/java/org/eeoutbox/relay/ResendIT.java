@@ -45,11 +45,11 @@ class ResendIT extends RelayRig {
         tables.publish("t", "b", "{discarded", 5);
         tables.publish("t", "c", "{parked", 7);
         tables.publish("t", "d", 8);
-        awaitCounts(0, 3, 3);
+        tables.awaitCounts(0, 3, 3);
         store.actions()
                 .replace(tables.idOf("{corrected"), event -> event.with(Payload.of("2", Payload.JSON), null), ANN);
         store.actions().discard(tables.idOf("{discarded"), ANN);
-        awaitCounts(0, 1, 1);
+        tables.awaitCounts(0, 1, 1);
         Step.all(after -> store.erasures().step(ErasureTarget.ofKeys("d"), after, ANN));
         store.topics().setPaused("t", true, ANN);
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
@@ -70,7 +70,7 @@ class ResendIT extends RelayRig {
     void aResendToTheLiveQueueIsNotTakenForARepeat() {
         node("relay.batch-events=2");
         tables.publish("t", "k", 1, 2, 3, 4);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         awaitDone(resend(new LogRange(new LogRange.Position(2), null), "Queue: t"));
         awaitDone(resend(new LogRange(new LogRange.Time(Instant.EPOCH), new LogRange.Position(2)), "t"));
         receive("t").expect(1, 2, 3, 4, 2, 3, 4, 1, 2);
@@ -87,7 +87,7 @@ class ResendIT extends RelayRig {
                                 .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
         node("relay.senders=1", "relay.send-timeout=8s");
         tables.publishRange("t", 1, 6000, 10);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         long id = resend(ALL, "full");
         String inFlight =
                 "SELECT COUNT(token) FROM outbox_resend WHERE stalls = 0 AND free_at < now() + INTERVAL '9 seconds'";
@@ -107,7 +107,7 @@ class ResendIT extends RelayRig {
     void orderedAResendWaitsAtARejectedEventAndAnotherNodeFinishesIt() {
         TestNode first = node("relay.batch-events=50");
         tables.publishRange("t", 1, 300, 300);
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         refusedKeys.add("120");
         long id = resend(ALL, "again");
         eventually(() -> assertThat(store.resends().get(id).error()).contains("at position 120"));
@@ -118,7 +118,7 @@ class ResendIT extends RelayRig {
         node();
         assertThat(awaitDone(id).sent()).isEqualTo(300);
         receive("again").expect(IntStream.rangeClosed(1, 300).boxed().toArray());
-        assertDrainedWithoutBlame();
+        tables.assertDrainedWithoutBlame();
     }
 
     @Test
@@ -140,7 +140,7 @@ class ResendIT extends RelayRig {
         node("broker.url=" + url, "broker.user=outbox", "broker.password=secret", "route.t.destination=topic:payments");
         tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, tenant, payload) VALUES ('t', 'T', 'other', '1'), ('t', 'T', 'acme', '2')");
-        awaitCounts(0, 0, 0);
+        tables.awaitCounts(0, 0, 0);
         awaitDone(resend(ALL, "topic:payments::payments.stock"));
 
         assertThat(secured.locateQueue("payments.stock").getMessageCount()).isEqualTo(4);

@@ -184,8 +184,8 @@ abstract class ServerContract {
                 .map(Instant::parse)
                 .toList();
         times.forEach(time -> app.commit("publish-at " + topic + " k 1 " + time));
-        assertThat(app.sql("SELECT CAST(EXTRACT(EPOCH FROM wait_until) AS BIGINT) FROM outbox_pending WHERE topic = '"
-                        + topic + "' ORDER BY seq"))
+        assertThat(app.sql("SELECT " + epochSeconds("wait_until") + " FROM outbox_pending WHERE topic = '" + topic
+                        + "' ORDER BY seq"))
                 .isEqualTo(
                         times.stream().map(time -> "" + time.getEpochSecond()).toList());
     }
@@ -264,5 +264,9 @@ abstract class ServerContract {
         assertThat(app.commit(credit(), "flush", "once stock " + topic + " > throw", credit()))
                 .containsExactly("false");
         assertThat(balance()).isEqualTo(2);
+    }
+
+    String epochSeconds(String column) {
+        return "CAST(EXTRACT(EPOCH FROM " + column + ") AS BIGINT)";
     }
 }

@@ -7,18 +7,15 @@ import jakarta.json.JsonObject;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.StartScript;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -26,56 +23,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code start.sh}, as a new user runs it, from a path with spaces. */
 class StartScriptIT {
-    private final Path data = Scratch.folder("my data");
-    private final Path output = Scratch.folder("output").resolve("start.txt");
-    private final int port = Scratch.port();
-    private final String url = "http://127.0.0.1:" + port;
-    private Process script;
+    private final StartScript script = new StartScript();
+    private final int port = script.port;
+    private final String url = script.url;
 
     @AfterEach
     void stop() throws InterruptedException {
-        script.destroy();
-        script.waitFor();
-    }
-
-    /** Returns what it has printed when it is running or has ended. */
-    private String start(Map<String, String> variables, String... arguments) throws Exception {
-        // Maven has just built everything, and must not be run again from within itself.
-        Files.writeString(Scratch.CHECKOUT.resolve("server-config/target/built"), "");
-        Path link =
-                Files.createSymbolicLink(Files.createTempDirectory("outbox").resolve("my checkout"), Scratch.CHECKOUT);
-        var command =
-                new ArrayList<>(List.of(link.resolve("server-config/start.sh").toString()));
-        command.addAll(List.of(arguments));
-        var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
-        builder.environment()
-                .putAll(Map.of(
-                        "OUTBOX_HTTP_PORT",
-                        "" + port,
-                        "OUTBOX_DATA_DIR",
-                        data.toString(),
-                        "JAVA_OPTS",
-                        "-XX:TieredStopAtLevel=1"));
-        builder.environment().putAll(variables);
-        script = builder.start();
-        script.onExit()
-                .thenRun(() -> Stream.of(link, link.getParent())
-                        .forEach(path -> path.toFile().delete()));
-        eventually(
-                () -> assertThat(!script.isAlive() || Files.readString(output).contains("Log in"))
-                        .isTrue());
-        return Files.readString(output);
+        script.close();
     }
 
     private String refusal(Map<String, String> variables, String... arguments) throws Exception {
-        List<String> lines = start(variables, arguments)
+        List<String> lines = script.start(variables, arguments)
                 .lines()
                 .filter(line -> !line.startsWith("Starting"))
                 .toList();
-        assertThat(script.isAlive()).isFalse();
-        assertThat(script.exitValue()).isNotZero();
+        assertThat(script.process().isAlive()).isFalse();
+        assertThat(script.process().exitValue()).isNotZero();
         assertThat(lines).hasSize(1);
         return lines.get(0);
     }
@@ -98,16 +62,16 @@ class StartScriptIT {
 
     @Test
     void aPaymentArrivesARolledBackOneNeverDoesAndBothSurviveARestart() throws Exception {
-        String printed = start(Map.of());
+        String printed = script.start(Map.of());
         assertThat(Http.get(after("Shop", printed)).body()).contains("Example shop");
         assertThat(pay("{\"decline\": true}").statusCode()).isEqualTo(402);
         String id = Http.json(pay("{\"product\": \"tea\", \"quantity\": 2}")).getString("paymentId");
         eventually(() -> assertThat(shop().getJsonObject("arrived")).containsOnlyKeys(id));
 
-        List<ProcessHandle> children = script.descendants().toList();
+        List<ProcessHandle> children = script.process().descendants().toList();
         stop();
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
-        start(Map.of());
+        script.start(Map.of());
         assertThat(shop().getJsonObject("stock").getInt("tea")).isEqualTo(998);
         assertThat(shop().getJsonArray("captured")).hasSize(1);
         assertThat(Http.json(Http.get(url + "/outbox/v1/status", Http.login("admin", after("Log in", printed))))
@@ -124,7 +88,7 @@ class StartScriptIT {
         String password = "p a:s=s\"'${x}$\\z";
         try (var link = new Proxy(Postgres.shared().port());
                 var tables = new Tables(database)) {
-            String printed = start(
+            String printed = script.start(
                     Map.of(
                             "OUTBOX_DB_URL",
                             Postgres.shared().through(link, database).url() + "?ApplicationName=a&sslmode=disable",
@@ -155,13 +119,13 @@ class StartScriptIT {
     @ValueSource(strings = {"WildFly", "payara"})
     @Tag("slow")
     void aFullServerRunsTheEarAndTheShop(String server) throws Exception {
-        String printed = start(Map.of(), server);
+        String printed = script.start(Map.of(), server);
         String id = Http.json(pay("{}")).getString("paymentId");
         eventually(() -> assertThat(shop().getJsonObject("arrived")).containsOnlyKeys(id));
         assertThat(Http.get(url + "/outbox/v1/search?q=" + id, Http.login("admin", after("Log in", printed)))
                         .body())
                 .contains("PaymentCaptured");
-        List<ProcessHandle> children = script.descendants().toList();
+        List<ProcessHandle> children = script.process().descendants().toList();
         stop();
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
     }
@@ -178,6 +142,13 @@ class StartScriptIT {
         assertThat(refusal(
                         Map.of("OUTBOX_DB_URL", "jdbc:postgresql://127.0.0.1:" + Scratch.port() + "/db?password=hush")))
                 .contains("cannot connect to the database")
+                .doesNotContain("hush");
+    }
+
+    @Test
+    void anUnsupportedDatabaseIsNamed() throws Exception {
+        assertThat(refusal(Map.of("OUTBOX_DB_URL", "jdbc:oracle:thin:scott/hush@db:1521/shop")))
+                .contains("jdbc:oracle", "is not supported")
                 .doesNotContain("hush");
     }
 

@@ -9,12 +9,12 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.transport.Link;
-import org.eeoutbox.transport.Outgoing;
-import org.eeoutbox.transport.SendResult;
-import org.eeoutbox.transport.Transport;
+import org.eeoutbox.transport.Links;
 
-/** A broker with Artemis's rules: a transaction is all or nothing, and one known id rejects it. */
+/** A broker with Artemis's rules, where a send is all or nothing and one known id rejects it, or with RabbitMQ's, where each message has its own answer. */
 final class SimulatedBroker {
     record Arrival(String topic, Envelope event, long millis) {}
 
@@ -30,16 +30,18 @@ final class SimulatedBroker {
     private final Set<String> knownIds = new HashSet<>();
     private final Chance chance;
     private final SimulatedDatabase clock;
+    private final boolean atomic;
     private long downUntil;
 
     SimulatedBroker(Chance chance, SimulatedDatabase clock) {
         this.chance = chance;
         this.clock = clock;
-        detectsDuplicates = chance.random.nextBoolean();
+        atomic = chance.random.nextBoolean();
+        detectsDuplicates = atomic && chance.random.nextBoolean();
     }
 
-    Transport transportFor(SimulatedNode node) {
-        return new Transport() {
+    Links transportFor(SimulatedNode node) {
+        return new Links() {
             @Override
             public Link open(Route route, BooleanSupplier inTime) {
                 return new SimulatedLink(node, route.destination(), inTime);
@@ -48,6 +50,12 @@ final class SimulatedBroker {
             @Override
             public void close() {}
         };
+    }
+
+    private SendResult confirm(String topic, Outgoing message) {
+        return chance.fault("full queue", 3)
+                ? new SendResult.Unavailable(new IOException("full"), true)
+                : commit(topic, List.of(message));
     }
 
     private SendResult commit(String topic, List<Outgoing> messages) {
@@ -102,7 +110,13 @@ final class SimulatedBroker {
             messages.forEach(message -> committing.add(message.envelope().id()));
             // The commit is on its way now, and arrives even if the node freezes or dies.
             node.mayBeInterrupted();
-            SendResult result = commit(topic, messages);
+            SendResult result = atomic
+                    ? commit(topic, messages)
+                    : SendResult.of(
+                            messages,
+                            messages.stream()
+                                    .map(message -> confirm(topic, message))
+                                    .toList());
             if (drops < 3 && chance.fault("lost send result", 5)) {
                 drops++;
                 var lost = new IOException("no answer");
@@ -111,6 +125,11 @@ final class SimulatedBroker {
                         : new SendResult.Unavailable(lost, true);
             }
             return result;
+        }
+
+        @Override
+        public boolean isAtomic() {
+            return atomic;
         }
 
         @Override

@@ -12,7 +12,7 @@ import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
 import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
-import org.eeoutbox.transport.Transport;
+import org.eeoutbox.transport.Links;
 
 /** A real relay whose threads are tasks in a list, and which can crash or freeze at any call to database or broker. */
 final class SimulatedNode implements Clock {
@@ -36,7 +36,7 @@ final class SimulatedNode implements Clock {
         this.chance = chance;
         this.database = database;
         skew = chance.random.nextLong();
-        Map<String, Transport> transports = Map.of(Route.DEFAULT_TRANSPORT, broker.transportFor(this));
+        Map<String, Links> transports = Map.of(Route.DEFAULT_TRANSPORT, broker.transportFor(this));
         relay = new Relay(new Node(
                 settings,
                 database.store(this::beforeJdbc),

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.MariaDb;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -12,14 +15,25 @@ class SimulationIT {
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
-    void everyGuaranteeHoldsWhateverHappens() throws Exception {
+    void everyGuaranteeHoldsOnH2() throws Exception {
+        run(new Database("jdbc:h2:mem:simulation;QUERY_CACHE_SIZE=100", "sa", ""), 300);
+    }
+
+    @Test
+    @Tag("slow")
+    @Timeout(value = 4, unit = TimeUnit.HOURS)
+    void everyGuaranteeHoldsOnMariaDb() throws Exception {
+        run(MariaDb.shared().newDatabase(), 50);
+    }
+
+    private static void run(Database server, int seeds) throws Exception {
         Long only = Long.getLong("seed");
         long first = only == null ? 1 : only;
-        long count = only == null ? Long.getLong("seeds", 300) : 1;
+        long count = only == null ? Long.getLong("seeds", seeds) : 1;
         var relayLog = java.util.logging.Logger.getLogger("org.eeoutbox.relay");
         relayLog.setLevel(java.util.logging.Level.OFF);
         var happened = new TreeMap<String, Integer>();
-        try (var database = new SimulatedDatabase()) {
+        try (var database = new SimulatedDatabase(server)) {
             for (long seed = first; seed < first + count; seed++) {
                 try {
                     new Simulation(new Chance(seed, happened), database).run();
@@ -43,6 +57,7 @@ class SimulationIT {
                             "duplicate",
                             "repeat",
                             "rejection",
+                            "full queue",
                             "replay",
                             "replace",
                             "discard",

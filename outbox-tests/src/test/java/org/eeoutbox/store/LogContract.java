@@ -117,7 +117,7 @@ abstract class LogContract extends StoreRig {
         turn(null);
         tables.update(insert, (Object) null);
         move();
-        tables.update(insert, OffsetDateTime.parse("2100-01-01T00:00:00Z"));
+        tables.update(insert, OffsetDateTime.parse("2037-01-01T00:00:00Z"));
         assertThat(everything()).contains("no good");
 
         assertThat(store.erasures().count(ErasureTarget.ofKeys("secret"), Tenants.ALL))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -268,10 +269,12 @@ abstract class OperatorContract extends StoreRig {
         tables.publish("t", "k", 1, 2, 3, 4, 5);
         move();
         turn(null);
-        for (String sample : List.of("3000' MINUTE, 0, 0", "2000' MINUTE, 1, 7", "30' MINUTE, 3, 2")) {
+        for (List<Integer> sample : List.of(List.of(3000, 0, 0), List.of(2000, 1, 7), List.of(30, 3, 2))) {
             tables.update(
-                    "INSERT INTO outbox_sample (taken_at, sent, waiting, stuck) VALUES (CURRENT_TIMESTAMP - INTERVAL '"
-                            + sample + ", 0)");
+                    "INSERT INTO outbox_sample (taken_at, sent, waiting, stuck) VALUES (?, ?, ?, 0)",
+                    OffsetDateTime.now().minusMinutes(sample.get(0)),
+                    sample.get(1),
+                    sample.get(2));
         }
         store.statistics().sample();
         List<Traffic.Point> points = store.statistics()

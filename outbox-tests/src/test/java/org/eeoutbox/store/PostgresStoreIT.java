@@ -1,99 +1,18 @@
 package org.eeoutbox.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.Stream;
-import org.eeoutbox.OutboxException;
-import org.eeoutbox.launcher.Database;
-import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.Postgres;
-import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Tables;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
-class PostgresStoreIT extends StoreContract {
+class PostgresStoreIT extends SharedStoreContract {
 
     @Override
-    Database newDatabase() {
-        return Postgres.shared().newDatabase();
-    }
-
-    @Nested
-    class ForReaders extends LogContract {
-        @Override
-        Database newDatabase() {
-            return Postgres.shared().newDatabase();
-        }
-    }
-
-    @Nested
-    class WithRetention extends RetentionContract {
-        @Override
-        Database newDatabase() {
-            return Postgres.shared().newDatabase();
-        }
-    }
-
-    @Nested
-    class ForOperators extends OperatorContract {
-        @Override
-        Database newDatabase() {
-            return Postgres.shared().newDatabase();
-        }
-    }
-
-    @Test
-    void fourNodesStartOnAnEmptyDatabaseAfterOneWasCutOffMidMigration() throws Exception {
-        Database database = newDatabase();
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try (var proxy = new Proxy(Postgres.shared().port());
-                var doomed = new Tables(Postgres.shared().through(proxy, database));
-                var empty = new Tables(database)) {
-            CountDownLatch midway = proxy.before("CREATE TABLE outbox_held", proxy::freeze);
-            Future<Store> killed = threads.submit(() -> Store.open(doomed.pool(), true));
-            midway.await();
-            List<Future<Store>> others = Stream.generate(() -> threads.submit(() -> Store.open(empty.pool(), true)))
-                    .limit(3)
-                    .toList();
-            proxy.cut();
-            assertThatThrownBy(killed::get).hasCauseInstanceOf(OutboxException.class);
-            for (Future<Store> other : others) {
-                assertThat(other.get().isReady()).isTrue();
-            }
-            assertThat(empty.rows("SELECT version, success FROM outbox_schema_history"))
-                    .containsExactly("1 t");
-        } finally {
-            threads.shutdown();
-        }
-    }
-
-    @Test
-    void aNodeThatFreezesWhileHoldingTheHeadLosesIt() throws Exception {
-        Database database = newDatabase();
-        try (var proxy = new Proxy(Postgres.shared().port());
-                var frozen = new Tables(Postgres.shared().through(proxy, database));
-                var direct = new Tables(database)) {
-            Store stuck = Store.open(frozen.pool(), true);
-            CountDownLatch holding = proxy.before("INSERT INTO outbox_lane", proxy::freeze);
-            var pause = CompletableFuture.runAsync(
-                    () -> stuck.topics().setPaused("new", true, new Actor("ann", Tenants.ALL, null)));
-            holding.await();
-            direct.publish("t", "k", 1);
-            Store other = Store.attach(direct.pool());
-            assertThat(other.move(1, 1).events()).isZero();
-            eventually(() -> assertThat(other.move(1, 1).events()).isOne());
-            proxy.restore();
-            assertThatThrownBy(pause::join).hasCauseInstanceOf(OutboxException.class);
-        }
+    DatabaseServer server() {
+        return Postgres.shared();
     }
 
     @Test

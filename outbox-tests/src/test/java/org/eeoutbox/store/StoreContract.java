@@ -245,10 +245,18 @@ abstract class StoreContract extends StoreRig {
     void patientALaneThatOneNodeLeftStalledIsDueForTheOthersFirst() {
         tables.publish("t", "k", 1);
         move();
-        store.lanes().settle(claim(LONG), new Settlement(false, List.of(), 7, new Settlement.Stall("down", Duration.ZERO)));
+        store.lanes()
+                .settle(claim(LONG), new Settlement(false, List.of(), 7, new Settlement.Stall("down", Duration.ZERO)));
         assertThat(store.lanes().due("t", "other")).isPresent();
         eventually(() -> assertThat(store.lanes().due("t", "node")).isPresent());
-        assertThat(store.upkeep().time()).isAfter(store.backlog().status(Tenants.ALL).topics().get(0).stall().since().plusSeconds(1));
+        assertThat(store.upkeep().time())
+                .isAfter(store.backlog()
+                        .status(Tenants.ALL)
+                        .topics()
+                        .get(0)
+                        .stall()
+                        .since()
+                        .plusSeconds(1));
     }
 
     @Test

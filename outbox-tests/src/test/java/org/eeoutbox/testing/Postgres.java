@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.launcher.Database;
 
 /** A real PostgreSQL on loopback, with durable commits. */
-public final class Postgres implements AutoCloseable {
+public final class Postgres implements DatabaseServer, AutoCloseable {
     private static Postgres shared;
 
     private final Path folder = Scratch.folder("postgres");
@@ -66,10 +66,12 @@ public final class Postgres implements AutoCloseable {
         server.close();
     }
 
+    @Override
     public int port() {
         return port;
     }
 
+    @Override
     public Database newDatabase() {
         String name = Scratch.name("db");
         try (Connection connection = server.getPostgresDatabase().getConnection();
@@ -79,12 +81,6 @@ public final class Postgres implements AutoCloseable {
             throw new IllegalStateException(e);
         }
         return new Database("jdbc:postgresql://127.0.0.1:" + port + "/" + name, "postgres", "postgres");
-    }
-
-    /** The same database, reached through a proxy. */
-    public Database through(Proxy proxy, Database database) {
-        return new Database(
-                database.url().replace(":" + port, ":" + proxy.port()), database.user(), database.password());
     }
 
     @Override

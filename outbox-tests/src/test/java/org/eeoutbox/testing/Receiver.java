@@ -1,5 +1,6 @@
 package org.eeoutbox.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
@@ -84,16 +85,22 @@ public final class Receiver implements AutoCloseable {
                 () -> assertThat(events().stream().map(Envelope::id).distinct().count())
                         .isEqualTo(count));
         List<Envelope> events = events();
-        var seen = new HashSet<UUID>();
-        assertRange(events.stream().filter(event -> seen.add(event.id())).toList(), count);
+        assertRange(events, count);
         return events.size() - count;
     }
 
-    private static void assertRange(List<Envelope> events, int count) {
+    /** Leaves out the repeats. */
+    public static List<Envelope> firsts(List<Envelope> events) {
+        var seen = new HashSet<UUID>();
+        return events.stream().filter(event -> seen.add(event.id())).toList();
+    }
+
+    /** The first arrivals are the payloads 1 to {@code count}, rising within each key. */
+    public static void assertRange(List<Envelope> events, int count) {
         var last = new HashMap<String, Integer>();
         var numbers = new HashSet<Integer>();
-        for (Envelope event : events) {
-            int number = Integer.parseInt(event.payload().text());
+        for (Envelope event : firsts(events)) {
+            int number = Integer.parseInt(new String(event.payload().bytes(), UTF_8).strip());
             assertThat(number)
                     .as("payload of key %s", event.key())
                     .isBetween(last.getOrDefault(event.key(), 0) + 1, count);

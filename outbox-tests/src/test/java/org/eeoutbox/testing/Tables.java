@@ -1,5 +1,8 @@
 package org.eeoutbox.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -7,6 +10,9 @@ import java.util.List;
 import java.util.UUID;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.store.Store;
 
 /** A test's own view of a database, and an SQL producer. */
 public final class Tables implements AutoCloseable {
@@ -39,11 +45,21 @@ public final class Tables implements AutoCloseable {
         }
     }
 
-    /** On PostgreSQL, publishes the payloads {@code from} to {@code to}, with the key {@code payload % keys}. */
+    /** Publishes the payloads {@code from} to {@code to}, with the key {@code payload % keys}. */
     public void publishRange(String topic, int from, int to, int keys) {
-        update("""
-                INSERT INTO outbox_pending (topic, event_type, event_key, payload)
-                SELECT ?, 'Test', n % ?, n FROM generate_series(?, ?) n ORDER BY n""", topic, keys, from, to);
+        update(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) SELECT ?, 'Test', n % ?, n FROM "
+                        + numbers(from, to) + " ORDER BY n",
+                topic,
+                keys);
+    }
+
+    /** A table with the one column {@code n}, on PostgreSQL or MariaDB. */
+    public String numbers(int from, int to) {
+        return (pool.getJdbcUrl().startsWith("jdbc:mariadb:")
+                        ? "(SELECT seq AS n FROM seq_%s_to_%s) numbers"
+                        : "generate_series(%s, %s) n")
+                .formatted(from, to);
     }
 
     public void update(String sql, Object... values) {
@@ -78,6 +94,32 @@ public final class Tables implements AutoCloseable {
     public UUID idOf(String payload) {
         return UUID.fromString(rows("SELECT event_id FROM outbox_log WHERE payload = ?", payload)
                 .get(0));
+    }
+
+    public Counts counts() {
+        return Store.attach(pool).backlog().status(Tenants.ALL).total();
+    }
+
+    public void awaitCounts(long waiting, long held, long parked) {
+        eventually(() -> assertThat(counts())
+                .extracting(Counts::waiting, Counts::retrying, Counts::held, Counts::parked)
+                .containsExactly(waiting, 0L, held, parked));
+    }
+
+    public void awaitStall(String topic, int attempts, String reason) {
+        eventually(() -> assertThat(
+                        rows("SELECT stall_reason FROM outbox_lane WHERE topic = ? AND stalls >= ?", topic, attempts))
+                .singleElement()
+                .asString()
+                .containsPattern(reason));
+    }
+
+    /** Everything has been sent, and no event was ever blamed. */
+    public void assertDrainedWithoutBlame() {
+        awaitCounts(0, 0, 0);
+        assertThat(rows("SELECT error FROM outbox_attempt")).isEmpty();
+        assertThat(rows("SELECT stall_reason FROM outbox_lane WHERE stalls > 0"))
+                .isEmpty();
     }
 
     @Override

@@ -8,6 +8,15 @@ import java.sql.SQLException;
 public record Database(String url, String user, String password) {
     private static final int LOGIN_SECONDS = 10;
 
+    /** MariaDB's driver serves MySQL too. */
+    public Database {
+        url = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        // Its data source has no property for this.
+        if (url.startsWith("jdbc:mariadb:") && !url.contains("socketTimeout")) {
+            url += (url.contains("?") ? "&" : "?") + "socketTimeout=30000";
+        }
+    }
+
     /** A file database that writes each commit before it returns, and that only the server closes. */
     public static Database h2(Path folder) {
         if (folder.toString().contains(";")) {
@@ -25,13 +34,20 @@ public record Database(String url, String user, String password) {
         if (url.startsWith("jdbc:postgresql:")) {
             return "postgresql";
         }
-        throw new StartFailure("OUTBOX_DB_URL is not a JDBC URL of PostgreSQL or H2."
-                + " Write it as jdbc:postgresql://host:5432/database");
+        if (url.startsWith("jdbc:mariadb:")) {
+            return "mariadb";
+        }
+        throw new StartFailure("the database " + this + " is not supported. Write OUTBOX_DB_URL as"
+                + " jdbc:postgresql://host:5432/database or jdbc:mariadb://host:3306/database");
     }
 
     /** Its driver's jar, among the launcher's libraries. */
     String driverJar() {
-        return kind().equals("h2") ? "outbox-h2.jar" : kind() + ".jar";
+        return switch (kind()) {
+            case "h2" -> "outbox-h2.jar";
+            case "mariadb" -> "mariadb-java-client.jar";
+            default -> "postgresql.jar";
+        };
     }
 
     /** Finds in a second what the server would report after twenty, at great length. */
@@ -52,6 +68,6 @@ public record Database(String url, String user, String password) {
     /** Leaves out whatever could be a password. */
     @Override
     public String toString() {
-        return url.replaceAll("[?;].*", "").replaceAll("//[^/]*@", "//");
+        return url.replaceAll("[?;].*", "").replaceAll("//[^/]*@", "//").replaceAll(":[^:]*@", ":@");
     }
 }

@@ -75,16 +75,20 @@ public final class Launcher {
             case "wildfly" -> new WildFly(build, folder.resolve("wildfly"), port, "standalone.xml", "");
             default -> new PayaraMicro(build, folder.resolve("payara"), port);
         };
-        Process process = startServer(chosen, database, brokerUrl, password);
+        Process process = startServer(chosen, folder, database, brokerUrl, password);
         chosen.awaitReady(
                 withShop ? List.of("/outbox/health/ready", "/shop/api/payments") : List.of("/outbox/health/ready"));
 
         System.out.println("\nEE Outbox is running. Ctrl-C stops it.\n");
         System.out.println("  Database  " + database);
-        System.out.println("  Broker    " + brokerUrl.replaceAll("[?;][^,)]*", ""));
+        System.out.println(
+                "  Broker    " + (brokerUrl.contains("@") ? "OUTBOX_BROKER_URL" : brokerUrl.replaceAll("[?;].*", "")));
         System.out.println("  Log       " + chosen.log() + "\n");
         if (withShop) {
             System.out.println("  Shop      " + chosen.url() + "/shop/");
+            if (TransportJars.moduleFor(brokerUrl).isPresent()) {
+                System.out.println("            Its consumer reads only from Artemis, so it will ship nothing.");
+            }
         }
         System.out.println("  Console   " + chosen.url() + "/outbox/");
         System.out.println("  Log in as admin, with the password "
@@ -106,7 +110,8 @@ public final class Launcher {
         return broker.start();
     }
 
-    private synchronized Process startServer(Server chosen, Database database, String brokerUrl, String password)
+    private synchronized Process startServer(
+            Server chosen, DataFolder folder, Database database, String brokerUrl, String password)
             throws IOException, InterruptedException {
         var archives = new HashMap<String, Path>();
         archives.put(
@@ -115,6 +120,9 @@ public final class Launcher {
                         .resolve(chosen instanceof PayaraMicro ? "outbox-micro.war" : "outbox.ear"));
         if (withShop) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
+        }
+        for (var archive : archives.entrySet()) {
+            archive.setValue(TransportJars.add(checkout, brokerUrl, archive.getValue(), folder.resolve("archives")));
         }
         var environment = Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password);
         server = chosen;

@@ -50,7 +50,8 @@ public final class WildFly extends Server {
 
         var commands =
                 new StringJoiner("\n", "embed-server --server-config=" + profile + "\n", "\nstop-embedded-server\n");
-        commands.add(resource("wildfly/outbox.cli").replace("=postgresql.jar", "=" + database.driverJar()));
+        String setUp = resource("wildfly/outbox.cli").replace("=postgresql.jar", "=" + database.driverJar());
+        commands.add(database.kind().equals("mariadb") ? setUp.replace("postgres.PostgreSQLE", "mysql.MySQLE") : setUp);
         for (String listener : List.of("https", "management-http")) {
             commands.add("/socket-binding-group=standard-sockets/socket-binding=%s:write-attribute(name=port, value=%s)"
                     .formatted(listener, anyFreePort()));

@@ -1,0 +1,26 @@
+package org.eeoutbox.spi;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** A connection that one thread at a time sends on. */
+public interface BrokerConnection {
+    /**
+     * Sends, and waits for the broker's answer. An exception counts as {@link SendResult.Unavailable}.
+     *
+     * @param inTime for a transport that commits to ask first: a node that has overslept its lease must not
+     */
+    SendResult send(Target target, List<Outgoing> messages, BooleanSupplier inTime) throws Exception;
+
+    /**
+     * Throws unless the destination takes messages, and delivers nothing. It is asked between the attempts that lead to
+     * blaming an event, and need do nothing if {@link SendResult.Failed} is given only for a refused message.
+     */
+    default void probe(Target target) throws Exception {}
+
+    /** Whether it is fit for another send. Must not block. */
+    boolean isOpen();
+
+    /** Closes it soon even if the broker is frozen, and makes a send that hangs on another thread return. */
+    void close();
+}

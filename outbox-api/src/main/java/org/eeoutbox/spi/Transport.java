@@ -1,0 +1,18 @@
+package org.eeoutbox.spi;
+
+/** A way to one broker. Thread-safe. The relay pools its connections, and keeps the deadlines and the order. */
+public interface Transport {
+    /** May block. A failure stalls the topic, with its message as the reason. */
+    BrokerConnection connect() throws Exception;
+
+    /**
+     * Whether the broker stores all messages of a send, in order, or none. If not, the relay never puts two events of one
+     * key into a send, so that the later cannot pass a refused one.
+     */
+    default boolean isAtomic() {
+        return false;
+    }
+
+    /** Called once, when the application stops. */
+    default void close() {}
+}

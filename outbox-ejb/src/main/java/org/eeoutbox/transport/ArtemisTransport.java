@@ -1,0 +1,59 @@
+package org.eeoutbox.transport;
+
+import jakarta.jms.JMSException;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.config.Broker;
+import org.eeoutbox.config.RelaySettings;
+import org.eeoutbox.rules.Text;
+import org.eeoutbox.spi.BrokerConnection;
+
+/** Connects with the bundled Artemis client. Only this class and its session need that client. */
+final class ArtemisTransport implements JmsTransport {
+    private static final int CONFIRMATION_WINDOW_BYTES = 1 << 20;
+
+    private static final int PRODUCER_WINDOW_BYTES = 2 << 20;
+
+    private final ActiveMQConnectionFactory factory;
+
+    ArtemisTransport(Broker broker, RelaySettings settings) {
+        try {
+            factory = new ActiveMQConnectionFactory(broker.url(), broker.user(), broker.password());
+        } catch (RuntimeException e) {
+            // The cause quotes the URL, with any password in it.
+            throw new OutboxException("The Artemis client cannot read the broker URL " + Text.quote(broker.toString())
+                    + "; write tcp://host:port?name=value");
+        }
+        // Bounds connecting and committing; the relay's watchdog ends a send that waits for credit.
+        factory.setCallTimeout(settings.sendTimeout().toMillis());
+        // Without a window the broker does not answer sends, and the client reports each of them as taken.
+        factory.setConfirmationWindowSize(CONFIRMATION_WINDOW_BYTES);
+        // With one, the broker keeps a lost connection's uncommitted messages until this time has passed.
+        factory.setConnectionTTL(settings.lease().toMillis());
+        factory.setClientFailureCheckPeriod(settings.lease().toMillis() / 2);
+        // The default of 64 KiB costs a round trip for every few dozen messages.
+        if (!broker.url().contains("producerWindowSize")) {
+            factory.setProducerWindowSize(PRODUCER_WINDOW_BYTES);
+        }
+        // Lets messages share a write to the socket. The session flushes them itself, long before this time.
+        for (TransportConfiguration connector : factory.getStaticConnectors()) {
+            connector.getParams().put(TransportConstants.BATCH_DELAY, 100);
+        }
+        // The client's global threads would outlive an undeployment.
+        factory.setUseGlobalPools(false);
+        factory.setScheduledThreadPoolMaxSize(1);
+    }
+
+    @Override
+    public BrokerConnection connect() throws JMSException {
+        return new JmsConnection(new ArtemisSession(factory));
+    }
+
+    @Override
+    public void close() {
+        factory.close();
+        ArtemisThreads.endIfUnused();
+    }
+}

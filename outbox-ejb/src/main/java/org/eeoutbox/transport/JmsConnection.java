@@ -1,0 +1,103 @@
+package org.eeoutbox.transport;
+
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.Outgoing;
+import org.eeoutbox.spi.SendResult;
+import org.eeoutbox.spi.Target;
+
+/** Sends in a local JMS transaction, and decides what each of the broker's errors means. */
+final class JmsConnection implements BrokerConnection {
+    private static final Set<String> OVERLOAD = Set.of(
+            "ResourceAllocationException",
+            "ActiveMQAddressFullException",
+            "ActiveMQConnectionTimedOutException",
+            "ActiveMQTransactionTimeoutException");
+    private static final Set<String> REFUSAL = Set.of(
+            "JMSSecurityException",
+            "InvalidDestinationException",
+            "ActiveMQSecurityException",
+            "ActiveMQNonExistentQueueException",
+            "ActiveMQAddressDoesNotExistException");
+
+    private final BrokerSession session;
+    private volatile boolean spoilt;
+
+    JmsConnection(BrokerSession session) {
+        this.session = session;
+    }
+
+    @Override
+    public SendResult send(Target target, List<Outgoing> messages, BooleanSupplier inTime) throws JMSException {
+        Destination destination = destination(target, inTime);
+        try {
+            session.send(destination, messages, target.groupBy());
+            if (!inTime.getAsBoolean()) {
+                throw new JMSException("The send was given up");
+            }
+            session.commit();
+            return new SendResult.Accepted();
+        } catch (JMSException | RuntimeException e) {
+            SendResult result = classify(e);
+            // A refused duplicate has rolled back cleanly; after anything else the session's state is unknown.
+            if (!(result instanceof SendResult.Duplicate)) {
+                giveUp(inTime);
+            }
+            return result;
+        }
+    }
+
+    private Destination destination(Target target, BooleanSupplier inTime) throws JMSException {
+        try {
+            return session.destination(target);
+        } catch (JMSException | RuntimeException e) {
+            giveUp(inTime);
+            throw e;
+        }
+    }
+
+    private void giveUp(BooleanSupplier inTime) {
+        spoilt = true;
+        if (inTime.getAsBoolean()) {
+            session.close();
+        }
+    }
+
+    private static SendResult classify(Exception error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            // By name, since a server's factory has its own copy of Artemis's classes.
+            String name = cause.getClass().getSimpleName();
+            if (name.equals("ActiveMQDuplicateIdException")) {
+                return new SendResult.Duplicate();
+            }
+            if (OVERLOAD.contains(name) || REFUSAL.contains(name)) {
+                return new SendResult.Unavailable(error, OVERLOAD.contains(name));
+            }
+        }
+        return new SendResult.Failed(error);
+    }
+
+    @Override
+    public void probe(Target target) throws JMSException {
+        try {
+            session.sendAndRollBack(session.destination(target));
+        } catch (JMSException | RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean isOpen() {
+        return !spoilt && session.isOpen();
+    }
+
+    @Override
+    public void close() {
+        session.sever();
+    }
+}

@@ -1,0 +1,16 @@
+package org.eeoutbox.transport;
+
+import java.util.function.BooleanSupplier;
+import org.eeoutbox.config.Route;
+
+/** The relay's way to one broker. Thread-safe. */
+public interface Links {
+    /**
+     * Returns a link for one batch, without blocking: it connects when it first sends.
+     *
+     * @param inTime asked before each send and commit; a node that has overslept its lease must not send
+     */
+    Link open(Route route, BooleanSupplier inTime);
+
+    void close();
+}

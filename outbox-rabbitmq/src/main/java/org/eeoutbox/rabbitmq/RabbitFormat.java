@@ -1,0 +1,35 @@
+package org.eeoutbox.rabbitmq;
+
+import com.rabbitmq.client.AMQP;
+import java.util.Date;
+import java.util.HashMap;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.spi.Attributes;
+
+/** An event's properties in RabbitMQ. Its headers have the names of the JMS wire format. */
+final class RabbitFormat {
+    private static final String PREFIX = "cloudEvents_";
+    private static final int PERSISTENT = 2;
+
+    private RabbitFormat() {}
+
+    static AMQP.BasicProperties properties(Envelope event) {
+        var headers = new HashMap<>(event.headers());
+        headers.remove(Envelope.CORRELATION_ID);
+        Attributes.of(event, (name, value) -> headers.put(PREFIX + name, value));
+        return new AMQP.BasicProperties.Builder()
+                .deliveryMode(PERSISTENT)
+                .messageId(event.id().toString())
+                .type(event.type())
+                .contentType(event.payload().contentType())
+                .correlationId(event.correlationId())
+                .timestamp(Date.from(event.time()))
+                .headers(headers)
+                .build();
+    }
+
+    /** Tells the messages of one send apart, which an id may not. */
+    static String sequence(AMQP.BasicProperties properties) {
+        return String.valueOf(properties.getHeaders().get(PREFIX + "sequence"));
+    }
+}

@@ -1,0 +1,16 @@
+package org.eeoutbox.testing;
+
+import org.eeoutbox.launcher.Database;
+
+/** A real database server on loopback. */
+public interface DatabaseServer {
+    int port();
+
+    Database newDatabase();
+
+    /** The same database, reached through a proxy. */
+    default Database through(Proxy proxy, Database database) {
+        return new Database(
+                database.url().replace(":" + port(), ":" + proxy.port()), database.user(), database.password());
+    }
+}

@@ -1,0 +1,86 @@
+package org.eeoutbox.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.eeoutbox.launcher.Database;
+
+/** A real MariaDB with durable commits and awkward defaults: latin1, a collation that ignores case, REPEATABLE READ and a zone of its own. */
+public final class MariaDb implements DatabaseServer {
+    private static MariaDb shared;
+
+    private final int port = Scratch.port();
+
+    private MariaDb() throws IOException, InterruptedException {
+        Path folder = Scratch.folder("mariadb");
+        List<String> common = List.of(
+                "--no-defaults",
+                "--datadir=" + folder.resolve("data"),
+                "--user=" + System.getProperty("user.name"),
+                "--innodb-log-file-size=256M");
+        Processes.run(new ProcessBuilder(
+                command("mariadb-install-db", common, "--auth-root-authentication-method=normal", "--skip-test-db")));
+        new Daemon(
+                        folder.resolve("server.log"),
+                        Map.of(),
+                        command(
+                                Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd",
+                                common,
+                                "--bind-address=127.0.0.1",
+                                "--port=" + port,
+                                "--socket=socket",
+                                "--innodb-buffer-pool-size=512M",
+                                "--max-connections=400",
+                                "--max-connect-errors=100000",
+                                "--character-set-server=latin1",
+                                "--collation-server=latin1_swedish_ci",
+                                "--transaction-isolation=REPEATABLE-READ",
+                                "--default-time-zone=+09:00",
+                                "--sql-mode=TRADITIONAL,ONLY_FULL_GROUP_BY"))
+                .await("ready for connections");
+    }
+
+    private static List<String> command(String program, List<String> common, String... more) {
+        return Stream.of(List.of(program), common, List.of(more))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** One server for all tests. It stops with the JVM. */
+    public static synchronized MariaDb shared() {
+        if (shared == null) {
+            try {
+                shared = new MariaDb();
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException("MariaDB did not start; see docs/testing.md", e);
+            }
+        }
+        return shared;
+    }
+
+    @Override
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public Database newDatabase() {
+        String server = "jdbc:mariadb://127.0.0.1:" + port + "/";
+        String name = Scratch.name("db");
+        try (Connection connection = DriverManager.getConnection(server, "root", "");
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE DATABASE " + name);
+            statement.execute("GRANT ALL ON *.* TO tests@localhost IDENTIFIED BY 'tests' WITH GRANT OPTION");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return new Database(server + name, "tests", "tests");
+    }
+}

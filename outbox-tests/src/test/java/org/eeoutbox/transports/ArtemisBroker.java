@@ -1,0 +1,91 @@
+package org.eeoutbox.transports;
+
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.qpid.jms.JmsConnectionFactory;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.testing.BrokerProcess;
+import org.eeoutbox.testing.Proxy;
+
+/** Artemis, through its own protocol or through AMQP 1.0. */
+final class ArtemisBroker implements TestBroker {
+    private final BrokerProcess process = new BrokerProcess();
+    private final boolean amqp;
+    private final Proxy link;
+
+    ArtemisBroker(boolean amqp) {
+        this.amqp = amqp;
+        link = new Proxy(amqp ? process.amqpPort : process.port);
+    }
+
+    @Override
+    public void start() {
+        process.start();
+    }
+
+    @Override
+    public void kill() {
+        process.kill();
+    }
+
+    @Override
+    public Proxy link() {
+        return link;
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return Map.of("url", (amqp ? "amqp10" : "tcp") + "://127.0.0.1:" + link.port());
+    }
+
+    @Override
+    public void create(String queue) throws Exception {
+        try (var locator = ActiveMQClient.createServerLocator(process.url());
+                var session = locator.createSessionFactory().createSession()) {
+            session.createAddress(SimpleString.of(queue), RoutingType.ANYCAST, false);
+            session.createQueue(QueueConfiguration.of(queue).setRoutingType(RoutingType.ANYCAST));
+        }
+    }
+
+    @Override
+    public List<Envelope> read(String queue) throws JMSException {
+        return read(queue, Envelope::of);
+    }
+
+    interface Reader<T> {
+        T read(Message message) throws JMSException;
+    }
+
+    <T> List<T> read(String name, Reader<T> reader) throws JMSException {
+        ConnectionFactory factory = amqp
+                ? new JmsConnectionFactory("amqp://127.0.0.1:" + process.amqpPort)
+                : new ActiveMQConnectionFactory(process.url());
+        try (Connection connection = factory.createConnection()) {
+            Session session = connection.createSession(Session.DUPS_OK_ACKNOWLEDGE);
+            Queue queue = session.createQueue(name);
+            Message end = session.createMessage();
+            end.setJMSType("end");
+            session.createProducer(queue).send(end);
+            MessageConsumer consumer = session.createConsumer(queue);
+            connection.start();
+            var all = new ArrayList<T>();
+            for (Message message; !"end".equals((message = consumer.receive(60_000)).getJMSType()); ) {
+                all.add(reader.read(message));
+            }
+            return all;
+        }
+    }
+}

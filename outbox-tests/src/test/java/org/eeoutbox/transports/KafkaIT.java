@@ -1,0 +1,47 @@
+package org.eeoutbox.transports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class KafkaIT extends TransportContract<KafkaBroker> {
+    @Override
+    KafkaBroker newBroker() throws IOException {
+        return new KafkaBroker();
+    }
+
+    @Test
+    void patientAWrongPasswordStallsTheTopic() throws Exception {
+        tables.publish(topic, "k", 1);
+        node("broker.password=wrong");
+        tables.awaitStall(topic, 2, "Authentication failed");
+        stopNodes();
+        node();
+        tables.assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void containedARecordThatSpoilsItsWholeBatchIsTheOnlyOneParked() throws Exception {
+        String compacted = Scratch.name("compacted");
+        broker.create(compacted, Map.of("cleanup.policy", "compact", "max.message.bytes", "4000"));
+        tables.publishRange(compacted, 1, 100, 1000);
+        tables.publish(compacted, null, 0);
+        tables.publish(compacted, "large", "\"" + "x".repeat(5000) + "\"");
+        tables.publishRange(compacted, 101, 200, 1000);
+        node("retry.attempts=1");
+        tables.awaitCounts(0, 0, 2);
+        assertThat(tables.rows("SELECT log_position FROM outbox_attempt ORDER BY 1"))
+                .containsExactly("101", "102");
+        List<Envelope> events = broker.read(compacted);
+        assertThat(events.size()).isEqualTo(200);
+        Receiver.assertRange(events, 200);
+    }
+}

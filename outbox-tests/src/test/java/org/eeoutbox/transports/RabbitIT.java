@@ -1,0 +1,133 @@
+package org.eeoutbox.transports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import com.rabbitmq.client.GetResponse;
+import java.io.InputStream;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class RabbitIT extends TransportContract<RabbitBroker> {
+    @Override
+    RabbitBroker newBroker() throws Exception {
+        return new RabbitBroker();
+    }
+
+    @Test
+    void orderedByKeyThroughAQueueThatKeepsFillingUp() throws Exception {
+        String small = Scratch.name("small");
+        broker.onChannel(channel -> channel.queueDeclare(
+                small, true, false, false, Map.of("x-max-length", 25, "x-overflow", "reject-publish")));
+        tables.publishRange(small, 1, 80, 10);
+        node();
+        tables.awaitStall(small, 1, "queue is full");
+        var events = new ArrayList<Envelope>();
+        broker.onChannel(channel -> {
+            eventually(() -> {
+                GetResponse next = channel.basicGet(small, true);
+                if (next != null) {
+                    events.add(RabbitBroker.envelope(next.getProps(), next.getBody()));
+                }
+                assertThat(Receiver.firsts(events).size()).isEqualTo(80);
+            });
+            return null;
+        });
+        Receiver.assertRange(events, 80);
+        tables.assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void patientWhileRabbitMqBlocksPublishersAndOpensNoMoreConnections() throws Exception {
+        broker.control("set_vm_memory_high_watermark", "0");
+        try {
+            tables.publishRange(topic, 1, 50, 5);
+            node();
+            tables.awaitStall(topic, 1, "blocks publishers: low on memory");
+            int connections = broker.link().attempts();
+            tables.awaitStall(topic, 3, "blocks publishers");
+            assertThat(broker.link().attempts()).isEqualTo(connections);
+        } finally {
+            broker.control("set_vm_memory_high_watermark", "0.4");
+        }
+        tables.assertDrainedWithoutBlame();
+        Receiver.assertRange(broker.read(topic), 50);
+    }
+
+    @Test
+    void neverLostAMessageThatAnExchangeCannotRouteIsNotCountedAsSent() throws Exception {
+        tables.publishRange("orders", 1, 10, 2);
+        node("route.orders.destination=topic:events");
+        tables.awaitStall("orders", 1, "no exchange 'events'");
+        broker.onChannel(channel -> channel.exchangeDeclare("events", "topic", true));
+        tables.awaitStall("orders", 1, "no queue bound for the type Test");
+        assertThat(tables.number("SELECT sent FROM outbox_lane WHERE topic = 'orders'"))
+                .isZero();
+        broker.onChannel(channel -> channel.queueBind(topic, "events", "Test"));
+        tables.assertDrainedWithoutBlame();
+        Receiver.assertRange(broker.read(topic), 10);
+    }
+
+    @Test
+    void containedATypeThatTheProtocolCannotCarryIsParked() throws Exception {
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, payload) VALUES (?, ?, '0')", topic, "支".repeat(100));
+        tables.publishRange(topic, 1, 5, 5);
+        node("retry.attempts=1");
+        tables.awaitCounts(0, 0, 1);
+        Receiver.assertRange(broker.read(topic), 5);
+    }
+
+    @Test
+    void tlsNeedsATrustedCertificateForThatHostAndALoginMayBeInTheUrl() throws Exception {
+        tables.publish(topic, "k", 1);
+        String url = "broker.url=AMQPS://relay:%s@%s:" + broker.tlsPort + "/";
+        SSLContext before = SSLContext.getDefault();
+        try {
+            stallsWith(url.formatted("x", "localhost"), "PKIX");
+            SSLContext.setDefault(trustingTheBroker());
+            stallsWith(url.formatted("x", "127.0.0.1"), "subject alternative names");
+            stallsWith(url.formatted("x", "localhost"), "ACCESS_REFUSED");
+            node(
+                    url.formatted(URLEncoder.encode(RabbitBroker.PASSWORD, UTF_8), "localhost"),
+                    "broker.user=",
+                    "broker.password=");
+            tables.assertDrainedWithoutBlame();
+        } finally {
+            SSLContext.setDefault(before);
+        }
+    }
+
+    private void stallsWith(String url, String reason) throws Exception {
+        node(url, "broker.user=", "broker.password=");
+        tables.awaitStall(topic, 1, reason);
+        stopNodes();
+    }
+
+    private SSLContext trustingTheBroker() throws Exception {
+        var trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+        trusted.load(null, null);
+        try (InputStream pem = Files.newInputStream(broker.folder.resolve("cert.pem"))) {
+            trusted.setCertificateEntry(
+                    "broker", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+        }
+        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        managers.init(trusted);
+        var context = SSLContext.getInstance("TLS");
+        context.init(null, managers.getTrustManagers(), null);
+        return context;
+    }
+}

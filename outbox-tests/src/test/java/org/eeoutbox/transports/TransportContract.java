@@ -1,0 +1,186 @@
+package org.eeoutbox.transports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.Payload;
+import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.junit.jupiter.api.Test;
+
+/** What every transport must do with a real broker. The relay decides the results; the broker's own client reads them. */
+abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
+    private static final String BYTES =
+            "INSERT INTO outbox_pending (topic, event_type, event_key, content_type, headers, payload_bytes) VALUES (?, 'Test', ?, 'image/png', ?, ?)";
+
+    @Test
+    void orderedByKeyAndOnceWithoutAFault() throws Exception {
+        tables.publishRange(topic, 1, 3000, 50);
+        tables.publishRange(topic, 3001, 3200, 1);
+        node();
+        node();
+        tables.assertDrainedWithoutBlame();
+        List<Envelope> events = broker.read(topic);
+        assertThat(events.size()).isEqualTo(3200);
+        Receiver.assertRange(events, 3200);
+    }
+
+    @Test
+    void neverLostWhatWasAcceptedSurvivesAKillAndTheOutageBlamesNoEvent() throws Exception {
+        broker.awaitQueuesSaved();
+        node(SHORT_DEADLINE);
+        tables.publishRange(topic, 1, 500, 70);
+        tables.assertDrainedWithoutBlame();
+        broker.kill();
+        try {
+            tables.publishRange(topic, 501, 1000, 70);
+            tables.awaitStall(topic, 2, ".");
+        } finally {
+            broker.start();
+        }
+        tables.assertDrainedWithoutBlame();
+        Receiver.assertRange(broker.read(topic), 1000);
+    }
+
+    @Test
+    void patientAMissingDestinationStallsOnlyItsTopic() throws Exception {
+        String missing = Scratch.name("strict.missing");
+        tables.publishRange(missing, 1, 20, 3);
+        node(SHORT_DEADLINE);
+        tables.awaitStall(missing, 2, missing);
+        tables.publishRange(topic, 1, 5, 1);
+        tables.awaitCounts(20, 0, 0);
+        broker.create(missing);
+        tables.assertDrainedWithoutBlame();
+        Receiver.assertRange(broker.read(missing), 20);
+    }
+
+    @Test
+    void containedALaterEventNeverPassesARefusedOneOfItsKey() throws Exception {
+        tables.publish(topic, "a", 1);
+        tables.publish(topic, "b", 2);
+        tables.update(BYTES, topic, "a", "{\"refuse\": true}", new byte[6 << 20]);
+        tables.publish(topic, "a", 3);
+        tables.publish(topic, "b", 4);
+        tables.publish(topic, null, 5);
+        node("payload.max-size=8MiB", "relay.batch-size=16MiB", "retry.attempts=1");
+        tables.awaitCounts(0, 1, 1);
+        assertThat(tables.rows("SELECT log_position, state FROM outbox_held ORDER BY 1"))
+                .containsExactly("3 PARKED", "4 HELD");
+        List<Envelope> before = Receiver.firsts(broker.read(topic));
+        assertThat(before).hasSize(4);
+        assertThat(payloadsOf("a", before)).containsExactly("1");
+        assertThat(payloadsOf("b", before)).containsExactly("2", "4");
+
+        store.actions().discard(ParkedFilter.ALL, 0, ANN);
+        tables.awaitCounts(0, 0, 0);
+        assertThat(payloadsOf("a", broker.read(topic))).endsWith("3");
+    }
+
+    @Test
+    void atLeastOnceAnUnknownResultIsSentAgainUnderTheSameId() throws Exception {
+        node(SHORT_DEADLINE);
+        tables.publishRange(topic, 1, 1, 1);
+        tables.assertDrainedWithoutBlame();
+        CountDownLatch sent = broker.link().before("/sql", broker.link()::freezeReplies);
+        tables.publishRange(topic, 2, 60, 7);
+        sent.await();
+        eventually(() ->
+                assertThat(tables.number("SELECT stalls FROM outbox_lane")).isPositive());
+        assertThat(tables.number("SELECT cursor_position FROM outbox_lane")).isOne();
+        broker.link().drop();
+        broker.link().restore();
+        tables.assertDrainedWithoutBlame();
+        Receiver.assertRange(broker.read(topic), 60);
+    }
+
+    @Test
+    void patientASendThatIsStuckInAWriteEndsAtItsDeadline() throws Exception {
+        node(SHORT_DEADLINE, "relay.batch-size=32MiB", "relay.lease=1h");
+        tables.publish(topic, "k", 1);
+        tables.assertDrainedWithoutBlame();
+        broker.link().before("/sql", broker.link()::freeze);
+        // More than the sockets can hold.
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, content_type, payload) SELECT ?, 'Test', 'text/plain', repeat('x', 1000000) FROM generate_series(1, 16)",
+                topic);
+        tables.awaitStall(topic, 2, ".");
+        broker.link().drop();
+        broker.link().restore();
+        tables.assertDrainedWithoutBlame();
+        assertThat(Receiver.firsts(broker.read(topic))).hasSize(17);
+    }
+
+    @Test
+    void atLeastOnceOneKeyOnASlowLinkOutlastsTheDeadlineWithoutRepeats() throws Exception {
+        node("relay.send-timeout=6s");
+        tables.publishRange(topic, 1, 1, 1);
+        tables.assertDrainedWithoutBlame();
+        broker.link().delay(Duration.ofMillis(40));
+        tables.publishRange(topic, 2, 90, 1);
+        tables.assertDrainedWithoutBlame();
+        assertThat(payloadsOf("0", broker.read(topic)))
+                .isEqualTo(
+                        IntStream.rangeClosed(1, 90).mapToObj(String::valueOf).toList());
+    }
+
+    @Test
+    void attributesHeadersAndPayloadsArriveUnchanged() throws Exception {
+        String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        String key = "支 😀".repeat(50);
+        tables.update("""
+                INSERT INTO outbox_pending (topic, event_type, event_key, tenant, payload_version, traceparent, headers, payload)
+                VALUES (?, 'Paid', ?, 'acme', '2', ?, '{"note": "é😀", "n": 7, "big": 5000000000, "x": 1.5, "ok": true, "JMSCorrelationID": "c1"}', ?)""", topic, key, trace, " {\"a\": \"支払い😀\"}\r\n");
+        var large = new byte[4 << 20];
+        new Random(1).nextBytes(large);
+        tables.update(BYTES, topic, key, null, large);
+        tables.update(BYTES, topic, key, null, new byte[0]);
+        node();
+        tables.assertDrainedWithoutBlame();
+
+        List<Envelope> events = broker.read(topic);
+        assertThat(events).extracting(Envelope::position).containsExactly(1L, 2L, 3L);
+        Envelope first = events.get(0);
+        assertThat(List.of(
+                        first.type(),
+                        first.source(),
+                        first.key(),
+                        first.tenant(),
+                        first.payloadVersion(),
+                        first.traceparent(),
+                        first.payload().contentType()))
+                .containsExactly("Paid", "/sql", key, "acme", "2", trace, Payload.JSON);
+        assertThat(tables.rows(
+                        "SELECT log_position FROM outbox_log WHERE event_id = ? AND created_at = ?",
+                        first.id(),
+                        first.time().atOffset(ZoneOffset.UTC)))
+                .containsExactly("1");
+        assertThat(new TreeMap<>(first.headers()))
+                .hasToString("{JMSCorrelationID=c1, big=5000000000, n=7, note=é😀, ok=true, x=1.5}");
+        assertThat(new String(first.payload().bytes(), UTF_8)).isEqualTo(" {\"a\": \"支払い😀\"}\r\n");
+        assertThat(events.get(1).payload()).isEqualTo(Payload.of(large, "image/png"));
+        assertThat(events.get(2).payload().bytes()).isEmpty();
+    }
+
+    @Test
+    void eventsThatAProducerGaveOneIdAllArrive() throws Exception {
+        tables.update(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, payload) SELECT ?, ?, 'Test', n FROM generate_series(1, 20) n",
+                UUID.randomUUID(),
+                topic);
+        node();
+        tables.assertDrainedWithoutBlame();
+        assertThat(payloadsOf(null, broker.read(topic))).hasSize(20).doesNotHaveDuplicates();
+    }
+}
