@@ -99,6 +99,12 @@
       <version>${artemis.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>9.7.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- These two only put the archives earlier in the build. -->
     <dependency>
       <groupId>org.eeoutbox</groupId>

@@ -4,7 +4,7 @@ CREATE TABLE IF NOT EXISTS shop_payment (
     quantity        INTEGER NOT NULL,
     captured_millis BIGINT NOT NULL
 );
-CREATE INDEX IF NOT EXISTS shop_payment_time ON shop_payment (captured_millis DESC);
+CREATE INDEX shop_payment_time ON shop_payment (captured_millis DESC);
 
 CREATE TABLE IF NOT EXISTS shop_shipment (
     id           SERIAL PRIMARY KEY,

@@ -70,7 +70,7 @@ final class Delivery {
                 }
                 SendResult result = round.resultOf(ready.message());
                 if (result instanceof SendResult.Unavailable unavailable) {
-                    return stalled(outcomes, unavailable);
+                    return stalled(outcomes, unavailable, round);
                 }
                 outcomes.add(
                         result instanceof SendResult.Failed failed
@@ -108,11 +108,12 @@ final class Delivery {
                 entry, Failure.of(error), retry ? node.relay().retry().after(attempts, node.random()) : null);
     }
 
-    private Settlement stalled(List<Outcome> outcomes, SendResult.Unavailable unavailable) {
+    private Settlement stalled(List<Outcome> outcomes, SendResult.Unavailable unavailable, Round round) {
         var stall = new Settlement.Stall(
                 Failure.of(unavailable.error()).summary(),
                 node.relay().stall().after(lane.stalls() + 1, node.random()));
-        int limit = unavailable.trySmaller() ? Math.max(1, events.size() / 2) : batchLimit();
+        // What was stored after the event that stalls is sent again, and must not be at each further attempt.
+        int limit = round.isAhead() ? 1 : unavailable.trySmaller() ? Math.max(1, events.size() / 2) : batchLimit();
         return new Settlement(kind == Kind.FROM_HELD, outcomes, limit, stall);
     }
 

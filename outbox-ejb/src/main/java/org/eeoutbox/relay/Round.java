@@ -40,10 +40,15 @@ final class Round {
     /** To be called for each message in turn, but for those that wait behind a blamed one. */
     SendResult resultOf(Outgoing message) {
         left--;
-        if (stored.contains(message.duplicateId())) {
+        if (stored.remove(message.duplicateId())) {
             return new SendResult.Accepted();
         }
         return singly ? attempt(List.of(message)) : together;
+    }
+
+    /** Whether the broker has stored a message whose result has not been asked for. */
+    boolean isAhead() {
+        return !stored.isEmpty();
     }
 
     /** Returns Failed only if these messages fail again and again while the destination takes others. */

@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Runs a statement, in a test or in its application. */
@@ -17,17 +18,18 @@ public final class Rows {
 
     /** Returns each row as its columns joined by spaces. */
     public static List<String> of(Connection connection, String sql, Object... values) throws SQLException {
-        // MariaDB has no type for a time with its zone.
-        boolean inUtc = Stream.of(values).anyMatch(OffsetDateTime.class::isInstance)
-                && connection.getMetaData().getDatabaseProductName().equals("MariaDB");
-        try (PreparedStatement statement =
-                connection.prepareStatement((inUtc ? "SET STATEMENT time_zone = '+00:00' FOR " : "") + sql)) {
+        // MariaDB and MySQL have no type for a time with its zone.
+        if (Stream.of(values).anyMatch(OffsetDateTime.class::isInstance) && isMySql(connection)) {
+            of(connection, "SET time_zone = '+00:00'");
+            List<String> rows =
+                    of(connection, sql, Stream.of(values).map(Rows::inUtc).toArray());
+            of(connection, "SET time_zone = DEFAULT");
+            return rows;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < values.length; i++) {
                 statement.setObject(
-                        i + 1,
-                        inUtc && values[i] instanceof OffsetDateTime time
-                                ? LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC)
-                                : values[i]);
+                        i + 1, values[i] instanceof UUID id && isMySql(connection) ? id.toString() : values[i]);
             }
             var rows = new ArrayList<String>();
             ResultSet result = statement.execute() ? statement.getResultSet() : null;
@@ -40,5 +42,13 @@ public final class Rows {
             }
             return rows;
         }
+    }
+
+    private static boolean isMySql(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName().matches("MariaDB|MySQL");
+    }
+
+    private static Object inUtc(Object value) {
+        return value instanceof OffsetDateTime time ? LocalDateTime.ofInstant(time.toInstant(), ZoneOffset.UTC) : value;
     }
 }

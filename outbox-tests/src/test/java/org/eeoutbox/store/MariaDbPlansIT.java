@@ -23,8 +23,11 @@ class MariaDbPlansIT extends QueryPlans {
 
     @Override
     long rowsRead() {
-        return tables.number("""
-                SELECT CAST(SUM(variable_value) AS SIGNED) FROM information_schema.session_status
-                 WHERE variable_name LIKE 'HANDLER_READ%' OR variable_name = 'HANDLER_ICP_ATTEMPTS'""");
+        return tables
+                .rows(
+                        "SHOW SESSION STATUS WHERE variable_name LIKE 'Handler_read%' OR variable_name = 'Handler_icp_attempts'")
+                .stream()
+                .mapToLong(row -> Long.parseLong(row.split(" ")[1]))
+                .sum();
     }
 }

@@ -32,21 +32,21 @@ class MariaDbStoreIT extends SharedStoreContract {
     }
 
     @Test
-    void aProducersDueTimeIsInItsOwnZoneAndNoSqlModeCutsAValue() {
+    void aProducersDueTimeIsInItsOwnZoneAndNoSqlModeCutsAValue() throws SQLException {
         String insert = "INSERT INTO outbox_pending (topic, event_type, event_key, due_at) VALUES ('t', 'T', ?, %s)";
-        for (String zone : List.of("-11:00", "+13:00")) {
-            for (String offset : List.of("-", "+")) {
-                tables.update(
-                        "SET STATEMENT time_zone = '" + zone + "' FOR "
-                                + insert.formatted("NOW() " + offset + " INTERVAL 10 MINUTE"),
-                        offset);
+        try (Connection producer = tables.begin("SET sql_mode = ''")) {
+            for (String zone : List.of("-11:00", "+13:00")) {
+                Rows.of(producer, "SET time_zone = ?", zone);
+                for (String offset : List.of("-", "+")) {
+                    Rows.of(producer, insert.formatted("NOW() " + offset + " INTERVAL 10 MINUTE"), offset);
+                }
             }
+            assertThatThrownBy(() -> Rows.of(producer, insert.formatted("NULL"), "k".repeat(300)))
+                    .hasMessageContaining("event_key");
+            assertThatThrownBy(() -> Rows.of(producer, insert.formatted("'2200-01-01'"), "k"))
+                    .hasMessageContaining("due_at");
+            producer.commit();
         }
-        String lax = "SET STATEMENT sql_mode = '' FOR ";
-        assertThatThrownBy(() -> tables.update(lax + insert.formatted("NULL"), "k".repeat(300)))
-                .hasMessageContaining("event_key");
-        assertThatThrownBy(() -> tables.update(lax + insert.formatted("'2200-01-01'"), "k"))
-                .hasMessageContaining("due_at");
         move();
         assertThat(tables.rows("SELECT event_key FROM outbox_log")).containsExactly("-", "-");
     }
@@ -55,7 +55,8 @@ class MariaDbStoreIT extends SharedStoreContract {
     void ourSessionSettingsAreUndone() {
         tables.pool().setMaximumPoolSize(1);
         tables.pool().getHikariPoolMXBean().softEvictConnections();
-        String settings = "SELECT @@wait_timeout, @@net_write_timeout, @@tx_isolation";
+        String settings = "SELECT @@wait_timeout, @@net_write_timeout, "
+                + (MariaDb.MYSQLD == null ? "@@tx_isolation" : "@@transaction_isolation");
         List<String> before = tables.rows(settings);
         parkFirstOfThree();
         assertThatThrownBy(() -> store.log().read(Scope.ALL, 99, 1, 1)).hasMessageContaining("past the log's last");
@@ -107,7 +108,8 @@ class MariaDbStoreIT extends SharedStoreContract {
     }
 
     private Object writeWithoutWaiting() throws SQLException {
-        String atOnce = "SET STATEMENT innodb_lock_wait_timeout = 0 FOR ";
+        // MySQL has no way to refuse a short wait.
+        String atOnce = MariaDb.MYSQLD == null ? "SET STATEMENT innodb_lock_wait_timeout = 0 FOR " : "";
         for (int i = 0; i < 40; i++) {
             UUID id = UUID.randomUUID();
             try (Connection business = tables.begin("SELECT 1 FROM outbox_head")) {

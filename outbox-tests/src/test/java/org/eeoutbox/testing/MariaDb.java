@@ -12,8 +12,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.eeoutbox.launcher.Database;
 
-/** A real MariaDB with durable commits and awkward defaults: latin1, a collation that ignores case, REPEATABLE READ and a zone of its own. */
+/**
+ * A real MariaDB with durable commits and awkward defaults: latin1, a collation that ignores case, REPEATABLE READ and a zone of its own.
+ * If the variable {@code MYSQLD} names MySQL's server, it is that, through MySQL's driver.
+ */
 public final class MariaDb implements DatabaseServer {
+    public static final String MYSQLD = System.getenv("MYSQLD");
+
     private static MariaDb shared;
 
     private final int port = Scratch.port();
@@ -21,18 +26,23 @@ public final class MariaDb implements DatabaseServer {
     private MariaDb() throws IOException, InterruptedException {
         Path folder = Scratch.folder("mariadb");
         List<String> common = List.of(
-                "--no-defaults",
-                "--datadir=" + folder.resolve("data"),
-                "--user=" + System.getProperty("user.name"),
-                "--innodb-log-file-size=256M");
+                "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
+        String mariadbd = Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd";
         Processes.run(new ProcessBuilder(
-                command("mariadb-install-db", common, "--auth-root-authentication-method=normal", "--skip-test-db")));
+                MYSQLD == null
+                        ? command(
+                                "mariadb-install-db",
+                                common,
+                                "--auth-root-authentication-method=normal",
+                                "--skip-test-db")
+                        : command(MYSQLD, common, "--initialize-insecure")));
         new Daemon(
                         folder.resolve("server.log"),
                         Map.of(),
                         command(
-                                Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd",
+                                MYSQLD == null ? mariadbd : MYSQLD,
                                 common,
+                                MYSQLD == null ? "--innodb-log-file-size=256M" : "--mysqlx=OFF",
                                 "--bind-address=127.0.0.1",
                                 "--port=" + port,
                                 "--socket=socket",
@@ -72,12 +82,13 @@ public final class MariaDb implements DatabaseServer {
 
     @Override
     public Database newDatabase() {
-        String server = "jdbc:mariadb://127.0.0.1:" + port + "/";
+        String server = (MYSQLD == null ? "jdbc:mariadb" : "jdbc:mysql") + "://127.0.0.1:" + port + "/";
         String name = Scratch.name("db");
         try (Connection connection = DriverManager.getConnection(server, "root", "");
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE DATABASE " + name);
-            statement.execute("GRANT ALL ON *.* TO tests@localhost IDENTIFIED BY 'tests' WITH GRANT OPTION");
+            statement.execute("CREATE USER IF NOT EXISTS tests@localhost IDENTIFIED BY 'tests'");
+            statement.execute("GRANT ALL ON *.* TO tests@localhost WITH GRANT OPTION");
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -56,10 +56,10 @@ public final class Tables implements AutoCloseable {
 
     /** A table with the one column {@code n}, on PostgreSQL or MariaDB. */
     public String numbers(int from, int to) {
-        return (pool.getJdbcUrl().startsWith("jdbc:mariadb:")
-                        ? "(SELECT seq AS n FROM seq_%s_to_%s) numbers"
-                        : "generate_series(%s, %s) n")
-                .formatted(from, to);
+        return pool.getJdbcUrl().startsWith("jdbc:postgresql:")
+                ? "generate_series(%s, %s) n".formatted(from, to)
+                : "(SELECT i + %s AS n FROM JSON_TABLE(CONCAT('[0', REPEAT(',0', %s), ']'), '$[*]' COLUMNS (i FOR ORDINALITY)) j) numbers"
+                        .formatted(from - 1, to - from);
     }
 
     public void update(String sql, Object... values) {

@@ -82,6 +82,18 @@ class RabbitIT extends TransportContract<RabbitBroker> {
     }
 
     @Test
+    void atLeastOnceEventsAfterAnUnroutableOneAreRepeatedOnceAndNotAtEachAttempt() throws Exception {
+        broker.onChannel(channel -> channel.queueBind(topic, "amq.direct", "Test"));
+        tables.update("INSERT INTO outbox_pending (topic, event_type, payload) VALUES ('orders', 'Unbound', '1')");
+        tables.publishRange("orders", 2, 20, 100);
+        node("route.orders.destination=topic:amq.direct");
+        tables.awaitStall("orders", 3, "the type Unbound");
+        broker.onChannel(channel -> channel.queueBind(topic, "amq.direct", "Unbound"));
+        tables.assertDrainedWithoutBlame();
+        assertThat(broker.read(topic).size()).isEqualTo(20 + 19);
+    }
+
+    @Test
     void containedATypeThatTheProtocolCannotCarryIsParked() throws Exception {
         tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, payload) VALUES (?, ?, '0')", topic, "支".repeat(100));

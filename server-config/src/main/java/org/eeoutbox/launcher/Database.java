@@ -8,13 +8,12 @@ import java.sql.SQLException;
 public record Database(String url, String user, String password) {
     private static final int LOGIN_SECONDS = 10;
 
-    /** MariaDB's driver serves MySQL too. */
-    public Database {
-        url = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
-        // Its data source has no property for this.
-        if (url.startsWith("jdbc:mariadb:") && !url.contains("socketTimeout")) {
-            url += (url.contains("?") ? "&" : "?") + "socketTimeout=30000";
-        }
+    /** As a user has given it. MariaDB's driver serves MySQL too, and takes its socket timeout only from the URL. */
+    static Database given(String typed, String user, String password) {
+        String url = typed.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        boolean lacksTimeout = url.startsWith("jdbc:mariadb:") && !url.contains("socketTimeout");
+        return new Database(
+                lacksTimeout ? url + (url.contains("?") ? "&" : "?") + "socketTimeout=30000" : url, user, password);
     }
 
     /** A file database that writes each commit before it returns, and that only the server closes. */

@@ -56,7 +56,7 @@ public final class Launcher {
                 .toAbsolutePath());
         data = folder;
         Database database = variable("OUTBOX_DB_URL")
-                .map(url -> new Database(
+                .map(url -> Database.given(
                         url,
                         variable("OUTBOX_DB_USER").orElse(""),
                         secret("OUTBOX_DB_PASSWORD").orElse("")))

@@ -5,16 +5,15 @@
 -- A column is one longer than its check, so that a value is refused even where the SQL mode would cut it.
 CREATE TABLE IF NOT EXISTS outbox_pending (
     seq             BIGINT AUTO_INCREMENT PRIMARY KEY,
-    event_id        VARCHAR(37) CHARACTER SET ascii COLLATE ascii_general_ci NOT NULL DEFAULT (UUID())
-                        CHECK (CHAR_LENGTH(event_id) = 36 AND event_id REGEXP '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'),
-    topic           VARCHAR(201) NOT NULL CHECK (CHAR_LENGTH(topic) <= 200),
-    event_type      VARCHAR(256) NOT NULL CHECK (CHAR_LENGTH(event_type) <= 255),
-    event_key       VARCHAR(256) CHECK (CHAR_LENGTH(event_key) <= 255),
-    tenant          VARCHAR(256) CHECK (CHAR_LENGTH(tenant) <= 255),
-    source          VARCHAR(256) NOT NULL DEFAULT '/sql' CHECK (CHAR_LENGTH(source) <= 255),
-    payload_version VARCHAR(256) CHECK (CHAR_LENGTH(payload_version) <= 255),
-    traceparent     VARCHAR(256) CHECK (CHAR_LENGTH(traceparent) <= 255),
-    content_type    VARCHAR(256) NOT NULL DEFAULT 'application/json' CHECK (CHAR_LENGTH(content_type) <= 255),
+    event_id        VARCHAR(37) CHARACTER SET ascii COLLATE ascii_general_ci NOT NULL DEFAULT (UUID()),
+    topic           VARCHAR(201) NOT NULL,
+    event_type      VARCHAR(256) NOT NULL,
+    event_key       VARCHAR(256),
+    tenant          VARCHAR(256),
+    source          VARCHAR(256) NOT NULL DEFAULT '/sql',
+    payload_version VARCHAR(256),
+    traceparent     VARCHAR(256),
+    content_type    VARCHAR(256) NOT NULL DEFAULT 'application/json',
     headers         LONGTEXT,
     payload         LONGTEXT,
     payload_bytes   LONGBLOB,
@@ -27,6 +26,16 @@ CREATE TABLE IF NOT EXISTS outbox_pending (
                         TIMESTAMP '1970-01-01 00:00:00' + INTERVAL due_epoch_ms * 1000 MICROSECOND), created_at)) STORED,
     size_bytes      INTEGER AS (COALESCE(OCTET_LENGTH(payload), 0)
                         + COALESCE(OCTET_LENGTH(payload_bytes), 0) + COALESCE(OCTET_LENGTH(headers), 0)) STORED,
+    CONSTRAINT outbox_event_id_is_uuid CHECK (
+        CHAR_LENGTH(event_id) = 36 AND event_id REGEXP '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$'),
+    CONSTRAINT outbox_topic_length CHECK (CHAR_LENGTH(topic) <= 200),
+    CONSTRAINT outbox_event_type_length CHECK (CHAR_LENGTH(event_type) <= 255),
+    CONSTRAINT outbox_event_key_length CHECK (CHAR_LENGTH(event_key) <= 255),
+    CONSTRAINT outbox_tenant_length CHECK (CHAR_LENGTH(tenant) <= 255),
+    CONSTRAINT outbox_source_length CHECK (CHAR_LENGTH(source) <= 255),
+    CONSTRAINT outbox_payload_version_length CHECK (CHAR_LENGTH(payload_version) <= 255),
+    CONSTRAINT outbox_traceparent_length CHECK (CHAR_LENGTH(traceparent) <= 255),
+    CONSTRAINT outbox_content_type_length CHECK (CHAR_LENGTH(content_type) <= 255),
     CONSTRAINT outbox_pending_at_most_16_mib CHECK (size_bytes <= 16777216),
     CONSTRAINT outbox_pending_due_at_in_range CHECK (due_at IS NULL OR COALESCE(due_epoch_ms, 0) > 0),
     INDEX outbox_pending_due (wait_until, seq)
