@@ -27,7 +27,7 @@ final class Round {
         singly = left > 1 && (together instanceof SendResult.Duplicate || together instanceof SendResult.Failed);
     }
 
-    /** Whether each of its messages has had its result. */
+    /** Whether the next message needs a new round. */
     boolean isOver() {
         return left == 0;
     }
@@ -43,7 +43,15 @@ final class Round {
         if (stored.remove(message.duplicateId())) {
             return new SendResult.Accepted();
         }
-        return singly ? attempt(List.of(message)) : together;
+        if (!singly) {
+            return together;
+        }
+        SendResult result = attempt(List.of(message));
+        if (together instanceof SendResult.Duplicate && result instanceof SendResult.Accepted) {
+            // The known messages are those of an earlier batch, and so come first. The rest can go together again.
+            left = 0;
+        }
+        return result;
     }
 
     /** Whether the broker has stored a message whose result has not been asked for. */

@@ -92,6 +92,10 @@ public final class MariaDb implements DatabaseServer {
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
-        return new Database(server + name, "tests", "tests");
+        // Without TLS, so that a proxy can read the statements.
+        return new Database(
+                server + name + (MYSQLD == null ? "" : "?sslMode=DISABLED&allowPublicKeyRetrieval=true"),
+                "tests",
+                "tests");
     }
 }
