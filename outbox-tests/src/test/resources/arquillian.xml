@@ -8,7 +8,7 @@
       <!-- Otherwise the adapter adds "nocluster", which overrides "nohazelcast" and listens on every interface. -->
       <property name="clusterEnabled">true</property>
       <property name="cmdOptions">-XX:TieredStopAtLevel=1 -Duser.timezone=Europe/Berlin -Duser.language=de</property>
-      <property name="extraMicroOptions">--nohazelcast --disablephonehome --prebootcommandfile target/micro/preboot.txt --postbootcommandfile target/micro/postboot.txt --addlibs ../server-config/target/lib/postgresql.jar --addlibs ../server-config/target/lib/outbox-h2.jar</property>
+      <property name="extraMicroOptions">--nohazelcast --disablephonehome --prebootcommandfile target/micro/preboot.txt --postbootcommandfile target/micro/postboot.txt --addlibs ../server-config/target/lib/postgresql.jar:../server-config/target/lib/mariadb-java-client.jar --addlibs ../server-config/target/lib/outbox-h2.jar</property>
     </configuration>
   </container>
 </arquillian>

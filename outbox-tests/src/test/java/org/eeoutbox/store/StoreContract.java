@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Failure;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.Test;
@@ -160,6 +161,10 @@ abstract class StoreContract extends StoreRig {
         tables.publish("T", "k", "other topic");
         move();
         assertThat(turn(null)).containsExactly("😀", "支払い\r\n", " ");
+        assertThat(store.erasures()
+                        .count(ErasureTarget.ofKeys("k").inTopic("t"), Tenants.ALL)
+                        .events())
+                .isEqualTo(3);
     }
 
     @ParameterizedTest

@@ -123,7 +123,8 @@ final class Scale {
             node.run("warm", BACKLOG / 5);
             print("%n| minute | events/s | pending table and indexes |%n| --- | --- | --- |");
             for (int minute = 1; minute <= 10; minute++) {
-                double rate = report.once("minute " + minute, node, "unvacuumed", 60).rate();
+                double rate =
+                        report.once("minute " + minute, node, "unvacuumed", 60).rate();
                 print(
                         "| %d | %,.0f | %s |",
                         minute,
