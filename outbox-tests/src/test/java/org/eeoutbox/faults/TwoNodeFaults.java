@@ -98,6 +98,8 @@ abstract class TwoNodeFaults {
                 side.node.signal("CONT");
             }
             side.node.start();
+            // The pool hands out a connection unchecked for a second after checking it.
+            eventually(() -> assertThat(side.databaseLink.sinceDrop()).isGreaterThan(Duration.ofMillis(1500)));
         }
         topic = Scratch.name("topic");
         queue = new Receiver(broker.url(), topic);

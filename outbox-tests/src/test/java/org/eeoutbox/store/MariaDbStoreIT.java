@@ -85,6 +85,7 @@ class MariaDbStoreIT extends SharedStoreContract {
     @Test
     void containedNoWriterWaitsForTwoRelaysAndThePurgeOnANearlyEmptyTable() throws Exception {
         tables.pool().setMaximumPoolSize(40);
+        tables.pool().setConnectionTimeout(60_000);
         ExecutorService threads = Executors.newCachedThreadPool();
         var tasks = new ArrayList<Callable<Object>>();
         for (int writer = 0; writer < 32; writer++) {

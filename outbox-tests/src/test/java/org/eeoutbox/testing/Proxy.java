@@ -27,6 +27,7 @@ public final class Proxy implements AutoCloseable {
     private volatile boolean requestsFrozen;
     private volatile boolean repliesFrozen;
     private volatile long delayMillis;
+    private volatile long droppedAt = System.nanoTime();
     private volatile Consumer<String> onRequest;
 
     public Proxy(int target) {
@@ -84,6 +85,11 @@ public final class Proxy implements AutoCloseable {
     /** Closes every connection, losing what was held back. */
     public void drop() {
         sockets.forEach(this::close);
+        droppedAt = System.nanoTime();
+    }
+
+    public Duration sinceDrop() {
+        return Duration.ofNanos(System.nanoTime() - droppedAt);
     }
 
     /** Drops every connection and refuses new ones. */
