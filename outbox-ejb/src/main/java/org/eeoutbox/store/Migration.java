@@ -26,9 +26,7 @@ final class Migration {
                                     + database.dialect().folder())
                             .failOnMissingLocations(true)
                             .table("outbox_schema_history")
-                            // The application's tables may be there already, and so may an earlier version that was
-                            // applied
-                            // by hand.
+                            // The application's tables may be there already, or a version applied by hand.
                             .baselineOnMigrate(true)
                             .baselineVersion(
                                     Integer.toString(schema.version(sql).number()))

@@ -87,13 +87,13 @@ final class Sql {
     }
 
     void execute(String text) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, List.of()))) {
+        try (PreparedStatement statement = prepare(text)) {
             statement.execute();
         }
     }
 
     int update(String text, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
+        try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
             return statement.executeUpdate();
         }
@@ -113,7 +113,7 @@ final class Sql {
         if (items.isEmpty()) {
             return;
         }
-        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, List.of()))) {
+        try (PreparedStatement statement = prepare(text)) {
             for (T item : items) {
                 bind(statement, values.apply(item));
                 statement.addBatch();
@@ -123,7 +123,7 @@ final class Sql {
     }
 
     <T> List<T> list(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
+        try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
             return all(statement.executeQuery(), mapper);
         }
@@ -131,7 +131,7 @@ final class Sql {
 
     /** Runs statements in one round trip, and returns the rows of the last. */
     <T> List<T> listLast(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(dialect.spell(text, Arrays.asList(values)))) {
+        try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
             statement.execute();
             statement.getMoreResults();
@@ -158,6 +158,10 @@ final class Sql {
     <T> Map<String, T> map(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         return list(text, row -> Map.entry(row.getString(1), mapper.map(row)), values).stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private PreparedStatement prepare(String text, @Nullable Object... values) throws SQLException {
+        return connection.prepareStatement(dialect.spell(text, Arrays.asList(values)));
     }
 
     private static <T> List<T> all(ResultSet rows, Mapper<T> mapper) throws SQLException {

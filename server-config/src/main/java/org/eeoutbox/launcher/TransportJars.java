@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Adds the transport that a broker's URL needs to an archive, which has only the Artemis client. */
-public final class TransportJars {
+final class TransportJars {
     private TransportJars() {}
 
     static Optional<String> moduleFor(String brokerUrl) {
@@ -24,7 +24,7 @@ public final class TransportJars {
     }
 
     /** Returns a copy in the folder, or the archive itself if it needs nothing. */
-    public static Path add(Path checkout, String brokerUrl, Path archive, Path folder) throws IOException {
+    static Path add(Path checkout, String brokerUrl, Path archive, Path folder) throws IOException {
         Optional<String> module = moduleFor(brokerUrl);
         if (module.isEmpty()) {
             return archive;
