@@ -16,7 +16,6 @@
       <groupId>org.eeoutbox</groupId>
       <artifactId>outbox-ejb</artifactId>
       <version>${project.version}</version>
-      <classifier>unit</classifier>
       <type>ejb</type>
     </dependency>
     <dependency>
@@ -56,7 +55,6 @@
             <ejbModule>
               <groupId>org.eeoutbox</groupId>
               <artifactId>outbox-ejb</artifactId>
-              <classifier>unit</classifier>
               <bundleFileName>outbox-ejb.jar</bundleFileName>
             </ejbModule>
             <webModule>

@@ -25,16 +25,6 @@
       <artifactId>microprofile-config-api</artifactId>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
-      <version>13.13.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-mysql</artifactId>
-      <version>13.13.0</version>
-    </dependency>
     <!-- The server provides the JMS API, and JGroups discovery is not offered. -->
     <dependency>
       <groupId>org.apache.artemis</groupId>
@@ -59,29 +49,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <!-- For a WAR: a second persistence unit would break the host's unnamed @PersistenceContext. -->
-          <execution>
-            <id>default-jar</id>
-            <configuration>
-              <excludes><exclude>META-INF/persistence.xml</exclude></excludes>
-            </configuration>
-          </execution>
-          <!-- For an EAR, where an EJB module needs a unit of its own. -->
-          <execution>
-            <id>with-unit</id>
-            <goals><goal>jar</goal></goals>
-            <configuration>
-              <classifier>unit</classifier>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

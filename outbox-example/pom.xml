@@ -26,6 +26,17 @@
       <groupId>org.eeoutbox</groupId>
       <artifactId>outbox-ejb</artifactId>
     </dependency>
+    <!-- For the shop's own tables. The outbox needs neither. -->
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <version>${flyway.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-mysql</artifactId>
+      <version>${flyway.version}</version>
+    </dependency>
     <!-- Sends the Artemis client's log to the server's. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -4,8 +4,6 @@
              version="3.0">
   <persistence-unit name="shop" transaction-type="JTA">
     <jta-data-source>jdbc/outbox</jta-data-source>
-    <!-- The one line that the outbox needs. -->
-    <class>org.eeoutbox.publish.PendingEvent</class>
     <shared-cache-mode>NONE</shared-cache-mode>
   </persistence-unit>
 </persistence>

@@ -9,7 +9,7 @@
     <param-name>org.eeoutbox.monitoring.path</param-name>
     <param-value>/</param-value>
   </context-param>
-  <!-- WildFly would see Jackson's annotations in Flyway's jar, and write the API's JSON with that. -->
+  <!-- WildFly would write the API's JSON with Jackson if a jar in the same EAR had Jackson's annotations. -->
   <context-param>
     <param-name>resteasy.preferJacksonOverJsonB</param-name>
     <param-value>false</param-value>

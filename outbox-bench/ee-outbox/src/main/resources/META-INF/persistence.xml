@@ -4,7 +4,6 @@
              version="3.0">
   <persistence-unit name="bench" transaction-type="JTA">
     <jta-data-source>jdbc/outbox</jta-data-source>
-    <class>org.eeoutbox.publish.PendingEvent</class>
     <shared-cache-mode>NONE</shared-cache-mode>
   </persistence-unit>
 </persistence>

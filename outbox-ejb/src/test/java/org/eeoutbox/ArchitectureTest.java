@@ -80,6 +80,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..store")
+                .and()
+                .doNotHaveSimpleName("EnlistedOnly")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.sql..")

@@ -1,6 +1,7 @@
 package org.eeoutbox.spi;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** A connection that one thread at a time sends on. */
@@ -17,6 +18,14 @@ public interface BrokerConnection {
      * blaming an event, and need do nothing if {@link SendResult.Failed} is given only for a refused message.
      */
     default void probe(Target target) throws Exception {}
+
+    /**
+     * What the broker, or its cluster, calls itself. It lets nodes that have different URLs for one broker all send. It is
+     * asked once for each connection, and may block.
+     */
+    default Optional<String> brokerId() throws Exception {
+        return Optional.empty();
+    }
 
     /** Whether it is fit for another send. Must not block. */
     boolean isOpen();

@@ -13,6 +13,11 @@ public interface Transport {
         return false;
     }
 
+    /** The most messages that the next send may have. The relay keeps its deadline and its progress between sends. */
+    default int maxMessages() {
+        return Integer.MAX_VALUE;
+    }
+
     /** Called once, when the application stops. */
     default void close() {}
 }

@@ -2,12 +2,21 @@ package org.eeoutbox.config;
 
 import org.jspecify.annotations.Nullable;
 
-/** How to reach one broker. The URL's scheme is in lower case. */
+/**
+ * How to reach one broker.
+ *
+ * @param url with its scheme in lower case
+ * @param id what the nodes know it by, in place of what it calls itself
+ */
 public record Broker(
-        String url, @Nullable String user, @Nullable String password) {
+        String url,
+        @Nullable String user,
+        @Nullable String password,
+        @Nullable String id) {
     /** For error messages. */
     public static final String FORMS = "tcp://host:61616 for Artemis, amqp://host:5672 for RabbitMQ, kafka://host:9092,"
-            + " amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's";
+            + " amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's,"
+            + " such as jndi:java:comp/DefaultJMSConnectionFactory";
 
     // Artemis puts a list of URLs in parentheses.
     public String scheme() {

@@ -1,6 +1,7 @@
 package org.eeoutbox.config;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eeoutbox.OutboxException;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where and how a topic is sent.
  *
- * @param destination the name of the queue or JMS topic; empty if the kind is NONE
+ * @param destination the name of the queue or JMS topic, or {@code jndi:} and its JNDI name; empty if the kind is NONE
  * @param groupBy what a message group is made of: {@code key}, {@code type}, {@code tenant} or header names; empty for
  *     no groups
  */
@@ -21,6 +22,9 @@ public record Route(
         @Nullable String converter,
         List<String> groupBy) {
     public static final String DEFAULT_TRANSPORT = "default";
+
+    /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
+    private static final Pattern JNDI = Pattern.compile("jndi:((?:java:)?[^:\\s]+)");
 
     private static final Pattern TYPED =
             Pattern.compile("(?i)(?:(queue|topic)\\s*:\\s*)?(\\w[\\w./-]{0,199}(?:::[\\w./-]{1,200})?)");
@@ -35,6 +39,12 @@ public record Route(
     /** A queue, because a JMS topic without subscribers drops messages. */
     public static Route defaultFor(String topic) {
         return new Route(Kind.QUEUE, topic, DEFAULT_TRANSPORT, null, List.of("key"));
+    }
+
+    /** The JNDI name in a destination that is given by one. */
+    public static Optional<String> jndiName(String destination) {
+        Matcher name = JNDI.matcher(destination);
+        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
     /** Reads a destination that an operator has typed. An Artemis queue may be named as {@code address::queue}. */

@@ -12,11 +12,13 @@ import org.eeoutbox.OutboxException;
 import org.eeoutbox.intake.Serializer;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every setting, validated.
  *
  * @param dataSource the JNDI name of the JTA data source
+ * @param schema the schema of the tables; null to look where the connections do
  * @param migrate whether this node may change the schema
  * @param source recorded on each event that this application publishes
  * @param node this node's name in leases and attempts
@@ -27,6 +29,7 @@ import org.eeoutbox.rules.Text;
  */
 public record Settings(
         String dataSource,
+        @Nullable String schema,
         boolean migrate,
         String source,
         String node,
@@ -59,6 +62,7 @@ public record Settings(
         var brokers = RouteSettings.brokers(in, relay.enabled());
         var settings = new Settings(
                 in.get("datasource", "jdbc/outbox", Function.identity()),
+                in.find("schema.name", Values::name).orElse(null),
                 in.get("schema.migrate", "true", Values::flag),
                 in.get("source", Serializer.sourceOf(application), Values::uri),
                 in.find("node", Values::name).orElseGet(() -> defaultNode(application)),
@@ -66,7 +70,7 @@ public record Settings(
                 relay,
                 HistorySettings.read(in),
                 brokers,
-                RouteSettings.routes(in, transport -> !relay.enabled() || brokers.containsKey(transport)),
+                RouteSettings.routes(in, brokers, relay.enabled()),
                 in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox"),
                 User.readAll(in));
         // Payara reads these itself; see the console's payara-web.xml.

@@ -13,9 +13,6 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.json.bind.Jsonb;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.EntityManagerFactory;
-import jakarta.persistence.PersistenceUnit;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Instant;
 import java.util.UUID;
@@ -37,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton(name = "OutboxService")
 @Startup
 @Local({OutboxService.class, RowWriter.class})
-@DependsOn("OutboxRuntime")
+@DependsOn({"OutboxRuntime", "OutboxEventWriter"})
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
 // Not MANDATORY, whose exception does not say what to do.
 @TransactionAttribute(TransactionAttributeType.SUPPORTS)
@@ -52,15 +49,11 @@ public class Publisher implements OutboxService, RowWriter {
     private Instance<Jsonb> jsonb;
 
     @Inject
-    private SamePool samePool;
+    private EventWriter writer;
 
     @Resource
     private TransactionSynchronizationRegistry transaction;
 
-    @PersistenceUnit(name = "persistence/outbox")
-    private EntityManagerFactory injectedFactory;
-
-    private EntityManagerFactory factory;
     private Outbox outbox;
     private Serializer serializer;
 
@@ -68,19 +61,8 @@ public class Publisher implements OutboxService, RowWriter {
     void start() {
         outbox = runtime.outbox();
         Settings settings = outbox.settings();
-        // Takes the provider's own factory: Payara's wrapper finds its unit from the current component, which at commit
-        // is the caller.
-        try (EntityManager entities = injectedFactory.createEntityManager()) {
-            factory = entities.getEntityManagerFactory();
-        }
         try {
             serializer = new Serializer(ApplicationJsonb.of(jsonb), settings.source(), settings.maxPayloadBytes());
-            if (factory.getMetamodel().getEntities().stream()
-                    .noneMatch(type -> type.getJavaType() == PendingEvent.class)) {
-                throw new OutboxException("Add <class>" + PendingEvent.class.getName()
-                        + "</class> to the application's persistence unit");
-            }
-            samePool.check(factory);
         } catch (OutboxException e) {
             throw Outbox.refuseToStart(e);
         }
@@ -103,6 +85,6 @@ public class Publisher implements OutboxService, RowWriter {
     }
 
     private void add(RawEvent event, @Nullable Instant notBefore) {
-        TransactionEvents.of(transaction, this, factory, outbox::wake).add(new PendingEvent(event, notBefore));
+        TransactionEvents.of(transaction, this, writer, outbox::wake).add(new PendingEvent(event, notBefore));
     }
 }

@@ -17,7 +17,7 @@ import org.eeoutbox.transport.Link;
  * Sends one batch and finds what became of each event.
  *
  * <p>To a broker with transactions the batch goes in one round. To any other it goes in rounds that end where a key
- * comes again. Either way no event is stored before the earlier ones of its key have been.
+ * comes again, or that are as large as its transport takes. Either way no event is stored before the earlier ones of its key have been.
  */
 final class Delivery {
 
@@ -65,7 +65,7 @@ final class Delivery {
                     break;
                 }
                 if (round == null || round.isOver()) {
-                    round = new Round(link, nextRound(outcomes.size(), blockedKeys, link.isAtomic()));
+                    round = new Round(link, nextRound(outcomes.size(), blockedKeys, link));
                     onAnswer.run();
                 }
                 SendResult result = round.resultOf(ready.message());
@@ -83,13 +83,15 @@ final class Delivery {
                 kind == Kind.FROM_HELD, outcomes, Math.min(node.relay().batchEvents(), limit + 1 + limit / 4), null);
     }
 
-    private List<Outgoing> nextRound(int from, Set<String> blockedKeys, boolean atomic) {
+    private List<Outgoing> nextRound(int from, Set<String> blockedKeys, Link link) {
+        boolean atomic = link.isAtomic();
+        int most = link.maxMessages();
         var messages = new ArrayList<Outgoing>();
         var keys = new HashSet<String>();
         for (Prepared event : events.subList(from, events.size())) {
             String key = event.entry().event().key();
             if (event instanceof Prepared.Ready ready && !blockedKeys.contains(key)) {
-                if (!atomic && key != null && !keys.add(key)) {
+                if (messages.size() == most || (!atomic && key != null && !keys.add(key))) {
                     break;
                 }
                 messages.add(ready.message());

@@ -34,17 +34,18 @@ public record Node(
         return settings.relay();
     }
 
-    /** Returns what this node lacks to follow a route, if anything. */
-    Optional<String> lacks(Route route) {
+    /** Why this node cannot follow a route, as a sentence without its subject. */
+    Optional<String> obstacle(Route route) {
         if (route.kind() == Route.Kind.NONE) {
             return Optional.empty();
         }
-        if (!transports.containsKey(route.transport())) {
-            return Optional.of("the transport " + Text.quote(route.transport()));
+        Links links = transports.get(route.transport());
+        if (links == null) {
+            return Optional.of("lacks the transport " + Text.quote(route.transport()));
         }
         if (route.converter() != null && converters.apply(route.converter()).isEmpty()) {
-            return Optional.of("the converter " + Text.quote(route.converter()));
+            return Optional.of("lacks the converter " + Text.quote(route.converter()));
         }
-        return Optional.empty();
+        return links.obstacle(route);
     }
 }

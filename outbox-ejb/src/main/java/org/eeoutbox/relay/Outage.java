@@ -30,7 +30,7 @@ final class Outage {
             boolean result = step.getAsBoolean();
             succeeded();
             return result;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             failed(e);
             return false;
         }
@@ -48,7 +48,7 @@ final class Outage {
         logged = false;
     }
 
-    private synchronized void failed(RuntimeException error) {
+    private synchronized void failed(Throwable error) {
         // Steps that fail together count once.
         if (isTimeToTry()) {
             delay = node.relay().stall().after(++failures, node.random());

@@ -38,6 +38,7 @@ public final class Relay {
 
     private boolean findWork() {
         Lanes.Work work = node.store().lanes().work();
+        node.transports().values().forEach(links -> links.tick(work.challenge()));
         if (work.move()) {
             mover.request();
         }

@@ -27,7 +27,7 @@ final class Resender {
         ResendTurns turns = node.store().resendTurns();
         for (ResendTurns.Due due : turns.due()) {
             long claimedAt = node.clock().nanos();
-            Optional<UUID> token = node.lacks(due.lane().route()).isEmpty()
+            Optional<UUID> token = node.obstacle(due.lane().route()).isEmpty()
                     ? turns.claim(due, node.relay().lease())
                     : Optional.empty();
             if (token.isPresent()) {

@@ -46,14 +46,14 @@ final class Senders {
     boolean findWork() {
         var topics = new ArrayList<String>();
         for (Lane lane : node.store().lanes().due()) {
-            Optional<String> lacking = node.lacks(lane.route());
-            if (lacking.isEmpty()) {
+            Optional<String> obstacle = node.obstacle(lane.route());
+            if (obstacle.isEmpty()) {
                 topics.add(lane.topic());
             } else if (leftToOthers.add(lane.route())) {
                 LOG.log(
                         Level.WARNING,
-                        "This node lacks %s, so topic %s waits for a node that has it"
-                                .formatted(lacking.get(), Text.quote(lane.topic())));
+                        "Topic %s waits for another node. This node %s"
+                                .formatted(Text.quote(lane.topic()), obstacle.get()));
             }
         }
         offer(topics);

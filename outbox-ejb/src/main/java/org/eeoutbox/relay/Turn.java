@@ -50,7 +50,7 @@ final class Turn {
     boolean take() {
         Lanes lanes = node.store().lanes();
         Optional<Lane> due = lanes.due(topic, node.settings().node())
-                .filter(lane -> node.lacks(lane.route()).isEmpty())
+                .filter(lane -> node.obstacle(lane.route()).isEmpty())
                 .filter(lane -> mayRetryStalled || lane.stalls() == 0);
         long claimedAt = node.clock().nanos();
         Optional<Lease> claimed =
@@ -82,7 +82,7 @@ final class Turn {
                     && !lease.lane().heldDue()
                     && last(batch) >= lease.lane().head();
             return settlement.stall() == null && !drained;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             releaseAfter(e, lease);
             throw e;
         }
@@ -142,7 +142,7 @@ final class Turn {
         return outcome instanceof Outcome.Done && outcome.entry().kind() == Entry.Kind.SEND;
     }
 
-    private void releaseAfter(RuntimeException error, Lease lease) {
+    private void releaseAfter(Throwable error, Lease lease) {
         try {
             node.store().lanes().release(lease);
         } catch (RuntimeException e) {

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.access.Passwords;
+import org.eeoutbox.config.Route;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.history.Feed;
 import org.eeoutbox.history.Keeper;
@@ -24,6 +25,7 @@ import org.eeoutbox.relay.Relay;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
+import org.eeoutbox.transport.BrokerCheck;
 import org.eeoutbox.transport.Links;
 import org.eeoutbox.transport.Transports;
 
@@ -60,7 +62,14 @@ public final class Outbox implements AutoCloseable {
         if (settings.relay().enabled()) {
             settings.brokers()
                     .forEach((name, broker) -> transports.put(
-                            name, Transports.to(broker, settings.relay(), threads, container::connectionFactory)));
+                            name,
+                            Transports.to(
+                                    broker,
+                                    settings.relay(),
+                                    threads,
+                                    container,
+                                    new BrokerCheck(store.brokers(), name, broker, settings.node()))));
+            checkDestinations(settings, container);
             checkConverters(settings, converters);
         }
         sampler = new Sampler(store.statistics());
@@ -72,7 +81,7 @@ public final class Outbox implements AutoCloseable {
         LOG.log(
                 Level.INFO,
                 "EE Outbox has started as " + (settings.relay().enabled() ? "" : "publish-only ") + "node "
-                        + settings.node());
+                        + settings.node() + ", in the schema " + Text.quote(store.schemaName()));
     }
 
     private final class Measurements implements Observer {
@@ -97,6 +106,17 @@ public final class Outbox implements AutoCloseable {
                                 .formatted(topic, Text.quote(name)));
             }
         });
+    }
+
+    private static void checkDestinations(Settings settings, Container container) {
+        settings.routes()
+                .forEach((topic, route) -> Route.jndiName(route.destination())
+                        .filter(name -> container.destination(name).isEmpty())
+                        .ifPresent(name -> {
+                            throw new OutboxException(
+                                    "The route of topic %s names %s, but this application has no JMS queue or topic of that JNDI name"
+                                            .formatted(topic, Text.quote(name)));
+                        }));
     }
 
     /** Logs the cause, which servers bury under their own exceptions. */
@@ -169,7 +189,7 @@ public final class Outbox implements AutoCloseable {
     private static void prompt(Runnable call) {
         try {
             call.run();
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(Level.WARNING, "The relay could not start a thread, and will try again: " + e);
         }
     }

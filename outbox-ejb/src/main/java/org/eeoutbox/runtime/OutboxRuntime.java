@@ -16,12 +16,12 @@ import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.literal.NamedLiteral;
 import jakarta.inject.Inject;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Destination;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import javax.naming.InitialContext;
-import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eeoutbox.Converter;
@@ -29,7 +29,6 @@ import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.relay.ConverterUnavailable;
-import org.eeoutbox.rules.Text;
 import org.eeoutbox.store.Store;
 
 /** Starts the outbox with the application. Whatever is wrong with the set-up fails the deployment. */
@@ -53,18 +52,26 @@ public class OutboxRuntime {
     private ConverterCalls calls;
 
     private final Map<String, Optional<Converter>> converters = new ConcurrentHashMap<>();
+    private DataSource dataSource;
     private Outbox outbox;
 
     @PostConstruct
     void start() {
         try {
             Settings settings = Settings.read(ConfigProvider.getConfig(), application);
-            Store store = Store.open(
-                    lookUp(DataSource.class, settings.dataSource(), "outbox.datasource"), settings.migrate());
+            dataSource = Jndi.require(DataSource.class, settings.dataSource(), dataSourceAdvice());
+            Store store = Store.open(dataSource, settings.schema(), settings.migrate());
             outbox = new Outbox(settings, store, new Server());
         } catch (OutboxException e) {
             throw Outbox.refuseToStart(e);
         }
+    }
+
+    private static String dataSourceAdvice() {
+        Set<String> theirs = HostUnits.dataSources();
+        return theirs.isEmpty()
+                ? "name the application's in outbox.datasource"
+                : "set outbox.datasource to the application's, " + String.join(" or ", theirs);
     }
 
     @PreDestroy
@@ -74,6 +81,10 @@ public class OutboxRuntime {
 
     public Outbox outbox() {
         return outbox;
+    }
+
+    public DataSource dataSource() {
+        return dataSource;
     }
 
     private Optional<Converter> findConverter(String name) {
@@ -108,19 +119,15 @@ public class OutboxRuntime {
 
         @Override
         public ConnectionFactory connectionFactory(String jndiName) {
-            return lookUp(ConnectionFactory.class, jndiName, "outbox.broker.url");
+            return Jndi.require(
+                    ConnectionFactory.class,
+                    jndiName,
+                    "name the application's in the broker's URL; the server's default is jndi:java:comp/DefaultJMSConnectionFactory");
         }
-    }
 
-    @SuppressWarnings("BanJNDI") // The name comes from the deployment's own settings.
-    private static <T> T lookUp(Class<T> type, String name, String setting) {
-        try {
-            return type.cast(InitialContext.doLookup(name));
-        } catch (NamingException | ClassCastException e) {
-            throw new OutboxException(
-                    "There is no %s named %s; create it, or name the application's in %s"
-                            .formatted(type.getSimpleName(), Text.quote(name), setting),
-                    e);
+        @Override
+        public Optional<Destination> destination(String jndiName) {
+            return Jndi.find(Destination.class, jndiName);
         }
     }
 }

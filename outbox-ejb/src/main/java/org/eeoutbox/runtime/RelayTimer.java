@@ -12,7 +12,7 @@ import jakarta.ejb.TransactionManagementType;
 import jakarta.inject.Inject;
 
 /**
- * Sets the relay going each second.
+ * Sets the relay going each second, once the application is deployed.
  *
  * <p>The callback has no transaction, takes no lock, never blocks and never throws: Payara removes a timer for good
  * after two failures, and a callback that hangs stops all later ticks.
@@ -27,15 +27,19 @@ public class RelayTimer {
     @Inject
     private OutboxRuntime runtime;
 
+    private Deployment deployment;
     private Outbox outbox;
 
     @PostConstruct
     void start() {
+        deployment = new Deployment();
         outbox = runtime.outbox();
     }
 
     @Schedule(second = "*", minute = "*", hour = "*", timezone = "UTC", persistent = false)
     void tick() {
-        outbox.tick();
+        if (deployment.hasEnded()) {
+            outbox.tick();
+        }
     }
 }

@@ -7,40 +7,53 @@ import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
 import org.jspecify.annotations.Nullable;
 
-/** Borrows connections from the application's pool, and gives them back as they were. */
+/** Borrows connections from the application's pool, relies on none of their settings, and gives them back as they were. */
 final class Database {
     /** A link that has gone silent must not keep a relay thread for ever. */
     private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(30);
 
     private final DataSource dataSource;
     private final Dialect dialect;
-    private final int poolIsolation;
+    private final String schema;
 
     interface Work<T> {
         T run(Sql sql) throws SQLException;
     }
 
-    private Database(DataSource dataSource, Dialect dialect, int poolIsolation) {
+    private Database(DataSource dataSource, Dialect dialect, String schema) {
         this.dataSource = dataSource;
         this.dialect = dialect;
-        this.poolIsolation = poolIsolation;
+        this.schema = schema;
     }
 
-    static Database inspect(DataSource dataSource) {
+    /** Fixes the schema of the outbox's tables, which is looked for unless it is named, and checks the database. */
+    static Database inspect(DataSource dataSource, @Nullable String namedSchema) {
+        Dialect dialect;
         try (Connection connection = dataSource.getConnection()) {
-            Dialect dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
-            dialect.check(new Sql(connection, dialect));
-            return new Database(dataSource, dialect, connection.getTransactionIsolation());
+            dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
         } catch (SQLException e) {
             throw new OutboxException("The outbox cannot reach its database: " + e.getMessage(), e);
         }
+        String schema = new Database(dataSource, dialect, "")
+                .autoCommit(sql ->
+                        namedSchema == null ? SchemaSearch.find(sql, dialect) : SchemaSearch.named(sql, namedSchema));
+        var database = new Database(dataSource, dialect, schema);
+        return database.autoCommit(sql -> {
+            dialect.check(sql);
+            return database;
+        });
     }
 
     Dialect dialect() {
         return dialect;
     }
 
-    /** Runs statements that each commit by themselves. */
+    /** Where the outbox's tables are, or are to be created. */
+    String schema() {
+        return schema;
+    }
+
+    /** Runs READ COMMITTED statements that each commit by themselves. */
     <T> T autoCommit(Work<T> work) {
         return borrow(SOCKET_TIMEOUT, null, work);
     }
@@ -63,7 +76,7 @@ final class Database {
                         "The server has not enlisted the outbox's data source in this transaction."
                                 + " Use a JTA data source and, on Payara, do not start a @Transactional method from an EJB that has no transaction");
             }
-            return work.run(new Sql(connection, dialect));
+            return work.run(new Sql(connection, dialect, schema, false));
         } catch (SQLException e) {
             throw failed(e);
         }
@@ -76,7 +89,7 @@ final class Database {
                 Undo timeout = setTimeout(connection, socketTimeout);
                 Undo isolation = setIsolation(connection);
                 Undo mode = setAutoCommit(connection, guard == null)) {
-            var sql = new Sql(connection, dialect);
+            var sql = new Sql(connection, dialect, schema, guard == null && dialect.isolatesEachTransaction());
             if (guard == null) {
                 return work.run(sql);
             }
@@ -98,12 +111,17 @@ final class Database {
         return () -> connection.setNetworkTimeout(Runnable::run, before);
     }
 
+    // Asked each time, since the application may have left another level on this one connection.
     private Undo setIsolation(Connection connection) throws SQLException {
-        if (poolIsolation == Connection.TRANSACTION_READ_COMMITTED) {
+        if (dialect.isolatesEachTransaction()) {
+            return Undo.NOTHING;
+        }
+        int before = connection.getTransactionIsolation();
+        if (before == Connection.TRANSACTION_READ_COMMITTED) {
             return Undo.NOTHING;
         }
         connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        return () -> connection.setTransactionIsolation(poolIsolation);
+        return () -> connection.setTransactionIsolation(before);
     }
 
     private static Undo setAutoCommit(Connection connection, boolean autoCommit) throws SQLException {

@@ -4,8 +4,10 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.eeoutbox.OutboxException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,22 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
         };
     }
 
+    /** {@code PostgreSQL}, {@code MySQL} or {@code H2}. */
+    String product();
+
     /** The name of the folder of schema scripts. */
-    String folder();
+    default String folder() {
+        return product().toLowerCase(Locale.ROOT);
+    }
+
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** Whether each transaction names its own isolation level, so that the connection's is neither read nor changed. */
+    default boolean isolatesEachTransaction() {
+        return false;
+    }
 
     /** A shared statement as this database spells it. */
     default String spell(String statement, List<?> values) {
@@ -40,8 +56,13 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
     /** Refuses a version or a set-up on which the outbox would fail or lose a commit. Settings that also decide over the business data are left to whoever chose them. */
     default void check(Sql sql) throws SQLException {}
 
-    /** The schema in which this connection finds the outbox's tables, if it does. */
-    Optional<String> schemaOfTables(Sql sql) throws SQLException;
+    /**
+     * The schemas in which the connection finds tables now, and then those in which it did when it was new: the
+     * application may have left it in a tenant's.
+     */
+    List<String> searchPath(Sql sql) throws SQLException;
+
+    boolean hasTables(Sql sql, String schema) throws SQLException;
 
     /** Returns those of some {@link Grants} that this role lacks. */
     List<String> missingGrants(Sql sql, List<String> needed) throws SQLException;
@@ -52,6 +73,22 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
     /** Keeps other nodes from migrating until this transaction ends. */
     default Undo lockSchema(Sql sql) throws SQLException {
         return Undo.NOTHING;
+    }
+
+    /** Keeps the other applications in this JVM from migrating, where the database has no lock for that. */
+    default Object schemaMonitor() {
+        return new Object();
+    }
+
+    /** Has names without a schema mean the outbox's, for a script in a transaction. */
+    Undo enterSchema(Sql sql) throws SQLException;
+
+    /** Splits a script into what the driver takes at once. Each of our statements ends its last line with a semicolon. */
+    default List<String> statements(String script) {
+        return Pattern.compile(";\\R")
+                .splitAsStream(script.replaceAll("(?m)^\\s*--.*\\R", ""))
+                .filter(statement -> !statement.isBlank())
+                .toList();
     }
 
     /** Starts each of our transactions: it must end if the node freezes, and must stay on the indexes. */

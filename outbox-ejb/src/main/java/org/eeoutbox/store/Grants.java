@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 final class Grants {
     static final List<String> ALWAYS = Stream.of(
                     on("SELECT INSERT UPDATE DELETE", "pending held token"),
-                    on("SELECT INSERT UPDATE", "log lane consumer resend"),
+                    on("SELECT INSERT UPDATE", "log lane consumer resend broker"),
                     on("SELECT INSERT DELETE", "attempt sample"),
                     on("SELECT INSERT", "passed resolved audit"),
                     on("SELECT UPDATE", "head"),

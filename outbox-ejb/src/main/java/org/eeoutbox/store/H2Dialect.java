@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import org.eeoutbox.OutboxException;
 
-/** H2 runs inside one server, so there is no other node that could freeze or migrate. */
+/** H2 runs inside one server, so there is no other node that could freeze. */
 final class H2Dialect implements Dialect {
     private static final String COPY =
             StepwiseMove.COPY.formatted("?", "OLD TABLE (DELETE FROM outbox_pending WHERE seq = ?)");
 
     @Override
-    public String folder() {
-        return "h2";
+    public String product() {
+        return "H2";
     }
 
     @Override
@@ -27,10 +27,29 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
-    public Optional<String> schemaOfTables(Sql sql) throws SQLException {
-        return sql.first(
-                "SELECT table_schema FROM information_schema.tables WHERE table_schema = CURRENT_SCHEMA AND UPPER(table_name) = 'OUTBOX_HEAD'",
-                row -> row.getString(1));
+    public List<String> searchPath(Sql sql) throws SQLException {
+        return sql.list("SELECT CURRENT_SCHEMA", row -> row.getString(1));
+    }
+
+    @Override
+    public boolean hasTables(Sql sql, String schema) throws SQLException {
+        return sql.number(
+                        "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = ? AND UPPER(table_name) = 'OUTBOX_HEAD'",
+                        schema)
+                > 0;
+    }
+
+    // A literal is one object in the whole JVM, whichever application's class loader has read it.
+    @Override
+    public Object schemaMonitor() {
+        return "org.eeoutbox: migrating an H2 database";
+    }
+
+    @Override
+    public Undo enterSchema(Sql sql) throws SQLException {
+        String before = searchPath(sql).get(0);
+        sql.verbatim("SET SCHEMA " + quote(sql.schema()));
+        return () -> sql.verbatim("SET SCHEMA " + quote(before));
     }
 
     @Override

@@ -29,7 +29,8 @@ public final class Lanes {
             SELECT (SELECT seq FROM %s LIMIT 1) IS NOT NULL
                 OR (SELECT seq FROM outbox_pending WHERE %s ORDER BY wait_until, seq LIMIT 1) IS NOT NULL,
                    (SELECT COUNT(*) FROM outbox_lane l WHERE %s AND (%s OR %s)) > 0,
-                   (SELECT COUNT(*) FROM outbox_resend WHERE %s) > 0""";
+                   (SELECT COUNT(*) FROM outbox_resend WHERE %s) > 0,
+                   (SELECT COUNT(challenged_at) FROM outbox_broker) > 0""";
 
     private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
             + " WHERE topic = ? AND cursor_position = ? AND " + FREE;
@@ -50,8 +51,8 @@ public final class Lanes {
     private final String oneDue;
     private final String work;
 
-    /** Which kinds of work are due. */
-    public record Work(boolean move, boolean lanes, boolean resends) {}
+    /** Which kinds of work are due. A challenge is that of a node with another broker. */
+    public record Work(boolean move, boolean lanes, boolean resends, boolean challenge) {}
 
     Lanes(Database database) {
         this.database = database;
@@ -68,7 +69,8 @@ public final class Lanes {
     /** The one statement that an idle node runs. */
     public Work work() {
         return database.autoCommit(sql -> sql.listUnprepared(
-                        work, row -> new Work(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3))))
+                        work,
+                        row -> new Work(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))))
                 .get(0);
     }
 

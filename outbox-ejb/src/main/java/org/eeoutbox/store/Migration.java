@@ -1,42 +1,61 @@
 package org.eeoutbox.store;
 
-import java.time.Duration;
-import javax.sql.DataSource;
-import org.eeoutbox.OutboxException;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-/** Applies the schema scripts, under a history table and location that an application's own Flyway does not see. */
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.Text;
+
+/**
+ * Applies the schema scripts that a database lacks, one node at a time.
+ *
+ * <p>A script's last statement sets the version. On PostgreSQL all scripts share one transaction. The other databases
+ * commit each statement, so theirs may all be run again, and a script that was cut off starts over.
+ */
 final class Migration {
+    /** The script at index {@code n} leads from version {@code n} to the next. */
+    static final List<String> SCRIPTS = List.of("V1__outbox.sql", "V2__outbox.sql");
+
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private Migration() {}
 
-    static void run(Database database, DataSource dataSource, Schema schema) {
+    @SuppressWarnings("try")
+    static void run(Database database, Schema schema) {
+        Dialect dialect = database.dialect();
         try {
-            // Flyway's own lock does not cover its choice between a baseline and a first migration.
-            database.borrow(
-                    TIMEOUT,
-                    database.dialect()::lockSchema,
-                    sql -> Flyway.configure(Migration.class.getClassLoader())
-                            .dataSource(dataSource)
-                            .defaultSchema(
-                                    database.dialect().schemaOfTables(sql).orElse(null))
-                            .locations("classpath:org/eeoutbox/schema/"
-                                    + database.dialect().folder())
-                            .failOnMissingLocations(true)
-                            .table("outbox_schema_history")
-                            // The application's tables may be there already, or a version applied by hand.
-                            .baselineOnMigrate(true)
-                            .baselineVersion(
-                                    Integer.toString(schema.version(sql).number()))
-                            .load()
-                            .migrate());
-        } catch (FlywayException e) {
+            synchronized (dialect.schemaMonitor()) {
+                database.borrow(TIMEOUT, dialect::lockSchema, sql -> {
+                    try (Undo entered = dialect.enterSchema(sql)) {
+                        // Read under the lock, since another node may have been first.
+                        for (int version = schema.version(sql).number(); version < SCRIPTS.size(); version++) {
+                            for (String statement : dialect.statements(read(dialect, SCRIPTS.get(version)))) {
+                                sql.verbatim(statement);
+                            }
+                        }
+                    }
+                    return true;
+                });
+            }
+        } catch (DatabaseException e) {
             throw new OutboxException(
-                    "The outbox's schema could not be applied. If this role may not create tables, have a DBA do it. "
-                            + e.getMessage(),
+                    "The outbox's scripts could not be applied to the schema %s. If this role may not create or alter tables, have a DBA do it. %s"
+                            .formatted(Text.quote(database.schema()), e.getMessage()),
                     e);
+        }
+    }
+
+    private static String read(Dialect dialect, String script) {
+        String name = "/org/eeoutbox/schema/" + dialect.folder() + "/" + script;
+        try (InputStream in = requireNonNull(Migration.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

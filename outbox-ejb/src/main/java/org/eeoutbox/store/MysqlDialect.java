@@ -21,7 +21,8 @@ final class MysqlDialect implements Dialect {
     private static final int DUPLICATE_KEY = 1062;
     private static final int NO_DEFAULT = 1364;
     private static final Set<Integer> DENIED = Set.of(1142, 1143);
-    private static final String SCHEMA_LOCK = "LEFT(CONCAT('eeoutbox:', DATABASE()), 64)";
+    private static final String SCHEMA_LOCK = "LEFT(CONCAT('eeoutbox:', ?), 64)";
+    private static final Pattern DATABASE_IN_URL = Pattern.compile("//[^/]*/([^?]+)");
 
     // Row by row through the primary key: given a list, InnoDB may scan a small table and wait for an open producer.
     private static final String PICKED = """
@@ -29,8 +30,13 @@ final class MysqlDialect implements Dialect {
             STRAIGHT_JOIN outbox_pending p FORCE INDEX (PRIMARY) ON p.seq = j.picked""";
 
     @Override
-    public String folder() {
-        return "mysql";
+    public String product() {
+        return "MySQL";
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
     }
 
     @Override
@@ -54,6 +60,7 @@ final class MysqlDialect implements Dialect {
             throw new OutboxException(
                     "With binlog_format=STATEMENT the database refuses the relay's READ COMMITTED writes; set it to MIXED or ROW");
         }
+        MysqlText.check(sql);
     }
 
     /** From these on they have SKIP LOCKED, JSON_TABLE and a collation that compares exactly. */
@@ -68,10 +75,30 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
-    public Optional<String> schemaOfTables(Sql sql) throws SQLException {
-        return sql.first(
-                "SELECT table_schema FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'outbox_head'",
-                row -> row.getString(1));
+    public List<String> searchPath(Sql sql) throws SQLException {
+        List<String> path = currentDatabase(sql);
+        DATABASE_IN_URL.matcher(sql.metaData().getURL()).results().limit(1).forEach(url -> path.add(url.group(1)));
+        return path;
+    }
+
+    private static List<String> currentDatabase(Sql sql) throws SQLException {
+        return sql.list("SELECT DATABASE() FROM DUAL WHERE DATABASE() IS NOT NULL", row -> row.getString(1));
+    }
+
+    @Override
+    public boolean hasTables(Sql sql, String schema) throws SQLException {
+        return sql.number(
+                        "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = ? AND table_name = 'outbox_head'",
+                        schema)
+                > 0;
+    }
+
+    // A connection that had no database cannot be given none again.
+    @Override
+    public Undo enterSchema(Sql sql) throws SQLException {
+        String before = currentDatabase(sql).stream().findFirst().orElse(sql.schema());
+        sql.verbatim("USE " + quote(sql.schema()));
+        return () -> sql.verbatim("USE " + quote(before));
     }
 
     // Has each kind of statement explained, since no view shows the rights that come through roles and patterns.
@@ -79,16 +106,10 @@ final class MysqlDialect implements Dialect {
     public List<String> missingGrants(Sql sql, List<String> needed) throws SQLException {
         Map<String, String> lastColumns = new HashMap<>();
         sql.list(
-                        "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = DATABASE()"
+                        "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = ?"
                                 + " AND table_name LIKE 'outbox%' AND extra = '' ORDER BY ordinal_position",
-                        row -> Map.entry(row.getString(1), row.getString(2)))
+                        row -> Map.entry(row.getString(1), row.getString(2)), sql.schema())
                 .forEach(column -> lastColumns.put(column.getKey(), column.getValue()));
-        // Tables that a migration has yet to finish are not a matter of rights.
-        if (lastColumns.containsKey("outbox_head")
-                && isAllowed(sql, "SELECT 1 FROM outbox_head")
-                && sql.number("SELECT COUNT(*) FROM outbox_head") == 0) {
-            return List.of();
-        }
         var missing = new ArrayList<String>();
         for (String grant : needed) {
             String[] words = grant.split(" ", -1);
@@ -126,12 +147,12 @@ final class MysqlDialect implements Dialect {
     // In short waits, which stay within a pool's socket timeout. The lock ends with its connection.
     @Override
     public Undo lockSchema(Sql sql) throws SQLException {
-        for (int waits = 0; sql.number("SELECT GET_LOCK(" + SCHEMA_LOCK + ", 5)") != 1; waits++) {
+        for (int waits = 0; sql.number("SELECT GET_LOCK(" + SCHEMA_LOCK + ", 5)", sql.schema()) != 1; waits++) {
             if (waits == 120) {
                 throw new SQLException("Another node has been migrating the schema for ten minutes");
             }
         }
-        return () -> sql.execute("DO RELEASE_LOCK(" + SCHEMA_LOCK + ")");
+        return () -> sql.number("SELECT RELEASE_LOCK(" + SCHEMA_LOCK + ")", sql.schema());
     }
 
     // MySQL has no timeout for idle transactions alone, and neither has settings that end with the transaction.
@@ -139,7 +160,8 @@ final class MysqlDialect implements Dialect {
     public Undo guard(Sql sql) throws SQLException {
         sql.execute(
                 "SET @outbox_wait = @@wait_timeout, @outbox_write = @@net_write_timeout, wait_timeout = 5, net_write_timeout = 5");
-        return () -> sql.execute("SET wait_timeout = @outbox_wait, net_write_timeout = @outbox_write");
+        return () -> sql.execute(
+                "SET wait_timeout = @outbox_wait, net_write_timeout = @outbox_write, @outbox_wait = NULL, @outbox_write = NULL");
     }
 
     // Not "=", with which a join reads all of a topic's rows. This way it reads a range for each.

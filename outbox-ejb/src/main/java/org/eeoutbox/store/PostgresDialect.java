@@ -1,9 +1,11 @@
 package org.eeoutbox.store;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.eeoutbox.OutboxException;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresDialect implements Dialect {
@@ -14,32 +16,59 @@ final class PostgresDialect implements Dialect {
             set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
             set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)""";
 
+    // Never set for the session, which behind PgBouncer is also other clients'.
+    private static final String READ_COMMITTED = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ";
+
     // The log may be updated only in the columns that an erasure clears.
     private static final String MISSING_GRANTS = """
-            SELECT needed FROM unnest(?) needed, split_part(needed, ' ', 1) privilege, to_regclass(split_part(needed, ' ', 3)) name
-             WHERE NOT CASE privilege WHEN 'UPDATE' THEN has_any_column_privilege(name, privilege)
-                                      ELSE has_table_privilege(name, privilege) END
-            UNION ALL
-            SELECT 'EXECUTE ON FUNCTION outbox_move'
-             WHERE NOT has_function_privilege(to_regproc('outbox_move'), 'EXECUTE')""";
+            SELECT needed FROM unnest(?) needed, split_part(needed, ' ', 1) privilege,
+                   concat(quote_ident(?), '.', reverse(split_part(reverse(needed), ' ', 1))) name
+             WHERE NOT CASE privilege WHEN 'EXECUTE' THEN has_function_privilege(to_regproc(name), privilege)
+                                      WHEN 'UPDATE' THEN has_any_column_privilege(to_regclass(name), privilege)
+                                      ELSE has_table_privilege(to_regclass(name), privilege) END""";
+
+    private static final String PATH = "SELECT CAST(unnest(current_schemas(false)) AS TEXT)";
 
     @Override
-    public String folder() {
-        return "postgresql";
+    public String product() {
+        return "PostgreSQL";
     }
 
     @Override
-    public Optional<String> schemaOfTables(Sql sql) throws SQLException {
-        // Not to_regclass, whose cache may not know of tables that were made while this transaction waited for the
-        // lock.
-        return sql.first("""
-                SELECT schemaname FROM pg_tables WHERE tablename = 'outbox_head' AND schemaname = ANY (current_schemas(false))
-                 ORDER BY array_position(current_schemas(false), schemaname)""", row -> row.getString(1));
+    public boolean isolatesEachTransaction() {
+        return true;
+    }
+
+    @Override
+    public void check(Sql sql) throws SQLException {
+        String encoding =
+                sql.first("SHOW server_encoding", row -> row.getString(1)).orElseThrow();
+        if (!encoding.equals("UTF8")) {
+            throw new OutboxException(
+                    "The database's encoding is " + encoding
+                            + ", which cannot hold every key and payload; use a database that was created with ENCODING 'UTF8'");
+        }
+    }
+
+    @Override
+    public List<String> searchPath(Sql sql) throws SQLException {
+        List<String> path = sql.list(PATH, row -> row.getString(1));
+        path.addAll(sql.listLast("SET LOCAL search_path TO DEFAULT; " + PATH, row -> row.getString(1)));
+        return path;
+    }
+
+    // Not to_regclass, whose cache may not know of tables that were made while this transaction waited for the lock.
+    @Override
+    public boolean hasTables(Sql sql, String schema) throws SQLException {
+        return sql.number("SELECT COUNT(*) FROM pg_tables WHERE tablename = 'outbox_head' AND schemaname = ?", schema)
+                > 0;
     }
 
     @Override
     public List<String> missingGrants(Sql sql, List<String> needed) throws SQLException {
-        return sql.list(MISSING_GRANTS, row -> row.getString(1), Sql.texts(needed));
+        var all = new ArrayList<>(needed);
+        all.add("EXECUTE ON FUNCTION outbox_move");
+        return sql.list(MISSING_GRANTS, row -> row.getString(1), Sql.texts(all), sql.schema());
     }
 
     @Override
@@ -49,14 +78,35 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public Undo lockSchema(Sql sql) throws SQLException {
-        sql.execute("SELECT pg_advisory_xact_lock(" + SCHEMA_LOCK + ")");
+        // The role's own timeouts are for its application's statements, and would end the wait for another node.
+        sql.execute(READ_COMMITTED + """
+                SELECT set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true),
+                       set_config('idle_in_transaction_session_timeout', '1min', true);
+                SELECT pg_advisory_xact_lock(%s)""".formatted(SCHEMA_LOCK));
         return Undo.NOTHING;
+    }
+
+    @Override
+    public Undo enterSchema(Sql sql) throws SQLException {
+        sql.verbatim(inSchema(sql));
+        return Undo.NOTHING;
+    }
+
+    private String inSchema(Sql sql) {
+        return "SET LOCAL search_path = " + quote(sql.schema()) + ", pg_temp";
+    }
+
+    // The driver splits it, and knows a function's body from the statements around it.
+    @Override
+    public List<String> statements(String script) {
+        return List.of(script);
     }
 
     // Statistics taken while a table was small would otherwise leave cached plans that scan it when it is large.
     @Override
     public Undo guard(Sql sql) throws SQLException {
-        sql.execute("SELECT set_config('idle_in_transaction_session_timeout', '5s', true), " + ON_INDEXES);
+        sql.execute(
+                READ_COMMITTED + "SELECT set_config('idle_in_transaction_session_timeout', '5s', true), " + ON_INDEXES);
         return Undo.NOTHING;
     }
 
@@ -79,13 +129,16 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public boolean isPartitioned(Sql sql) throws SQLException {
-        return sql.first("SELECT 1 FROM pg_partitioned_table WHERE partrelid = to_regclass('outbox_log')", row -> true)
+        return sql.first(
+                        "SELECT 1 FROM pg_partitioned_table WHERE partrelid = to_regclass(?)",
+                        row -> true,
+                        quote(sql.schema()) + ".outbox_log")
                 .isPresent();
     }
 
     @Override
     public Undo guardReport(Sql sql) throws SQLException {
-        sql.execute("""
+        sql.execute(READ_COMMITTED + """
                 SELECT set_config('idle_in_transaction_session_timeout', '5s', true), set_config('jit', 'off', true),
                        set_config('statement_timeout', '25s', true), set_config('random_page_cost', '1.1', true),
                        set_config('plan_cache_mode', 'force_custom_plan', true)""");
@@ -104,13 +157,14 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public Moved move(Database database, int maxEvents, long maxBytes) {
-        return database.autoCommit(sql -> sql.first(
-                        "SELECT moved, more, topics FROM outbox_move(?, ?)",
+        // The function finds its tables through the search path.
+        return database.autoCommit(sql -> sql.listLast(
+                        inSchema(sql) + "; SELECT moved, more, topics FROM outbox_move(?, ?)",
                         row -> new Moved(row.getInt(1), row.getBoolean(2), Set.of((String[])
                                 row.getArray(3).getArray())),
                         maxEvents,
                         maxBytes)
-                .orElseThrow());
+                .get(0));
     }
 
     @Override

@@ -3,16 +3,15 @@ package org.eeoutbox.store;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
 
 /**
  * Checks the schema's version and the role's rights, and has the schema brought up to date where that is allowed.
  *
- * <p>The version is in {@code outbox_head} and not in Flyway's history, because a DBA may run the scripts by hand.
+ * <p>The scripts themselves write the version to {@code outbox_head}, so it is right when a DBA runs them by hand.
  */
 final class Schema {
-    private static final int VERSION = 1;
+    private static final int VERSION = Migration.SCRIPTS.size();
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
 
     private final Database database;
@@ -26,35 +25,40 @@ final class Schema {
         this.database = database;
     }
 
-    void prepare(DataSource dataSource, boolean mayMigrate) {
+    void prepare(boolean mayMigrate) {
         if (mayMigrate && database.autoCommit(this::version).number() < VERSION) {
-            Migration.run(database, dataSource, this);
+            Migration.run(database, this);
         }
         Version version = database.autoCommit(this::version);
         if (version.number() == 0) {
             throw new OutboxException(
-                    "The outbox's tables are not in a schema that this database role uses. Have them created, and put"
-                            + " their schema on the role's search path with USAGE granted; or set outbox.schema.migrate=true");
+                    "The outbox's tables are not in a schema that this database role uses. Have them created, and put their schema"
+                            + " on the role's search path with USAGE granted, or name it in outbox.schema.name; or set outbox.schema.migrate=true");
         }
         if (version.number() < VERSION || version.usableFrom() > VERSION) {
+            String fix = version.number() < VERSION
+                    ? "Have " + String.join(" and ", Migration.SCRIPTS.subList(version.number(), VERSION)) + " applied"
+                    : "Upgrade the application";
             throw new OutboxException("The outbox's schema has version %s, but this release needs version %s. %s"
-                    .formatted(
-                            version.number(),
-                            VERSION,
-                            version.number() < VERSION ? "Have its later scripts applied" : "Upgrade the application"));
+                    .formatted(version.number(), VERSION, fix));
         }
+        database.autoCommit(sql -> require(sql, Grants.ALWAYS));
     }
 
     Version version(Sql sql) throws SQLException {
-        if (database.dialect().schemaOfTables(sql).isEmpty()) {
+        if (!database.dialect().hasTables(sql, database.schema())) {
             return Version.NONE;
         }
-        List<String> missing = database.dialect().missingGrants(sql, Grants.ALWAYS);
+        return stored(require(sql, List.of("SELECT ON outbox_head")));
+    }
+
+    private Sql require(Sql sql, List<String> grants) throws SQLException {
+        List<String> missing = database.dialect().missingGrants(sql, grants);
         if (!missing.isEmpty()) {
             throw new OutboxException(
                     "The database role lacks rights that the outbox needs. Grant it " + String.join("; ", missing));
         }
-        return stored(sql);
+        return sql;
     }
 
     private static Version stored(Sql sql) throws SQLException {

@@ -1,6 +1,7 @@
 package org.eeoutbox.store;
 
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,10 +20,17 @@ import java.util.Optional;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Statements on one connection. */
+/**
+ * Statements on one connection.
+ *
+ * <p>A name that starts with {@code outbox_} and follows white space is put into the outbox's schema, so that no statement
+ * depends on the connection's search path.
+ */
 final class Sql {
     /** The database's time plus a parameter in milliseconds. */
     static final String LATER = "CURRENT_TIMESTAMP + CAST(? AS BIGINT) * INTERVAL '0.001' SECOND";
@@ -32,16 +40,31 @@ final class Sql {
 
     private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
 
+    private static final Pattern OUR_NAME = Pattern.compile("(?<=\\s)outbox_");
+
     private final Connection connection;
     private final Dialect dialect;
+    private final String schema;
+    private final boolean framed;
 
     interface Mapper<T> {
         T map(ResultSet row) throws SQLException;
     }
 
-    Sql(Connection connection, Dialect dialect) {
+    /** If it is framed, each statement travels with the start and the end of a transaction of its own. */
+    Sql(Connection connection, Dialect dialect, String schema, boolean framed) {
         this.dialect = dialect;
         this.connection = connection;
+        this.schema = schema;
+        this.framed = framed;
+    }
+
+    String schema() {
+        return schema;
+    }
+
+    DatabaseMetaData metaData() throws SQLException {
+        return connection.getMetaData();
     }
 
     static String isDue(String column) {
@@ -88,27 +111,35 @@ final class Sql {
 
     void execute(String text) throws SQLException {
         try (PreparedStatement statement = prepare(text)) {
-            statement.execute();
+            run(statement::execute);
+        }
+    }
+
+    /** Runs a statement as it is written. */
+    void verbatim(String text) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(text);
         }
     }
 
     int update(String text, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
-            return statement.executeUpdate();
+            return framed ? skipTo(0, statement, statement::execute).getUpdateCount() : statement.executeUpdate();
         }
     }
 
-    /** Inserts a row, and returns its generated {@code id}. */
+    /** Inserts a row in a transaction, and returns its generated {@code id}. */
     long insert(String text, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement =
-                connection.prepareStatement(dialect.spell(text, Arrays.asList(values)), new String[] {"id"})) {
+        try (PreparedStatement statement = connection.prepareStatement(spell(text, values), new String[] {"id"})) {
             bind(statement, Arrays.asList(values));
             statement.executeUpdate();
             return all(statement.getGeneratedKeys(), row -> row.getLong(1)).get(0);
         }
     }
 
+    /** Runs in a transaction. */
     <T> void batch(String text, Collection<T> items, Function<T, List<?>> values) throws SQLException {
         if (items.isEmpty()) {
             return;
@@ -125,24 +156,30 @@ final class Sql {
     <T> List<T> list(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
-            return all(statement.executeQuery(), mapper);
+            return all(
+                    framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery(),
+                    mapper);
         }
     }
 
-    /** Runs statements in one round trip, and returns the rows of the last. */
+    /** Runs two statements in one round trip, and returns the rows of the second. */
     <T> List<T> listLast(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
-            statement.execute();
-            statement.getMoreResults();
-            return all(statement.getResultSet(), mapper);
+            return all(skipTo(1, statement, statement::execute).getResultSet(), mapper);
         }
     }
 
     /** Runs a query that is planned anew each time, for the tables' present sizes. */
     <T> List<T> listUnprepared(String text, Mapper<T> mapper) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            return all(statement.executeQuery(dialect.spell(text, List.of())), mapper);
+            String query = spell(text);
+            return all(
+                    framed
+                            ? skipTo(0, statement, () -> statement.execute(query))
+                                    .getResultSet()
+                            : statement.executeQuery(query),
+                    mapper);
         }
     }
 
@@ -161,7 +198,38 @@ final class Sql {
     }
 
     private PreparedStatement prepare(String text, @Nullable Object... values) throws SQLException {
-        return connection.prepareStatement(dialect.spell(text, Arrays.asList(values)));
+        return connection.prepareStatement(spell(text, values));
+    }
+
+    private String spell(String text, @Nullable Object... values) {
+        String spelt = OUR_NAME.matcher(dialect.spell(text, Arrays.asList(values)))
+                .replaceAll(Matcher.quoteReplacement(dialect.quote(schema) + ".outbox_"));
+        return framed ? "BEGIN ISOLATION LEVEL READ COMMITTED; " + spelt + "; COMMIT" : spelt;
+    }
+
+    private interface Call {
+        void run() throws SQLException;
+    }
+
+    /** Executes, and steps to one of the results, not counting the frame's. */
+    private Statement skipTo(int result, Statement statement, Call execute) throws SQLException {
+        run(execute);
+        for (int skipped = framed ? -1 : 0; skipped < result; skipped++) {
+            statement.getMoreResults();
+        }
+        return statement;
+    }
+
+    @SuppressWarnings("try")
+    private void run(Call execute) throws SQLException {
+        try {
+            execute.run();
+        } catch (SQLException e) {
+            // The server has skipped the frame's end, and the driver does not know of the transaction.
+            try (Undo frame = framed ? () -> verbatim("ROLLBACK") : Undo.NOTHING) {
+                throw e;
+            }
+        }
     }
 
     private static <T> List<T> all(ResultSet rows, Mapper<T> mapper) throws SQLException {

@@ -2,6 +2,7 @@ package org.eeoutbox.store;
 
 import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
+import org.jspecify.annotations.Nullable;
 
 /** The outbox's tables in one database. */
 public final class Store {
@@ -20,17 +21,35 @@ public final class Store {
     /**
      * Checks the database and its schema, which it brings up to date if it may. Call it outside any transaction.
      *
+     * @param schema where the tables are; null to look where the connections do
      * @throws OutboxException if the database is unreachable, unsupported or unsafely set up
      */
-    public static Store open(DataSource dataSource, boolean mayMigrate) {
-        Store store = attach(dataSource);
-        store.schema.prepare(dataSource, mayMigrate);
+    public static Store open(DataSource dataSource, @Nullable String schema, boolean mayMigrate) {
+        var store = new Store(Database.inspect(dataSource, schema));
+        store.schema.prepare(mayMigrate);
         return store;
     }
 
-    /** As {@link #open}, but does not look at the schema. */
+    public static Store open(DataSource dataSource, boolean mayMigrate) {
+        return open(dataSource, null, mayMigrate);
+    }
+
+    /** As {@link #open}, but does not look at the schema's version. */
     public static Store attach(DataSource dataSource) {
-        return new Store(Database.inspect(dataSource));
+        return new Store(Database.inspect(dataSource, null));
+    }
+
+    /** The schema that has the outbox's tables. */
+    public String schemaName() {
+        return database.schema();
+    }
+
+    /** The table that publishers insert into. */
+    public TableName pendingTable() {
+        return database.autoCommit(sql -> new TableName(
+                database.dialect().product(),
+                database.schema(),
+                sql.metaData().storesUpperCaseIdentifiers() ? "OUTBOX_PENDING" : "outbox_pending"));
     }
 
     /** Whether the database answers and has the schema that this release needs. */
@@ -49,6 +68,10 @@ public final class Store {
 
     public Batches batches() {
         return batches;
+    }
+
+    public BrokersInUse brokers() {
+        return new BrokersInUse(database);
     }
 
     public Routes routes() {

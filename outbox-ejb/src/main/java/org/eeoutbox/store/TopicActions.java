@@ -32,11 +32,14 @@ public final class TopicActions {
         this.database = database;
     }
 
-    /** A topic can be paused before its first event. Resuming also ends a stalled topic's wait. */
+    /** A topic can be paused before its first event. Resuming also ends a stalled topic's wait, and completes a move of broker. */
     public void setPaused(String topic, boolean paused, Actor actor) {
         database.transaction(sql -> {
             Head.ensureLane(sql, topic);
             sql.update("UPDATE outbox_lane SET paused = ?, retry_at = NULL WHERE topic = ?", paused, topic);
+            if (!paused) {
+                sql.update(BrokersInUse.REOPEN);
+            }
             return sql.update(AUDIT, actor.operator(), paused ? "pause" : "resume", actor.reason(), topic, null, null);
         });
     }

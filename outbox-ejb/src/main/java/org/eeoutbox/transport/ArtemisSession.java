@@ -5,7 +5,9 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.Message;
@@ -13,6 +15,7 @@ import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientProducer;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.core.client.TopologyMember;
 import org.apache.activemq.artemis.core.client.impl.SendAcknowledgementHandlerWrapper;
 import org.apache.activemq.artemis.core.client.impl.ServerLocatorInternal;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
@@ -50,6 +53,19 @@ final class ArtemisSession implements BrokerSession {
             sever();
             throw e;
         }
+    }
+
+    @Override
+    public boolean isTransacted() {
+        return true;
+    }
+
+    // A broker tells each new connection its node id, or those of its cluster.
+    @Override
+    public Optional<String> brokerId() {
+        return connection.getSessionFactory().getServerLocator().getTopology().getMembers().stream()
+                .map(TopologyMember::getNodeId)
+                .min(Comparator.naturalOrder());
     }
 
     // Making a producer has the client check that the queue exists: the broker accepts and drops messages for an

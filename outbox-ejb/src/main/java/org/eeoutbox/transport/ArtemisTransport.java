@@ -16,9 +16,19 @@ final class ArtemisTransport implements JmsTransport {
 
     private static final int PRODUCER_WINDOW_BYTES = 2 << 20;
 
-    private final ActiveMQConnectionFactory factory;
+    private final Broker broker;
+    private final RelaySettings settings;
+    private volatile ActiveMQConnectionFactory current;
+    private volatile boolean hasConnected;
 
     ArtemisTransport(Broker broker, RelaySettings settings) {
+        this.broker = broker;
+        this.settings = settings;
+        current = newFactory(broker, settings);
+    }
+
+    private static ActiveMQConnectionFactory newFactory(Broker broker, RelaySettings settings) {
+        ActiveMQConnectionFactory factory;
         try {
             factory = new ActiveMQConnectionFactory(broker.url(), broker.user(), broker.password());
         } catch (RuntimeException e) {
@@ -44,16 +54,33 @@ final class ArtemisTransport implements JmsTransport {
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
         factory.setScheduledThreadPoolMaxSize(1);
+        return factory;
     }
 
     @Override
     public BrokerConnection connect() throws JMSException {
-        return new JmsConnection(new ArtemisSession(factory));
+        ActiveMQConnectionFactory factory = current;
+        try {
+            var connection = new JmsConnection(new ArtemisSession(factory));
+            hasConnected = true;
+            return connection;
+        } catch (Error e) {
+            replace(factory);
+            throw e;
+        }
+    }
+
+    /** A factory sets itself up at its first use, and after an Error there believes that it has. */
+    private synchronized void replace(ActiveMQConnectionFactory broken) {
+        if (!hasConnected && broken.equals(current)) {
+            current = newFactory(broker, settings);
+            broken.close();
+        }
     }
 
     @Override
     public void close() {
-        factory.close();
+        current.close();
         ArtemisThreads.endIfUnused();
     }
 }

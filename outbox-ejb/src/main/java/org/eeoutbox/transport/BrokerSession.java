@@ -3,11 +3,17 @@ package org.eeoutbox.transport;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import java.util.List;
+import java.util.Optional;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.Target;
 
-/** A connection of its own with one transacted session. */
+/** A connection of its own with one session. */
 interface BrokerSession {
+    /** If not, a send takes effect at once, and a commit does nothing. */
+    boolean isTransacted();
+
+    Optional<String> brokerId();
+
     /** Asked for each send, so that a queue that has been deleted is noticed. */
     Destination destination(Target target) throws JMSException;
 
@@ -16,6 +22,7 @@ interface BrokerSession {
 
     void commit() throws JMSException;
 
+    /** Without a transaction it sends nothing, and only has the broker check the destination. */
     void sendAndRollBack(Destination destination) throws JMSException;
 
     /** Lets the broker free the session and its uncommitted messages at once. {@link #sever} ends the wait. */

@@ -3,27 +3,15 @@ package org.eeoutbox.transport;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.spi.Target;
 
-/** Sends in a local JMS transaction, and decides what each of the broker's errors means. */
+/** Sends in a local JMS transaction or, where the session has none, one message. */
 final class JmsConnection implements BrokerConnection {
-    private static final Set<String> OVERLOAD = Set.of(
-            "ResourceAllocationException",
-            "ActiveMQAddressFullException",
-            "ActiveMQConnectionTimedOutException",
-            "ActiveMQTransactionTimeoutException");
-    private static final Set<String> REFUSAL = Set.of(
-            "JMSSecurityException",
-            "InvalidDestinationException",
-            "ActiveMQSecurityException",
-            "ActiveMQNonExistentQueueException",
-            "ActiveMQAddressDoesNotExistException");
-
     private final BrokerSession session;
     private volatile boolean spoilt;
 
@@ -42,7 +30,7 @@ final class JmsConnection implements BrokerConnection {
             session.commit();
             return new SendResult.Accepted();
         } catch (JMSException | RuntimeException e) {
-            SendResult result = classify(e);
+            SendResult result = JmsErrors.classify(e, session.isTransacted());
             // A refused duplicate has rolled back cleanly; after anything else the session's state is unknown.
             if (!(result instanceof SendResult.Duplicate)) {
                 giveUp(inTime);
@@ -67,20 +55,6 @@ final class JmsConnection implements BrokerConnection {
         }
     }
 
-    private static SendResult classify(Exception error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            // By name, since a server's factory has its own copy of Artemis's classes.
-            String name = cause.getClass().getSimpleName();
-            if (name.equals("ActiveMQDuplicateIdException")) {
-                return new SendResult.Duplicate();
-            }
-            if (OVERLOAD.contains(name) || REFUSAL.contains(name)) {
-                return new SendResult.Unavailable(error, OVERLOAD.contains(name));
-            }
-        }
-        return new SendResult.Failed(error);
-    }
-
     @Override
     public void probe(Target target) throws JMSException {
         try {
@@ -89,6 +63,11 @@ final class JmsConnection implements BrokerConnection {
             session.close();
             throw e;
         }
+    }
+
+    @Override
+    public Optional<String> brokerId() {
+        return session.brokerId();
     }
 
     @Override

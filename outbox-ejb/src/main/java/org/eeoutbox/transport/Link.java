@@ -9,6 +9,11 @@ public interface Link extends AutoCloseable {
     /** Whether a send stores all of its messages, in order, or none. */
     boolean isAtomic();
 
+    /** The most messages that the next send may have. */
+    default int maxMessages() {
+        return Integer.MAX_VALUE;
+    }
+
     SendResult send(List<Outgoing> messages);
 
     /** Whether the destination takes messages at all. Delivers nothing. */

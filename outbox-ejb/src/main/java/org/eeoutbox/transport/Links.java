@@ -1,5 +1,6 @@
 package org.eeoutbox.transport;
 
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.config.Route;
 
@@ -11,6 +12,14 @@ public interface Links {
      * @param inTime asked before each send and commit; a node that has overslept its lease must not send
      */
     Link open(Route route, BooleanSupplier inTime);
+
+    /** Why this node cannot send on a route, as a sentence without its subject. It may ask the database. */
+    default Optional<String> obstacle(Route route) {
+        return Optional.empty();
+    }
+
+    /** Called each second. It may ask the database. */
+    default void tick(boolean anyBrokerChallenged) {}
 
     void close();
 }

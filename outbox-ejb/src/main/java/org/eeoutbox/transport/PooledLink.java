@@ -35,6 +35,11 @@ final class PooledLink implements Link {
     }
 
     @Override
+    public int maxMessages() {
+        return pool.maxMessages();
+    }
+
+    @Override
     public SendResult send(List<Outgoing> messages) {
         boolean connected = false;
         try {
@@ -45,7 +50,7 @@ final class PooledLink implements Link {
                 disconnect();
             }
             return isLate() ? cutShort(result) : result;
-        } catch (Exception | LinkageError e) {
+        } catch (Exception | Error e) {
             disconnect();
             Throwable error = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
             return isLate() ? deadlinePassed(error, connected) : new SendResult.Unavailable(error, false);
@@ -77,7 +82,7 @@ final class PooledLink implements Link {
         try {
             connect().probe(target);
             return true;
-        } catch (Exception | LinkageError e) {
+        } catch (Exception | Error e) {
             disconnect();
             return false;
         }

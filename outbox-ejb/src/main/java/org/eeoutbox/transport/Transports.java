@@ -1,10 +1,8 @@
 package org.eeoutbox.transport;
 
-import jakarta.jms.ConnectionFactory;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Broker;
 import org.eeoutbox.config.RelaySettings;
@@ -24,17 +22,13 @@ public final class Transports {
     private Transports() {}
 
     public static Links to(
-            Broker broker, RelaySettings settings, Executor threads, Function<String, ConnectionFactory> factories) {
+            Broker broker, RelaySettings settings, Executor threads, ServerResources server, BrokerCheck check) {
         Transport transport = switch (broker.scheme()) {
-            case "jndi" -> serversFactory(factories.apply(broker.jndiName()), broker);
+            case "jndi" -> new FactoryTransport(broker, server, threads);
             case "tcp" -> artemis(broker, settings);
             default -> provided(broker, settings);
         };
-        return new PooledLinks(transport, settings.senders(), threads);
-    }
-
-    private static Transport serversFactory(ConnectionFactory factory, Broker broker) {
-        return (JmsTransport) () -> new JmsConnection(new FactorySession(factory, broker));
+        return new PooledLinks(transport, settings.senders(), threads, check);
     }
 
     private static Transport artemis(Broker broker, RelaySettings settings) {

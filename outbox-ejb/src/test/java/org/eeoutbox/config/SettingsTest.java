@@ -93,7 +93,7 @@ class SettingsTest {
                 "outbox.retry.first-delay | 1h | must not be shorter",
                 "outbox.source | my shop | without spaces",
                 "outbox.broker.url | localhost:61616 | must be tcp://host:61616 for Artemis",
-                "outbox.route.payments.destination | payments | write queue:<name>, topic:<name> or none",
+                "outbox.route.payments.destination | payments | jndi:<JNDI name> or none",
                 "outbox.route.payments.transport | audit | outbox.transport.audit.url is not set",
                 "outbox.route.payments.group-by | type | write none, or key followed by",
                 "outbox.route.payments.topic | a b | The topic \"a b\" is not valid"

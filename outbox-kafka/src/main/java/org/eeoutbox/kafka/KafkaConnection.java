@@ -1,13 +1,18 @@
 package org.eeoutbox.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
@@ -30,10 +35,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class KafkaConnection implements BrokerConnection {
     private final KafkaProducer<byte[], byte[]> producer;
+    private final Map<String, Object> config;
     private volatile boolean spoilt;
 
     KafkaConnection(Map<String, Object> config) {
+        this.config = config;
         producer = new KafkaProducer<>(config);
+    }
+
+    @Override
+    public Optional<String> brokerId() throws InterruptedException {
+        int timeout = Integer.parseInt(String.valueOf(config.get("max.block.ms")));
+        Admin admin = Admin.create(config);
+        try {
+            return Optional.ofNullable(admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeout))
+                    .clusterId()
+                    .get());
+        } catch (ExecutionException e) {
+            throw new OutboxException("Kafka cannot be reached", requireNonNull(e.getCause()));
+        } finally {
+            admin.close(Duration.ZERO);
+        }
     }
 
     @Override

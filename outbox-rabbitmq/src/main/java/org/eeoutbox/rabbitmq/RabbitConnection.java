@@ -13,6 +13,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
@@ -38,6 +39,7 @@ final class RabbitConnection implements BrokerConnection {
 
     private final Connection connection;
     private final Channel channel;
+    private final String virtualHost;
     private final ConcurrentNavigableMap<Long, CompletableFuture<SendResult>> unconfirmed =
             new ConcurrentSkipListMap<>();
     private final Map<String, CompletableFuture<SendResult>> bySequence = new ConcurrentHashMap<>();
@@ -49,6 +51,7 @@ final class RabbitConnection implements BrokerConnection {
     RabbitConnection(ConnectionFactory shared) throws IOException, TimeoutException {
         ConnectionFactory factory = shared.clone();
         factory.setSocketConfigurator(shared.getSocketConfigurator().andThen(opened -> socket = opened));
+        virtualHost = factory.getVirtualHost();
         connection = factory.newConnection("ee-outbox");
         try {
             channel = connection.createChannel();
@@ -154,6 +157,13 @@ final class RabbitConnection implements BrokerConnection {
 
     private static SendResult unavailable(String reason, boolean trySmaller) {
         return new SendResult.Unavailable(new OutboxException(reason), trySmaller);
+    }
+
+    // Each virtual host has queues of its own.
+    @Override
+    public Optional<String> brokerId() {
+        return Optional.ofNullable(connection.getServerProperties().get("cluster_name"))
+                .map(cluster -> cluster + " " + virtualHost);
     }
 
     @Override

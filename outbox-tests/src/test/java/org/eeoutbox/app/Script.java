@@ -62,6 +62,7 @@ public class Script {
                 case "publish-all-kinds" -> publishAllKinds(words[1]);
                 case "publish-at-completion" ->
                     atCompletion(Integer.parseInt(words[4]), () -> outbox.publish(event(words)));
+                case "throw-at-completion" -> atCompletion(Integer.parseInt(rest), () -> run("throw", printed));
                 case "count" -> printed.add("" + count(words[1], words[2], Integer.parseInt(words[3])));
                 case "open" -> entities.persist(new Account(rest));
                 case "credit" -> entities.find(Account.class, rest).credit();

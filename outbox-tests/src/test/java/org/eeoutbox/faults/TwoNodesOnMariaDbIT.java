@@ -4,6 +4,6 @@ import org.eeoutbox.testing.MariaDb;
 
 class TwoNodesOnMariaDbIT extends TwoNodeFaults {
     TwoNodesOnMariaDbIT() {
-        super(MariaDb.shared(), "INSERT INTO outbox_log");
+        super(MariaDb.shared(), "outbox_log (log_position");
     }
 }

@@ -112,6 +112,15 @@ abstract class ServerContract {
     }
 
     @Test
+    void atomicAFailureAfterTheEventsInsertKeepsNeither() {
+        assertThatThrownBy(() -> app.commit(credit(), publish(1), "throw-at-completion 3"))
+                .hasMessageContaining("409");
+        assertThatThrownBy(() -> app.commit(publish(2), "throw-at-completion 3"))
+                .hasMessageContaining("409");
+        assertNothingCommitted();
+    }
+
+    @Test
     void atomicARefusedEventRollsBackEvenIfTheCallerCatches() {
         assertThat(app.commit(credit(), publish(1), "catching " + publish("{oops"))
                         .get(1))

@@ -1,6 +1,5 @@
 package org.eeoutbox.store;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.eeoutbox.launcher.Database;
@@ -51,14 +50,5 @@ class H2StoreIT extends StoreContract {
                 new Tables(new Database("jdbc:h2:file:" + Scratch.folder("h2").resolve("db"), "sa", ""))) {
             assertThatThrownBy(() -> Store.open(unsafe.pool(), true)).hasMessageContaining("add ;WRITE_DELAY=0");
         }
-    }
-
-    @Test
-    void aMigrationThatWasKilledHalfWayIsFinished() {
-        tables.update("DROP TABLE outbox_inbox");
-        tables.update("DELETE FROM outbox_head");
-        tables.update("DELETE FROM \"outbox_schema_history\" WHERE \"version\" = '1'");
-        assertThat(Store.open(tables.pool(), true).isReady()).isTrue();
-        assertThat(tables.number("SELECT COUNT(*) FROM outbox_inbox")).isZero();
     }
 }

@@ -22,7 +22,7 @@ class PostgresStoreIT extends SharedStoreContract {
                 "INSERT INTO outbox_pending (topic, event_type, due_at) VALUES ('t', 'T', now() + interval '1 hour')");
         String versions = "SELECT xmin, xmax FROM outbox_head UNION ALL SELECT xmin, xmax FROM outbox_lane";
         List<String> before = tables.rows(versions);
-        assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(false, false, false));
+        assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(false, false, false, false));
         assertThat(tables.rows(versions)).isEqualTo(before);
     }
 
@@ -30,7 +30,7 @@ class PostgresStoreIT extends SharedStoreContract {
     void aSerializablePoolIsUsedAtReadCommittedAndGivenBackAsItWas() throws Exception {
         try (var strict = new Tables(newDatabase())) {
             strict.pool().setTransactionIsolation("TRANSACTION_SERIALIZABLE");
-            String level = org.eeoutbox.store.Database.inspect(strict.pool())
+            String level = org.eeoutbox.store.Database.inspect(strict.pool(), null)
                     .transaction(sql -> sql.first("SHOW transaction_isolation", row -> row.getString(1))
                             .orElseThrow());
             assertThat(level).isEqualTo("read committed");

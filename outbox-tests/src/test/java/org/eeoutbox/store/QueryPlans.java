@@ -56,7 +56,7 @@ abstract class QueryPlans extends StoreRig {
         }
 
         readsFew("a move", () -> assertThat(store.move(100, 1 << 20).events()).isEqualTo(100));
-        readsFew("a tick", () -> assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(true, true, false)));
+        readsFew("a tick", () -> assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(true, true, false, false)));
         readsFew(
                 "the search for due lanes",
                 () -> assertThat(store.lanes().due()).hasSize(2));

@@ -71,8 +71,7 @@ abstract class SharedStoreContract extends StoreContract {
             for (Future<Store> other : others) {
                 assertThat(other.get().isReady()).isTrue();
             }
-            assertThat(empty.rows("SELECT version FROM outbox_schema_history WHERE success"))
-                    .containsExactly("1");
+            assertThat(empty.rows("SELECT schema_version FROM outbox_head")).containsExactly("2");
         } finally {
             threads.shutdown();
         }
@@ -85,7 +84,7 @@ abstract class SharedStoreContract extends StoreContract {
                 var frozen = new Tables(server().through(proxy, database));
                 var direct = new Tables(database)) {
             Store stuck = Store.open(frozen.pool(), true);
-            CountDownLatch holding = proxy.before("INSERT INTO outbox_lane", proxy::freeze);
+            CountDownLatch holding = proxy.before("outbox_lane (topic) VALUES", proxy::freeze);
             var pause = CompletableFuture.runAsync(
                     () -> stuck.topics().setPaused("new", true, new Actor("ann", Tenants.ALL, null)));
             holding.await();

@@ -52,16 +52,16 @@ class WithoutDdlRightsIT {
 
     @Test
     void aNodeRunsOnANewerSchemaThatOnlyAddsAndOnNoOther() {
-        dba.run("ALTER TABLE outbox_log ADD COLUMN later TEXT; UPDATE outbox_head SET schema_version = 2");
+        dba.run("ALTER TABLE outbox_log ADD COLUMN later TEXT; UPDATE outbox_head SET schema_version = 3");
         Store store = Store.open(tables.pool(), true);
         tables.publish("t", "k", 1);
         assertThat(store.move(10, 1000).events()).isOne();
         assertThat(store.isReady()).isTrue();
 
-        dba.run("UPDATE outbox_head SET usable_from = 2");
+        dba.run("UPDATE outbox_head SET usable_from = 3");
         assertThat(store.isReady()).isFalse();
         assertThatThrownBy(() -> Store.open(tables.pool(), true))
-                .hasMessageContaining("has version 2, but this release needs version 1");
+                .hasMessageContaining("has version 3, but this release needs version 2");
     }
 
     @Test

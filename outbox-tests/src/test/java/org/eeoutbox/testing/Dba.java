@@ -24,6 +24,7 @@ public final class Dba {
         run("CREATE SCHEMA events");
         for (String script : List.of(
                 "outbox-ejb/src/main/resources/org/eeoutbox/schema/postgresql/V1__outbox.sql",
+                "outbox-ejb/src/main/resources/org/eeoutbox/schema/postgresql/V2__outbox.sql",
                 "server-config/postgresql/grant-application.sql",
                 "server-config/postgresql/grant-producer.sql")) {
             script(script);

@@ -1,6 +1,7 @@
 package org.eeoutbox.testing;
 
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Destination;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,11 @@ public final class LocalNode {
             @Override
             public ConnectionFactory connectionFactory(String jndiName) {
                 return factory.get();
+            }
+
+            @Override
+            public Optional<Destination> destination(String jndiName) {
+                return Optional.empty();
             }
         });
     }

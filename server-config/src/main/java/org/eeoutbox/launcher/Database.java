@@ -1,8 +1,13 @@
 package org.eeoutbox.launcher;
 
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The database that the server's pool will use. */
 public record Database(String url, String user, String password) {
@@ -56,12 +61,36 @@ public record Database(String url, String user, String password) {
         }
         DriverManager.setLoginTimeout(LOGIN_SECONDS);
         try {
-            DriverManager.getConnection(url, user.isEmpty() ? null : user, password.isEmpty() ? null : password)
-                    .close();
+            connect().close();
         } catch (SQLException e) {
             throw new StartFailure("cannot connect to the database %s: %s Check OUTBOX_DB_URL, OUTBOX_DB_USER and %s"
                     .formatted(this, String.valueOf(e.getMessage()).replace(url, toString()), "OUTBOX_DB_PASSWORD."));
         }
+    }
+
+    /** Whether it has the outbox's tables without the example shop's. */
+    boolean hasAnothersOutbox() throws SQLException {
+        if (kind().equals("h2")) {
+            // Opening its file here could keep the server out.
+            return false;
+        }
+        // MariaDB lists the tables of all its databases.
+        String query =
+                "SELECT LOWER(table_name) FROM information_schema.tables WHERE LOWER(table_name) IN ('outbox_head', 'shop_stock')"
+                        + (kind().equals("mariadb") ? " AND table_schema = DATABASE()" : "");
+        var found = new HashSet<String>();
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet tables = statement.executeQuery(query)) {
+            while (tables.next()) {
+                found.add(tables.getString(1));
+            }
+        }
+        return found.equals(Set.of("outbox_head"));
+    }
+
+    private Connection connect() throws SQLException {
+        return DriverManager.getConnection(url, user.isEmpty() ? null : user, password.isEmpty() ? null : password);
     }
 
     /** Leaves out whatever could be a password. */

@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.logging.FileHandler;
@@ -15,28 +16,36 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the demo or the relay until it is told to stop. Arguments: the checkout, {@code demo} or {@code relay}, and the server. */
+/** Runs the demo, the relay or the console until it is told to stop. Arguments: the checkout, the mode, and the server. */
 public final class Launcher {
     /** Artemis would write a line here for every message. A logger keeps its level only while it is referenced. */
     private static final Logger AUDIT_LOG = Logger.getLogger("org.apache.activemq.audit");
 
+    private static final String NO_BROKER = "none";
+
     private final Path checkout;
-    private final boolean withShop;
+    private final Mode mode;
     private final String kind;
     private @Nullable DataFolder data;
     private @Nullable Broker broker;
     private @Nullable Server server;
     private volatile boolean stopping;
 
-    private Launcher(Path checkout, boolean withShop, String kind) {
+    private enum Mode {
+        DEMO,
+        RELAY,
+        CONSOLE
+    }
+
+    private Launcher(Path checkout, Mode mode, String kind) {
         this.kind = kind;
         this.checkout = checkout;
-        this.withShop = withShop;
+        this.mode = mode;
     }
 
     public static void main(String[] args) throws Exception {
         LogManager.getLogManager().reset();
-        var launcher = new Launcher(Path.of(args[0]), args[1].equals("demo"), args[2]);
+        var launcher = new Launcher(Path.of(args[0]), Mode.valueOf(args[1].toUpperCase(Locale.ROOT)), args[2]);
         Runtime.getRuntime().addShutdownHook(new Thread(launcher::stop));
         try {
             launcher.run();
@@ -63,8 +72,8 @@ public final class Launcher {
                 .orElseGet(() -> Database.h2(folder.resolve("h2")));
         database.check();
 
-        Optional<String> givenBroker = variable("OUTBOX_BROKER_URL");
-        String brokerUrl = givenBroker.isPresent() ? givenBroker.get() : startBroker(folder);
+        boolean withShop = mode == Mode.DEMO;
+        String brokerUrl = mode == Mode.CONSOLE ? NO_BROKER : chooseBroker(database, folder);
         Optional<String> givenPassword = secret("OUTBOX_ADMIN_PASSWORD");
         String password = givenPassword.isPresent() ? givenPassword.get() : folder.adminPassword();
 
@@ -81,8 +90,7 @@ public final class Launcher {
 
         System.out.println("\nEE Outbox is running. Ctrl-C stops it.\n");
         System.out.println("  Database  " + database);
-        System.out.println(
-                "  Broker    " + (brokerUrl.contains("@") ? "OUTBOX_BROKER_URL" : brokerUrl.replaceAll("[?;].*", "")));
+        System.out.println("  Broker    " + describe(brokerUrl));
         System.out.println("  Log       " + chosen.log() + "\n");
         if (withShop) {
             System.out.println("  Shop      " + chosen.url() + "/shop/");
@@ -99,6 +107,27 @@ public final class Launcher {
         if (!stopping && status != 130) {
             System.err.println("The server stopped with status " + status + ". See " + chosen.log());
         }
+    }
+
+    private String describe(String brokerUrl) {
+        if (mode == Mode.CONSOLE) {
+            return "none: this node neither moves nor sends events";
+        }
+        return brokerUrl.contains("@") ? "OUTBOX_BROKER_URL" : brokerUrl.replaceAll("[?;].*", "");
+    }
+
+    /** Nobody but the shop reads the broker that this starts, so real events must never count as sent to it. */
+    private String chooseBroker(Database database, DataFolder folder) throws Exception {
+        Optional<String> given = variable("OUTBOX_BROKER_URL");
+        if (given.isPresent()) {
+            return given.get();
+        }
+        if (variable("OUTBOX_DB_URL").isPresent() && (mode == Mode.RELAY || database.hasAnothersOutbox())) {
+            throw new StartFailure("OUTBOX_BROKER_URL is not set, and the events in " + database
+                    + " must not go to a demo broker. Set it to the broker that your consumers read,"
+                    + " or run start.sh console, which sends nothing.");
+        }
+        return startBroker(folder);
     }
 
     private synchronized String startBroker(DataFolder folder) throws Exception {
@@ -118,13 +147,16 @@ public final class Launcher {
                 "outbox",
                 checkout.resolve("outbox-ear/target")
                         .resolve(chosen instanceof PayaraMicro ? "outbox-micro.war" : "outbox.ear"));
-        if (withShop) {
+        if (mode == Mode.DEMO) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
         }
         for (var archive : archives.entrySet()) {
             archive.setValue(TransportJars.add(checkout, brokerUrl, archive.getValue(), folder.resolve("archives")));
         }
-        var environment = Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password);
+        var environment = new HashMap<>(Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password));
+        if (mode == Mode.CONSOLE) {
+            environment.put("OUTBOX_RELAY_ENABLED", "false");
+        }
         server = chosen;
         return chosen.start(database, archives, environment);
     }

@@ -92,7 +92,7 @@ final class Scale {
         Thread.sleep(IDLE_SECONDS * 1000L);
         long writes = Long.parseLong(servers.sql(next).get(0)) - before;
         long calls = Long.parseLong(servers.sql(
-                        "SELECT SUM(calls) FROM pg_stat_statements WHERE query !~ 'pg_stat_statements|pg_snapshot_xmax|^SET '")
+                        "SELECT SUM(calls) FROM pg_stat_statements WHERE query !~ 'pg_stat_statements|pg_snapshot_xmax|^(SET |BEGIN|COMMIT)'")
                 .get(0));
         return String.format(
                 Locale.ROOT,

@@ -1,0 +1,88 @@
+package org.eeoutbox.store;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** For each transport, the broker that the outbox's nodes send to. */
+public final class BrokersInUse {
+    static final String REOPEN = "UPDATE outbox_broker SET resumes = resumes + 1";
+
+    private final Database database;
+
+    /**
+     * What a broker is known by.
+     *
+     * @param url without any login or parameters
+     * @param id what the broker calls itself, if it can be asked
+     */
+    public record Identity(String url, @Nullable String id) {
+        /** Nodes may reach one broker by different URLs, and one URL may lead to any broker of a cluster. */
+        public boolean isSameAs(Identity other) {
+            return url.equals(other.url) || (id != null && id.equals(other.id));
+        }
+    }
+
+    /**
+     * One transport's row.
+     *
+     * @param node the node that chose this broker
+     * @param challenged whether a node with another broker has asked if this one is still used, and has had no answer
+     * @param resumes how often operators have resumed a topic
+     */
+    public record InUse(Identity broker, String node, boolean challenged, long resumes) {}
+
+    BrokersInUse(Database database) {
+        this.database = database;
+    }
+
+    public Optional<InUse> find(String transport) {
+        return database.autoCommit(sql -> sql.first(
+                "SELECT url, broker_id, node, challenged_at IS NOT NULL, resumes FROM outbox_broker WHERE transport = ?",
+                row -> new InUse(
+                        new Identity(row.getString(1), row.getString(2)),
+                        row.getString(3),
+                        row.getBoolean(4),
+                        row.getLong(5)),
+                transport));
+    }
+
+    /** Changes nothing if another node was first. */
+    public void record(String transport, Identity broker, String node) {
+        database.autoCommit(sql -> database.dialect()
+                .insertIfAbsent(
+                        sql,
+                        "INSERT INTO outbox_broker (transport, url, broker_id, node) VALUES (?, ?, ?, ?)",
+                        transport,
+                        broker.url(),
+                        broker.id(),
+                        node));
+    }
+
+    /** Says that the recorded broker is still used, which ends any challenge, and notes what it calls itself now. */
+    public void confirm(String transport, Identity broker) {
+        database.autoCommit(sql -> sql.update(
+                "UPDATE outbox_broker SET challenged_at = NULL, broker_id = ? WHERE transport = ? AND url = ?",
+                broker.id(),
+                transport,
+                broker.url()));
+    }
+
+    public void challenge(String transport) {
+        database.autoCommit(sql -> sql.update(
+                "UPDATE outbox_broker SET challenged_at = CURRENT_TIMESTAMP WHERE transport = ?", transport));
+    }
+
+    /** Puts another broker in place, if a challenge has had no answer for this long. */
+    public boolean replace(String transport, Identity broker, String node, Duration silence) {
+        return database.autoCommit(sql -> sql.update(
+                        "UPDATE outbox_broker SET url = ?, broker_id = ?, node = ?, challenged_at = NULL"
+                                + " WHERE transport = ? AND challenged_at <= " + Sql.LATER,
+                        broker.url(),
+                        broker.id(),
+                        node,
+                        transport,
+                        -silence.toMillis()))
+                == 1;
+    }
+}
