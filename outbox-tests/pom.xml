@@ -56,6 +56,12 @@
     </dependency>
     <dependency>
       <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eeoutbox</groupId>
       <artifactId>outbox-monitoring</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -303,7 +309,7 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>payara-micro-7</id>
+                <id>other-versions</id>
                 <phase>pre-integration-test</phase>
                 <goals><goal>copy</goal></goals>
                 <configuration>
@@ -313,6 +319,12 @@
                       <artifactId>payara-micro</artifactId>
                       <version>7.2026.11</version>
                       <destFileName>payara-micro-7.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.flywaydb</groupId>
+                      <artifactId>flyway-core</artifactId>
+                      <version>9.22.3</version>
+                      <destFileName>flyway-9.jar</destFileName>
                     </artifactItem>
                   </artifactItems>
                   <outputDirectory>${project.build.directory}</outputDirectory>

@@ -10,6 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the wire format back from a JMS message. */
 final class EnvelopeReader {
@@ -25,10 +26,10 @@ final class EnvelopeReader {
                     required(message, "source"),
                     Instant.parse(required(message, "time")),
                     Long.parseLong(required(message, "sequence")),
-                    message.getStringProperty(PREFIX + "subject"),
-                    message.getStringProperty(PREFIX + "tenant"),
-                    message.getStringProperty(PREFIX + "dataversion"),
-                    message.getStringProperty(PREFIX + "traceparent"),
+                    optional(message, "subject"),
+                    optional(message, "tenant"),
+                    optional(message, "dataversion"),
+                    optional(message, "traceparent"),
                     headers(message),
                     payload(message, required(message, "datacontenttype")));
         } catch (JMSException | IllegalArgumentException | DateTimeParseException e) {
@@ -36,8 +37,13 @@ final class EnvelopeReader {
         }
     }
 
-    private static String required(Message message, String attribute) throws JMSException {
+    private static @Nullable String optional(Message message, String attribute) throws JMSException {
         String value = message.getStringProperty(PREFIX + attribute);
+        return value == null ? null : ClassicText.mend(message, PREFIX + attribute, value);
+    }
+
+    private static String required(Message message, String attribute) throws JMSException {
+        String value = optional(message, attribute);
         if (value == null) {
             throw new OutboxException("The message is not an outbox event: it has no " + PREFIX + attribute);
         }
@@ -50,7 +56,7 @@ final class EnvelopeReader {
             String name = (String) names.nextElement();
             Object value = message.getObjectProperty(name);
             if (value != null && !name.startsWith(PREFIX) && !name.startsWith("JMS") && !name.startsWith("_")) {
-                headers.put(name, value);
+                headers.put(name, value instanceof String text ? ClassicText.mend(message, name, text) : value);
             }
         }
         if (message.getJMSCorrelationID() != null) {

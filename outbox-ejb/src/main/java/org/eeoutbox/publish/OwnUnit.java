@@ -11,6 +11,7 @@ import java.util.Properties;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.rules.Failure;
 import org.eeoutbox.store.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,8 @@ final class OwnUnit {
         } catch (PersistenceException | ReflectiveOperationException e) {
             throw new OutboxException(
                     "%s could not start the outbox's persistence unit: %s"
-                            .formatted(provider.getClass().getName(), e.getMessage()),
+                            .formatted(
+                                    provider.getClass().getName(), Failure.of(e).summary()),
                     e);
         }
     }

@@ -14,24 +14,25 @@ import org.jspecify.annotations.Nullable;
  * <p>The column {@code seq} is left to the database: ids handed out in blocks would reorder events between nodes.
  */
 public final class PendingEvent {
-    // Public, or Hibernate warns at each start that the mapping names fields which it cannot find.
-    public String id;
-    public String topic;
-    public String type;
-    public @Nullable String key;
-    public @Nullable String tenant;
-    public String source;
-    public @Nullable String payloadVersion;
-    public @Nullable String traceparent;
-    public String contentType;
-    public @Nullable String headers;
-    public @Nullable String text;
-    public byte @Nullable [] bytes;
+    // With private fields and a private constructor, Hibernate generates no classes beside this one. They would need
+    // Hibernate on the application's class path, which WildFly gives only to an application that has a unit.
+    private String id;
+    private String topic;
+    private String type;
+    private @Nullable String key;
+    private @Nullable String tenant;
+    private String source;
+    private @Nullable String payloadVersion;
+    private @Nullable String traceparent;
+    private String contentType;
+    private @Nullable String headers;
+    private @Nullable String text;
+    private byte @Nullable [] bytes;
     // EclipseLink passes a time as local time, which is ambiguous for an hour each autumn.
-    public @Nullable Long dueEpochMillis;
+    private @Nullable Long dueEpochMillis;
 
     @SuppressWarnings("NullAway.Init") // JPA asks for it, but no row is ever read.
-    public PendingEvent() {}
+    private PendingEvent() {}
 
     PendingEvent(RawEvent event, @Nullable Instant notBefore) {
         Payload payload = requireNonNull(event.payload());
@@ -49,5 +50,59 @@ public final class PendingEvent {
         bytes = payload.isText() ? null : payload.bytes();
         // Rounded up, so that it is never early.
         dueEpochMillis = notBefore == null ? null : notBefore.plusNanos(999_999).toEpochMilli();
+    }
+
+    // Without these, Hibernate warns at each start that the mapping names what it cannot find.
+
+    public String getId() {
+        return id;
+    }
+
+    public String getTopic() {
+        return topic;
+    }
+
+    public String getType() {
+        return type;
+    }
+
+    public @Nullable String getKey() {
+        return key;
+    }
+
+    public @Nullable String getTenant() {
+        return tenant;
+    }
+
+    public String getSource() {
+        return source;
+    }
+
+    public @Nullable String getPayloadVersion() {
+        return payloadVersion;
+    }
+
+    public @Nullable String getTraceparent() {
+        return traceparent;
+    }
+
+    public String getContentType() {
+        return contentType;
+    }
+
+    public @Nullable String getHeaders() {
+        return headers;
+    }
+
+    public @Nullable String getText() {
+        return text;
+    }
+
+    public byte @Nullable [] getBytes() {
+        return bytes;
+    }
+
+    public @Nullable Long getDueEpochMillis() {
+        return dueEpochMillis;
     }
 }

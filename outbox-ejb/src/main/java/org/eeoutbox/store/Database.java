@@ -30,7 +30,9 @@ final class Database {
     static Database inspect(DataSource dataSource, @Nullable String namedSchema) {
         Dialect dialect;
         try (Connection connection = dataSource.getConnection()) {
-            dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+            dialect = Dialect.of(
+                    connection.getMetaData().getDatabaseProductName(),
+                    connection.getMetaData().getDatabaseProductVersion());
         } catch (SQLException e) {
             throw new OutboxException("The outbox cannot reach its database: " + e.getMessage(), e);
         }
@@ -87,7 +89,7 @@ final class Database {
     <T> T borrow(Duration socketTimeout, @Nullable Work<Undo> guard, Work<T> work) {
         try (Connection connection = dataSource.getConnection();
                 Undo timeout = setTimeout(connection, socketTimeout);
-                Undo isolation = setIsolation(connection);
+                Undo isolation = dialect.readCommitted(connection);
                 Undo mode = setAutoCommit(connection, guard == null)) {
             var sql = new Sql(connection, dialect, schema, guard == null && dialect.isolatesEachTransaction());
             if (guard == null) {
@@ -109,19 +111,6 @@ final class Database {
         int before = connection.getNetworkTimeout();
         connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis());
         return () -> connection.setNetworkTimeout(Runnable::run, before);
-    }
-
-    // Asked each time, since the application may have left another level on this one connection.
-    private Undo setIsolation(Connection connection) throws SQLException {
-        if (dialect.isolatesEachTransaction()) {
-            return Undo.NOTHING;
-        }
-        int before = connection.getTransactionIsolation();
-        if (before == Connection.TRANSACTION_READ_COMMITTED) {
-            return Undo.NOTHING;
-        }
-        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-        return () -> connection.setTransactionIsolation(before);
     }
 
     private static Undo setAutoCommit(Connection connection, boolean autoCommit) throws SQLException {

@@ -1,5 +1,6 @@
 package org.eeoutbox.store;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -13,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What differs between databases; the defaults are standard SQL. Each also has a folder of schema scripts. */
 sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
-    static Dialect of(String product) {
+    static Dialect of(String product, String version) {
         return switch (product) {
             case "PostgreSQL" -> new PostgresDialect();
-            case "MariaDB", "MySQL" -> new MysqlDialect();
+            case "MariaDB", "MySQL" -> new MysqlDialect(version);
             case "H2" -> new H2Dialect();
             default ->
                 throw new OutboxException(
@@ -40,6 +41,9 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
     default boolean isolatesEachTransaction() {
         return false;
     }
+
+    /** Puts a borrowed connection at READ COMMITTED, from whatever level the application has left on it. */
+    Undo readCommitted(Connection connection) throws SQLException;
 
     /** A shared statement as this database spells it. */
     default String spell(String statement, List<?> values) {
@@ -157,7 +161,7 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
     /** Returns those of the keys that have a held row. */
     default List<String> heldKeys(Sql sql, String topic, Set<String> keys) throws SQLException {
         return listGuarded(sql, """
-                SELECT k FROM UNNEST(?) AS batch (k)
+                SELECT k FROM UNNEST(CAST(? AS VARCHAR ARRAY)) AS batch (k)
                  WHERE k = (SELECT h.event_key FROM outbox_held h WHERE h.topic = ? AND h.event_key >= k
                              ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""", row -> row.getString(1), Sql.texts(keys), topic);
     }

@@ -1,5 +1,6 @@
 package org.eeoutbox.store;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,16 @@ final class H2Dialect implements Dialect {
     @Override
     public String product() {
         return "H2";
+    }
+
+    @Override
+    public Undo readCommitted(Connection connection) throws SQLException {
+        int before = connection.getTransactionIsolation();
+        if (before == Connection.TRANSACTION_READ_COMMITTED) {
+            return Undo.NOTHING;
+        }
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        return () -> connection.setTransactionIsolation(before);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.eeoutbox.store;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,22 @@ final class MysqlDialect implements Dialect {
     // Row by row through the primary key: given a list, InnoDB may scan a small table and wait for an open producer.
     private static final String PICKED = """
             JSON_TABLE(?, '$[*]' COLUMNS (place FOR ORDINALITY, picked BIGINT PATH '$')) j
-            STRAIGHT_JOIN outbox_pending p FORCE INDEX (PRIMARY) ON p.seq = j.picked""";
+            STRAIGHT_JOIN outbox_pending FORCE INDEX (PRIMARY) ON seq = j.picked""";
+
+    private final String isolationVariable;
+
+    MysqlDialect(String version) {
+        boolean older = version.contains("MariaDB") && !isAtLeast(version, 11, 1, 0);
+        isolationVariable = older ? "tx_isolation" : "transaction_isolation";
+    }
+
+    // In SQL, because a pool remembers the level that it last set, and does not know of the application's own SET.
+    @Override
+    public Undo readCommitted(Connection connection) throws SQLException {
+        var sql = new Sql(connection, this, "", false);
+        sql.verbatim("SET @outbox_level = @@%1$s, SESSION %1$s = 'READ-COMMITTED'".formatted(isolationVariable));
+        return () -> sql.verbatim("SET SESSION %s = @outbox_level, @outbox_level = NULL".formatted(isolationVariable));
+    }
 
     @Override
     public String product() {
@@ -65,13 +81,17 @@ final class MysqlDialect implements Dialect {
 
     /** From these on they have SKIP LOCKED, JSON_TABLE and a collation that compares exactly. */
     static boolean isSupported(String version) {
+        return version.contains("MariaDB") ? isAtLeast(version, 10, 6, 0) : isAtLeast(version, 8, 0, 17);
+    }
+
+    private static boolean isAtLeast(String version, int... least) {
         int[] number = Pattern.compile("\\d+")
                 .matcher(version)
                 .results()
                 .limit(3)
                 .mapToInt(part -> Integer.parseInt(part.group()))
                 .toArray();
-        return Arrays.compare(number, version.contains("MariaDB") ? new int[] {10, 6, 0} : new int[] {8, 0, 17}) >= 0;
+        return Arrays.compare(number, least) >= 0;
     }
 
     @Override
@@ -229,7 +249,7 @@ final class MysqlDialect implements Dialect {
             String array = seqs.toString();
             return Math.min(
                     sql.update(StepwiseMove.COPY.formatted("? + j.place", PICKED), head, array),
-                    sql.update("DELETE p FROM " + PICKED, array));
+                    sql.update("DELETE outbox_pending FROM " + PICKED, array));
         });
     }
 

@@ -1,5 +1,6 @@
 package org.eeoutbox.store;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ final class PostgresDialect implements Dialect {
 
     // The log may be updated only in the columns that an erasure clears.
     private static final String MISSING_GRANTS = """
-            SELECT needed FROM unnest(?) needed, split_part(needed, ' ', 1) privilege,
+            SELECT needed FROM unnest(CAST(? AS TEXT[])) needed, split_part(needed, ' ', 1) privilege,
                    concat(quote_ident(?), '.', reverse(split_part(reverse(needed), ' ', 1))) name
              WHERE NOT CASE privilege WHEN 'EXECUTE' THEN has_function_privilege(to_regproc(name), privilege)
                                       WHEN 'UPDATE' THEN has_any_column_privilege(to_regclass(name), privilege)
@@ -37,6 +38,11 @@ final class PostgresDialect implements Dialect {
     @Override
     public boolean isolatesEachTransaction() {
         return true;
+    }
+
+    @Override
+    public Undo readCommitted(Connection connection) {
+        return Undo.NOTHING;
     }
 
     @Override

@@ -94,6 +94,8 @@ class SettingsTest {
                 "outbox.source | my shop | without spaces",
                 "outbox.broker.url | localhost:61616 | must be tcp://host:61616 for Artemis",
                 "outbox.route.payments.destination | payments | jndi:<JNDI name> or none",
+                "outbox.route.payments.destination | jndi:jms/Orders | only a jndi: broker can use",
+                "outbox.route.payments.destination | jndi:ldap://host/a | write a JNDI name of this server's",
                 "outbox.route.payments.transport | audit | outbox.transport.audit.url is not set",
                 "outbox.route.payments.group-by | type | write none, or key followed by",
                 "outbox.route.payments.topic | a b | The topic \"a b\" is not valid"
@@ -163,6 +165,22 @@ class SettingsTest {
                                         List.of("key", "type", "region")),
                         "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"))));
         assertThat(settings.brokers().get("faraway").url()).isEqualTo("tcp://localhost:1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "jndi:java:app/jms/Orders",
+                " JNDI : java:app/jms/Orders\r",
+                "java:app/jms/Orders",
+                "Queue: java:app/jms/Orders",
+                "topic:jndi:java:app/jms/Orders"
+            })
+    void aDestinationsJndiNameIsReadHoweverItIsWritten(String value) {
+        Route route = read("outbox.broker.url", "jndi:jms/factory", "outbox.route.t.destination", value)
+                .routes()
+                .get("t");
+        assertThat(Route.jndiName(route.destination())).contains("java:app/jms/Orders");
     }
 
     @Test

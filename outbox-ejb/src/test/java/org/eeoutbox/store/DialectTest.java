@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DialectTest {
     @Test
     void anUnsupportedDatabaseIsRefusedByName() {
-        assertThatThrownBy(() -> Dialect.of("Oracle"))
+        assertThatThrownBy(() -> Dialect.of("Oracle", "23"))
                 .hasMessage("The database Oracle is not supported; use PostgreSQL, MariaDB, MySQL or H2");
     }
 

@@ -44,6 +44,15 @@ public final class Rows {
         }
     }
 
+    /** The statement that has a connection look for tables where the outbox has none, and the one that undoes it. */
+    public static String[] turnAwayAndBack(Connection connection) throws SQLException {
+        return switch (connection.getMetaData().getDatabaseProductName()) {
+            case "PostgreSQL" -> new String[] {"SET search_path = information_schema", "RESET search_path"};
+            case "H2" -> new String[] {"SET SCHEMA information_schema", "SET SCHEMA public"};
+            default -> new String[] {"USE information_schema", "USE " + connection.getCatalog()};
+        };
+    }
+
     private static boolean isMySql(Connection connection) throws SQLException {
         return connection.getMetaData().getDatabaseProductName().matches("MariaDB|MySQL");
     }

@@ -77,6 +77,7 @@ public class Script {
                                     () -> Stream.of(step.split(" > "))
                                             .skip(1)
                                             .forEach(effect -> run(effect, printed))));
+                case "in-tenant" -> turnToTenant();
                 case "signal" -> Signals.raise(rest);
                 case "await" -> Signals.await(rest);
                 case "sleep" -> Thread.sleep(Long.parseLong(rest));
@@ -122,6 +123,21 @@ public class Script {
             outbox.publish(Event.of(topic, "Counted").key(id).payload(balance));
         }
         return balance;
+    }
+
+    /** Turns the transaction's connection to a schema without the outbox's tables, until its events have been written. */
+    private void turnToTenant() throws SQLException, NamingException {
+        Connection connection =
+                InitialContext.<DataSource>doLookup("jdbc/outbox").getConnection();
+        String[] commands = Rows.turnAwayAndBack(connection);
+        Rows.of(connection, commands[0]);
+        atCompletion(3, () -> {
+            try (connection) {
+                Rows.of(connection, commands[1]);
+            } catch (SQLException e) {
+                throw new IllegalStateException(e);
+            }
+        });
     }
 
     /** Each round of registering puts the action behind all that was registered in the round before. */

@@ -2,13 +2,13 @@ package org.eeoutbox.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import jakarta.jms.Connection;
-import jakarta.jms.ConnectionFactory;
-import java.lang.reflect.InvocationHandler;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.activemq.artemis.api.core.client.loadbalance.ConnectionLoadBalancingPolicy;
 import org.apache.activemq.artemis.core.config.ConfigurationUtils;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.eeoutbox.testing.Factories;
 import org.eeoutbox.testing.Processes;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
@@ -61,26 +61,42 @@ class ConnectionsIT extends RelayRig {
         tables.assertDrainedWithoutBlame();
     }
 
-    // None of the servers that we run does this silently, but the specification allows it.
     @Test
-    void aFactoryThatSilentlyIgnoresLocalTransactionsSendsNothing() {
-        serversFactory = real -> proxy(ConnectionFactory.class, (factory, create, none) -> {
-            Connection connection = real.createConnection();
-            return proxy(
-                    Connection.class,
-                    (self, method, arguments) -> method.getName().equals("createSession")
-                            ? connection.createSession()
-                            : method.invoke(connection, arguments));
-        });
+    void orderedByKeyAFactoryWithoutLocalTransactionsSendsEachMessageAndNoProbe() {
+        serversFactory = Factories::withoutTransactions;
+        refusedKeys.add("refused");
+        tables.publishRange("t", 1, 50, 3);
+        tables.publish("t", "refused", 51);
         node(FACTORY);
-        tables.publish("t", "k", 1);
-        tables.awaitStall("t", 2, "ignores local transactions");
-        assertThat(artemis().locateQueue("t")).isNull();
+        tables.awaitStall("t", 2, "refused by policy");
+        refusedKeys.clear();
+        receive("t").expectRange(51);
+        tables.assertDrainedWithoutBlame();
     }
 
-    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
-        return type.cast(
-                java.lang.reflect.Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+    /** As a class of the client's does when Payara closes its jar. */
+    public static final class FailsToLoadOnce implements ConnectionLoadBalancingPolicy {
+        private static final AtomicBoolean FAILED = new AtomicBoolean();
+
+        public FailsToLoadOnce() {
+            if (!FAILED.getAndSet(true)) {
+                throw new NoClassDefFoundError("zip file closed");
+            }
+        }
+
+        @Override
+        public int select(int brokers) {
+            return 0;
+        }
+    }
+
+    @Test
+    void patientAnErrorWhileTheClientSetsItselfUpIsGotOver() {
+        node("broker.url=" + brokerUrl() + "?connectionLoadBalancingPolicyClassName="
+                + FailsToLoadOnce.class.getName());
+        tables.publish("t", "k", 1);
+        receive("t").expect(1);
+        assertThat(FailsToLoadOnce.FAILED).isTrue();
     }
 
     @Test

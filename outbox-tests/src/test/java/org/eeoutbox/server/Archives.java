@@ -46,11 +46,21 @@ final class Archives {
                 </persistence>""".formatted(dataSource));
     }
 
+    static WebArchive application(String name) {
+        return ShrinkWrap.create(WebArchive.class, name).addClasses(APPLICATION).addClass(ScriptServlet.class);
+    }
+
+    /** What the dependency {@code outbox-ejb} puts into a WAR: the shop's jars, without those of its own dependencies. */
+    static File[] library() {
+        return Scratch.CHECKOUT
+                .resolve("outbox-example/target/shop/WEB-INF/lib")
+                .toFile()
+                .listFiles(jar -> !jar.getName().matches("(flyway|jackson|slf4j-jdk14)-.*"));
+    }
+
     /** To be deployed beside the EAR. */
     static WebArchive withClient(String dataSource) {
-        return ShrinkWrap.create(WebArchive.class, "app.war")
-                .addClasses(APPLICATION)
-                .addClass(ScriptServlet.class)
+        return application("app.war")
                 .addAsResource(unit(dataSource), "META-INF/persistence.xml")
                 .addAsLibraries(jars("outbox-(api|client)-"));
     }

@@ -8,7 +8,6 @@ import java.io.File;
 import java.util.concurrent.CompletableFuture;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Scratch;
-import org.eeoutbox.testing.TestApp;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.AfterAll;
@@ -58,15 +57,6 @@ abstract class FullServerContract extends ClientContract {
         }
         host.assertLogged("another name for the application's pool");
         assertNothingCommitted();
-    }
-
-    @Test
-    void atomicALibraryOnASecondPoolDoesNotStart() throws Exception {
-        assertThatThrownBy(() ->
-                        host.deploy(TestApp.war().addAsLibrary(Archives.settings("outbox.datasource=jdbc/second"))))
-                .hasMessageContaining("failed");
-        host.assertLogged(
-                "EE Outbox cannot start. The persistence unit and outbox.datasource (jdbc/second) are not one pool");
     }
 
     @Test

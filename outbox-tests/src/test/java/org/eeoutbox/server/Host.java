@@ -29,7 +29,7 @@ import org.jboss.shrinkwrap.api.Archive;
 /** A running server with PostgreSQL and Artemis. The two shared ones have a pool {@code jdbc/second}, and stop with the JVM. */
 final class Host {
     private static final Path BUILD = Scratch.CHECKOUT.resolve("server-config/target");
-    private static final String JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
+    static final String JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
 
     private static Host payara;
     private static Host wildFly;

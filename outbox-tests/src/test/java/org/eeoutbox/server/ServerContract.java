@@ -169,6 +169,13 @@ abstract class ServerContract {
     }
 
     @Test
+    void aConnectionThatIsTurnedToATenantsSchemaPublishesAndConsumes() {
+        String once = "once stock " + topic + " > " + publish(1);
+        app.commit("in-tenant", once, once, publish(2));
+        queue.expect(1, 2);
+    }
+
+    @Test
     void ticksAloneDeliverEverything() {
         // An insert by SQL wakes nothing.
         String rows = IntStream.rangeClosed(1, 2500)

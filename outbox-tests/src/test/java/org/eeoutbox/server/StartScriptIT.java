@@ -2,14 +2,19 @@ package org.eeoutbox.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
+import static org.eeoutbox.testing.Waiting.steadily;
 
 import jakarta.json.JsonObject;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
@@ -86,6 +91,7 @@ class StartScriptIT {
     void theRelayDeliversWhatSqlProducersWriteAndIsReadyOnlyWithItsDatabase() throws Exception {
         Database database = Postgres.shared().newDatabase();
         String password = "p a:s=s\"'${x}$\\z";
+        var broker = new Broker(Scratch.folder("artemis"), 0);
         try (var link = new Proxy(Postgres.shared().port());
                 var tables = new Tables(database)) {
             String printed = script.start(
@@ -94,6 +100,8 @@ class StartScriptIT {
                             Postgres.shared().through(link, database).url() + "?ApplicationName=a&sslmode=disable",
                             "OUTBOX_DB_USER",
                             "postgres",
+                            "OUTBOX_BROKER_URL",
+                            broker.start(),
                             "OUTBOX_ADMIN_PASSWORD",
                             password),
                     "relay");
@@ -112,6 +120,49 @@ class StartScriptIT {
             link.restore();
             eventually(() -> assertThat(Http.get(url + "/outbox/health/ready").statusCode())
                     .isEqualTo(200));
+        } finally {
+            stop();
+            broker.stop();
+        }
+    }
+
+    private static Map<String, String> on(Database database) {
+        return Map.of("OUTBOX_DB_URL", database.url(), "OUTBOX_DB_USER", database.user());
+    }
+
+    @Test
+    void neverLostRealEventsNeverGoToADemoBroker() throws Exception {
+        Database database = Postgres.shared().newDatabase();
+        assertThat(refusal(on(database), "relay")).contains("OUTBOX_BROKER_URL is not set", "start.sh console");
+        try (var tables = new Tables(database)) {
+            Store.open(tables.pool(), true);
+        }
+        assertThat(refusal(on(database))).contains("OUTBOX_BROKER_URL is not set");
+    }
+
+    @Test
+    void theConsoleShowsADatabaseAndNeitherMovesNorSends() throws Exception {
+        Database database = Postgres.shared().newDatabase();
+        try (var tables = new Tables(database);
+                var broker = new Proxy(Scratch.port())) {
+            Store store = Store.open(tables.pool(), true);
+            tables.publish("t", "k", 1);
+            store.move(1, 1);
+            tables.publish("t", "k", 2);
+            var variables = new HashMap<>(on(database));
+            variables.put("OUTBOX_BROKER_URL", broker.brokerUrl());
+            String printed = script.start(variables, "console");
+            String password = after("Log in", printed);
+            assertThat(Http.get(url + "/outbox/", Http.session(url + "/outbox", "admin", password))
+                            .body())
+                    .contains("2 events");
+            steadily(Duration.ofSeconds(3), () -> {
+                assertThat(Http.json(Http.get(url + "/outbox/v1/status", Http.login("admin", password)))
+                                .getInt("waiting"))
+                        .isEqualTo(2);
+                assertThat(tables.rows("SELECT payload FROM outbox_pending")).containsExactly("2");
+            });
+            assertThat(broker.attempts()).isZero();
         }
     }
 

@@ -15,6 +15,7 @@ import org.eeoutbox.team.Consumers;
 import org.eeoutbox.team.Indexer;
 import org.eeoutbox.team.LargeOrders;
 import org.eeoutbox.team.Mailer;
+import org.eeoutbox.team.Pooled;
 import org.eeoutbox.team.SmallOrders;
 import org.eeoutbox.testing.Dba;
 import org.eeoutbox.testing.Scratch;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * A team's EAR with what the team already has: an XA data source and a role without DDL rights, WildFly's own broker and
- * connection factory, message-driven beans, and LDAP. Our Artemis client and Flyway are left out.
+ * connection factory, message-driven beans, and LDAP. Our Artemis client is left out.
  */
 @Tag("slow")
 class TeamOnWildFlyIT {
@@ -39,7 +40,8 @@ class TeamOnWildFlyIT {
             --xa-datasource-properties={URL=>"${env.OUTBOX_DB_URL}"}
             /subsystem=naming/binding="java:/jdbc/outbox":add(binding-type=lookup, lookup=java:jboss/datasources/TeamDS)
             jms-queue add --queue-address=orders --entries=java:/jms/orders
-            jms-queue add --queue-address=pooled --entries=java:/jms/pooled
+            jms-queue add --queue-address=physical --entries=java:/jms/theirs
+            jms-queue add --queue-address=local --entries=java:/jms/local
             /subsystem=messaging-activemq/server=default/pooled-connection-factory=local:add(entries=[java:/LocalTx], \
             connectors=[in-vm], allow-local-transactions=true)
             /socket-binding-group=standard-sockets/socket-binding=iiop:write-attribute(name=port, value=%2$s)
@@ -56,7 +58,7 @@ class TeamOnWildFlyIT {
             outbox.route.orders.group-by=key,large
             outbox.route.news.destination=topic:news
             outbox.route.pooled.transport=pooled
-            outbox.route.local.destination=queue:pooled
+            outbox.route.pooled.destination=jndi:java:/jms/theirs
             outbox.route.local.transport=local
             outbox.transport.local.url=jndi:java:/LocalTx
             outbox.transport.pooled.url=jndi:java:/JmsXA
@@ -88,11 +90,17 @@ class TeamOnWildFlyIT {
                 + " GRANT ALL ON team_seen, team_seen_id_seq TO PUBLIC; GRANT SELECT ON outbox_inbox TO PUBLIC");
         EnterpriseArchive ear =
                 Archives.withModules("java:jboss/datasources/TeamDS").addAsLibrary(Archives.settings(SETTINGS));
-        ear.getContent(path -> path.get().matches("/lib/.*(artemis|netty|flyway).*"))
+        ear.getContent(path -> path.get().matches("/lib/.*(artemis|netty).*"))
                 .keySet()
                 .forEach(ear::delete);
         ear.getAsType(JavaArchive.class, "app.jar")
-                .addClasses(Consumers.class, LargeOrders.class, SmallOrders.class, Mailer.class, Indexer.class);
+                .addClasses(
+                        Consumers.class,
+                        LargeOrders.class,
+                        SmallOrders.class,
+                        Mailer.class,
+                        Indexer.class,
+                        Pooled.class);
 
         String commands = SERVER.formatted(directory.getListenPort(), Scratch.port())
                 + Files.readString(Scratch.CHECKOUT.resolve("server-config/wildfly/map-groups.cli"));
@@ -151,18 +159,17 @@ class TeamOnWildFlyIT {
     }
 
     @Test
-    void aFactoryThatIgnoresLocalTransactionsIsNotUsed() {
-        publish("pooled", 1, "{}");
-        eventually(() -> assertThat(host.tables.rows(
-                        "SELECT cursor_position, stall_reason FROM outbox_lane WHERE topic = 'pooled'"))
-                .singleElement()
-                .asString()
-                .startsWith("0 ")
-                .contains("allow-local-transactions"));
+    void orderedByKeyAPooledFactoryWithoutLocalTransactionsSendsToAJndiName() {
+        for (int n = 1; n <= 20; n++) {
+            publish("pooled", n, "{}");
+        }
+        eventually(() -> assertThat(seenBy("pooled"))
+                .isEqualTo(
+                        IntStream.rangeClosed(1, 20).mapToObj(n -> n + " null").toList()));
     }
 
     @Test
-    void aPooledFactoryThatAllowsThemIs() {
+    void aPooledFactoryThatAllowsThemSendsToo() {
         publish("local", 1, "{}");
         eventually(() -> assertThat(host.tables.rows("SELECT sent FROM outbox_lane WHERE topic = 'local'"))
                 .containsExactly("1"));

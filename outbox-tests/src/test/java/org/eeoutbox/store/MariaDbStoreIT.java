@@ -55,12 +55,25 @@ class MariaDbStoreIT extends SharedStoreContract {
     void ourSessionSettingsAreUndone() {
         tables.pool().setMaximumPoolSize(1);
         tables.pool().getHikariPoolMXBean().softEvictConnections();
-        String settings = "SELECT @@wait_timeout, @@net_write_timeout, "
+        String settings = "SELECT @@wait_timeout, @@net_write_timeout, @outbox_wait, @outbox_write, @outbox_level, "
                 + (MariaDb.MYSQLD == null ? "@@tx_isolation" : "@@transaction_isolation");
+        // Not the level that the pool had at the start.
+        tables.update("SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE");
         List<String> before = tables.rows(settings);
         parkFirstOfThree();
         assertThatThrownBy(() -> store.log().read(Scope.ALL, 99, 1, 1)).hasMessageContaining("past the log's last");
         assertThat(tables.rows(settings)).isEqualTo(before);
+    }
+
+    @Test
+    void aConnectionOrATableThatCannotHoldAllTextIsRefused() {
+        try (var narrow = new Tables(newDatabase())) {
+            narrow.pool().setConnectionInitSql("SET NAMES utf8mb3");
+            assertThatThrownBy(() -> Store.open(narrow.pool(), true))
+                    .hasMessageContaining("make their character set utf8mb4");
+        }
+        tables.update("ALTER TABLE outbox_log CONVERT TO CHARACTER SET utf8mb3");
+        assertThatThrownBy(() -> Store.open(tables.pool(), true)).hasMessageFindingMatch("outbox_log.\\w+ is utf8");
     }
 
     @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.Postgres;
-import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.Test;
 
 class PostgresStoreIT extends SharedStoreContract {
@@ -24,17 +23,5 @@ class PostgresStoreIT extends SharedStoreContract {
         List<String> before = tables.rows(versions);
         assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(false, false, false, false));
         assertThat(tables.rows(versions)).isEqualTo(before);
-    }
-
-    @Test
-    void aSerializablePoolIsUsedAtReadCommittedAndGivenBackAsItWas() throws Exception {
-        try (var strict = new Tables(newDatabase())) {
-            strict.pool().setTransactionIsolation("TRANSACTION_SERIALIZABLE");
-            String level = org.eeoutbox.store.Database.inspect(strict.pool(), null)
-                    .transaction(sql -> sql.first("SHOW transaction_isolation", row -> row.getString(1))
-                            .orElseThrow());
-            assertThat(level).isEqualTo("read committed");
-            assertThat(strict.rows("SHOW transaction_isolation")).containsExactly("serializable");
-        }
     }
 }

@@ -78,6 +78,12 @@ abstract class SharedStoreContract extends StoreContract {
     }
 
     @Test
+    void aRestartOnAConnectionThatIsTurnedToATenantFindsTheTablesAndMakesNoOthers() {
+        tables.publish("t", "k", 1);
+        assertThat(Store.open(tenants.dataSource(), true).move(1, 1).events()).isOne();
+    }
+
+    @Test
     void aNodeThatFreezesWhileHoldingTheHeadLosesIt() throws Exception {
         Database database = newDatabase();
         try (var proxy = new Proxy(server().port());

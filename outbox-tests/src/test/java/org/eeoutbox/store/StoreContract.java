@@ -25,6 +25,7 @@ import org.eeoutbox.rules.Failure;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -279,6 +280,21 @@ abstract class StoreContract extends StoreRig {
         move();
         assertThat(store.lanes().due()).extracting(Lane::route).containsExactly(route, Route.defaultFor("u"));
         assertThat(store.routes().all()).isEqualTo(Map.of("t", route));
+    }
+
+    @Test
+    void aNamedSchemaHoldsAnOutboxOfItsOwnAndIsNeverGuessed() {
+        String name = Scratch.name("events");
+        assertThatThrownBy(() -> Store.open(tables.pool(), name, true))
+                .hasMessageContainingAll("outbox.schema.name", name, "no such schema");
+        tables.update("CREATE SCHEMA " + name);
+        tables.pool().setMaximumPoolSize(1);
+        tables.pool().getHikariPoolMXBean().softEvictConnections();
+        Store apart = Store.open(tables.pool(), name.toUpperCase(Locale.ROOT), true);
+        tables.update("INSERT INTO " + name + ".outbox_pending (topic, event_type) VALUES ('t', 'T'), ('t', 'T')");
+        tables.publish("t", "k", 1);
+        assertThat(apart.move(10, 1000).events()).isEqualTo(2);
+        assertThat(move().events()).isOne();
     }
 
     @Test

@@ -19,6 +19,7 @@ abstract class StoreRig {
     static final Actor ANN = new Actor("ann", Tenants.ALL, "because");
 
     Tables tables;
+    TenantPool tenants;
     Store store;
 
     abstract Database newDatabase();
@@ -26,7 +27,10 @@ abstract class StoreRig {
     @BeforeEach
     void open() {
         tables = new Tables(newDatabase());
-        store = Store.open(tables.pool(), true);
+        // No statement of the store's may depend on where a connection looks for tables.
+        tenants = new TenantPool(tables.pool());
+        store = Store.open(tenants.dataSource(), true);
+        tenants.turn();
     }
 
     @AfterEach

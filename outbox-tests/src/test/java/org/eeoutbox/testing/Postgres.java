@@ -47,6 +47,7 @@ public final class Postgres implements DatabaseServer, AutoCloseable {
                     .setServerConfig("synchronous_commit", "on")
                     .setServerConfig("fsync", "on")
                     .setServerConfig("max_prepared_transactions", "50")
+                    .setServerConfig("wal_level", "logical")
                     .setServerConfig("timezone", "America/Los_Angeles")
                     .start();
         } catch (IOException e) {
@@ -73,10 +74,14 @@ public final class Postgres implements DatabaseServer, AutoCloseable {
 
     @Override
     public Database newDatabase() {
+        return newDatabase("ENCODING 'UTF8'");
+    }
+
+    public Database newDatabase(String options) {
         String name = Scratch.name("db");
         try (Connection connection = server.getPostgresDatabase().getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name + " ENCODING 'UTF8' TEMPLATE template0");
+            statement.execute("CREATE DATABASE " + name + " " + options + " TEMPLATE template0");
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

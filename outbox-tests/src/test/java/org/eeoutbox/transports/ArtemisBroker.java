@@ -1,13 +1,7 @@
 package org.eeoutbox.transports;
 
-import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
-import jakarta.jms.Message;
-import jakarta.jms.MessageConsumer;
-import jakarta.jms.Queue;
-import jakarta.jms.Session;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -65,27 +59,10 @@ final class ArtemisBroker implements TestBroker {
         return read(queue, Envelope::of);
     }
 
-    interface Reader<T> {
-        T read(Message message) throws JMSException;
-    }
-
-    <T> List<T> read(String name, Reader<T> reader) throws JMSException {
+    <T> List<T> read(String name, Queues.Reader<T> reader) throws JMSException {
         ConnectionFactory factory = amqp
                 ? new JmsConnectionFactory("amqp://127.0.0.1:" + process.amqpPort)
                 : new ActiveMQConnectionFactory(process.url());
-        try (Connection connection = factory.createConnection()) {
-            Session session = connection.createSession(Session.DUPS_OK_ACKNOWLEDGE);
-            Queue queue = session.createQueue(name);
-            Message end = session.createMessage();
-            end.setJMSType("end");
-            session.createProducer(queue).send(end);
-            MessageConsumer consumer = session.createConsumer(queue);
-            connection.start();
-            var all = new ArrayList<T>();
-            for (Message message; !"end".equals((message = consumer.receive(60_000)).getJMSType()); ) {
-                all.add(reader.read(message));
-            }
-            return all;
-        }
+        return Queues.read(factory, name, reader);
     }
 }

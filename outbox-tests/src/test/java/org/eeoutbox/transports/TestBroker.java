@@ -1,5 +1,6 @@
 package org.eeoutbox.transports;
 
+import jakarta.jms.ConnectionFactory;
 import java.util.List;
 import java.util.Map;
 import org.eeoutbox.Envelope;
@@ -17,6 +18,11 @@ interface TestBroker extends AutoCloseable {
 
     /** The relay's settings after {@code outbox.broker.}: the URL, and any login. */
     Map<String, String> settings();
+
+    /** What the relay finds under a {@code jndi:} URL. */
+    default ConnectionFactory factory() {
+        throw new UnsupportedOperationException();
+    }
 
     void create(String queue) throws Exception;
 

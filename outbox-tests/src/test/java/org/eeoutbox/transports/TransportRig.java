@@ -69,7 +69,7 @@ abstract class TransportRig<B extends TestBroker> {
         var all = new ArrayList<>(List.of("relay.send-timeout=30s", "relay.lease=60s"));
         broker.settings().forEach((name, value) -> all.add("broker." + name + "=" + value));
         all.addAll(List.of(settings));
-        Outbox outbox = LocalNode.of(tables, Map.of(), null, all);
+        Outbox outbox = LocalNode.of(tables, Map.of(), broker::factory, all);
         started.push(outbox);
         started.push(LocalNode.tick(outbox));
     }

@@ -1,0 +1,35 @@
+package org.eeoutbox.store;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.MariaDb;
+import org.eeoutbox.testing.Processes;
+import org.eeoutbox.testing.Scratch;
+import org.junit.jupiter.api.Tag;
+
+@Tag("slow")
+class MariaDbMigrationIT extends MigrationContract {
+    MariaDbMigrationIT() {
+        super("mysql", "349e7d1fbbbe6e7762666efa195f514bb97811f7b6efea7878bd11009d210824");
+    }
+
+    @Override
+    Database newDatabase() {
+        return MariaDb.shared().newDatabase();
+    }
+
+    @Override
+    void run(String script) throws Exception {
+        Path file = Files.writeString(Scratch.folder("script").resolve("script.sql"), script);
+        Processes.run(new ProcessBuilder(
+                        "mariadb",
+                        "--no-defaults",
+                        "--host=127.0.0.1",
+                        "--port=" + MariaDb.shared().port(),
+                        "--user=root",
+                        "--default-character-set=utf8mb4",
+                        tables.rows("SELECT DATABASE()").get(0))
+                .redirectInput(file.toFile()));
+    }
+}
