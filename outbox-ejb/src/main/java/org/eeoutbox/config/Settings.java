@@ -71,13 +71,22 @@ public record Settings(
                 HistorySettings.read(in),
                 brokers,
                 RouteSettings.routes(in, brokers, relay.enabled()),
-                in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox"),
+                ownLogin(in),
                 User.readAll(in));
         // Payara reads these itself; see the console's payara-web.xml.
         Stream.of(Role.values())
                 .forEach(role -> in.find("group." + role.name().toLowerCase(Locale.ROOT), Values::name));
         in.finish();
         return settings;
+    }
+
+    /** Reads that one setting, and leaves any mistake for {@link #read} to report. */
+    public static boolean ownLogin(Config config) {
+        return ownLogin(new SettingsReader(config.getPropertyNames(), name -> value(config.getConfigValue(name))));
+    }
+
+    private static boolean ownLogin(SettingsReader in) {
+        return in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox");
     }
 
     /** A variable is taken as it is: expanding expressions would alter a password with a backslash or "${" in it. */

@@ -51,6 +51,9 @@ public class OutboxRuntime {
     @Inject
     private ConverterCalls calls;
 
+    @Inject
+    private Started started;
+
     private final Map<String, Optional<Converter>> converters = new ConcurrentHashMap<>();
     private DataSource dataSource;
     private Outbox outbox;
@@ -62,6 +65,7 @@ public class OutboxRuntime {
             dataSource = Jndi.require(DataSource.class, settings.dataSource(), dataSourceAdvice());
             Store store = Store.open(dataSource, settings.schema(), settings.migrate());
             outbox = new Outbox(settings, store, new Server());
+            started.announce(outbox);
         } catch (OutboxException e) {
             throw Outbox.refuseToStart(e);
         }

@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Role;
@@ -18,16 +19,21 @@ import org.eeoutbox.runtime.Outbox;
 final class MetricsServlet extends HttpServlet {
     private static final long serialVersionUID = 1L;
 
-    private final transient Outbox outbox;
-    private final transient Metrics metrics;
+    private final transient CompletableFuture<Outbox> started;
+    private final transient CompletableFuture<Metrics> metrics;
 
-    MetricsServlet(Outbox outbox) {
-        this.outbox = outbox;
-        metrics = new Metrics(outbox);
+    MetricsServlet(CompletableFuture<Outbox> started) {
+        this.started = started;
+        metrics = started.thenApply(Metrics::new);
     }
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (!metrics.isDone()) {
+            refuse(response, HttpServletResponse.SC_SERVICE_UNAVAILABLE, "The outbox has not started");
+            return;
+        }
+        Outbox outbox = started.join();
         String caller = request.getRemoteUser();
         if (Stream.of(Role.values()).map(Role::containerName).noneMatch(request::isUserInRole)) {
             Passwords.Result login =
@@ -50,7 +56,8 @@ final class MetricsServlet extends HttpServlet {
             return;
         }
         response.setContentType(PrometheusTextFormatWriter.CONTENT_TYPE);
-        PrometheusTextFormatWriter.create().write(response.getOutputStream(), metrics.collect());
+        PrometheusTextFormatWriter.create()
+                .write(response.getOutputStream(), metrics.join().collect());
     }
 
     private static void refuse(HttpServletResponse response, int status, String reason) throws IOException {

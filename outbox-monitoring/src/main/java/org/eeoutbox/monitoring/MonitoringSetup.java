@@ -7,24 +7,31 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.eeoutbox.config.Role;
 import org.eeoutbox.runtime.Outbox;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.runtime.Started;
 
 /** Maps the servlets under {@code /outbox}, clear of an application's own paths. The console's module sets another prefix. */
 @WebListener
 public class MonitoringSetup implements ServletContextListener {
     @Inject
-    private OutboxRuntime runtime;
+    private Started started;
 
     @Override
     public void contextInitialized(ServletContextEvent event) {
         ServletContext context = event.getServletContext();
         String prefix = requireNonNullElse(context.getInitParameter("org.eeoutbox.monitoring.path"), "/outbox/");
-        Outbox outbox = runtime.outbox();
-        context.addServlet("outbox-live", new HealthServlet(outbox::isLive)).addMapping(prefix + "health/live");
-        context.addServlet("outbox-ready", new HealthServlet(outbox.store()::isReady))
+        CompletableFuture<Outbox> outbox = started.outbox();
+        context.addServlet(
+                        "outbox-live",
+                        new HealthServlet(() -> outbox.isDone() && outbox.join().isLive()))
+                .addMapping(prefix + "health/live");
+        context.addServlet(
+                        "outbox-ready",
+                        new HealthServlet(
+                                () -> outbox.isDone() && outbox.join().store().isReady()))
                 .addMapping(prefix + "health/ready");
         context.addServlet("outbox-metrics", new MetricsServlet(outbox)).addMapping(prefix + "metrics");
         context.declareRoles(Stream.of(Role.values()).map(Role::containerName).toArray(String[]::new));

@@ -82,6 +82,8 @@ final class Host {
             wildFly = new Host(
                     newWildFly("standalone.xml", """
                     data-source add --name=second --jndi-name=java:/jdbc/second --driver-name=postgresql.jar \
+                    --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}
+                    data-source add --name=plain --jndi-name=java:/jdbc/plain --driver-name=postgresql.jar --jta=false \
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}"""), Postgres.shared().newDatabase(), Map.of(), Map.of());
         }
         return wildFly;

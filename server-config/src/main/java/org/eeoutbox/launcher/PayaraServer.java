@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 public final class PayaraServer extends Server {
     private static final String MISSING_SETTINGS = """
             <phone-home-runtime-configuration enabled="false"/>
-            <jms-service type="EMBEDDED" default-jms-host="default_JMS_host">
+            <jms-service type="EMBEDDED" default-jms-host="default_JMS_host" start-args="-Dimq.hostname=127.0.0.1">
               <jms-host name="default_JMS_host" host="127.0.0.1" port="7676" lazy-init="true"/>
             </jms-service>""";
 

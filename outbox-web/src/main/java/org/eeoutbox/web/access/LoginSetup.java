@@ -5,6 +5,8 @@ import jakarta.security.auth.message.config.AuthConfigFactory;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.eeoutbox.config.Settings;
 
 /**
  * Installs the login for this web module alone. Without it, the container's applies, as {@code web.xml} has it.
@@ -20,7 +22,8 @@ public class LoginSetup implements ServletContextListener {
 
     @Override
     public void contextInitialized(ServletContextEvent event) {
-        registered = logins.isOwn();
+        // Not from the running outbox, for which a listener must not wait; see Started.
+        registered = Settings.ownLogin(ConfigProvider.getConfig());
         if (registered) {
             AuthConfigFactory.getFactory().registerServerAuthModule(new LoginModule(logins), event.getServletContext());
         }
