@@ -23,7 +23,7 @@ final class SerialConnection extends Forwarder {
         try (Statement statement = target.createStatement();
                 ResultSet timeout = statement.executeQuery("CALL LOCK_TIMEOUT()")) {
             timeout.next();
-            var turns = new Turns(Duration.ofMillis(timeout.getLong(1)));
+            var turns = new Turns(Duration.ofMillis(timeout.getLong(1)), new RollbackMark(target));
             // Zero would mean the default.
             statement.execute("SET LOCK_TIMEOUT 1");
             return new SerialConnection(target, turns).as(Connection.class);

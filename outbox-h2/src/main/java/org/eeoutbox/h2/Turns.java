@@ -12,13 +12,15 @@ final class Turns {
     private static final long LONGEST_PAUSE_MILLIS = 20;
 
     private final Duration lockTimeout;
+    private final RollbackMark mark;
 
     interface Call {
         @Nullable
         Object run() throws SQLException;
     }
 
-    Turns(Duration lockTimeout) {
+    Turns(Duration lockTimeout, RollbackMark mark) {
+        this.mark = mark;
         this.lockTimeout = lockTimeout;
     }
 
@@ -46,7 +48,7 @@ final class Turns {
         long start = System.nanoTime();
         for (long pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MILLIS)) {
             try {
-                return call.run();
+                return unmarked(call);
             } catch (SQLException e) {
                 if (e.getErrorCode() != ErrorCode.LOCK_TIMEOUT_1 || System.nanoTime() - start > lockTimeout.toNanos()) {
                     throw e;
@@ -58,6 +60,14 @@ final class Turns {
                     throw e;
                 }
             }
+        }
+    }
+
+    private @Nullable Object unmarked(Call call) throws SQLException {
+        try {
+            return call.run();
+        } finally {
+            mark.remove();
         }
     }
 }

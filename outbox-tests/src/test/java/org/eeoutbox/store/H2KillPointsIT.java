@@ -1,7 +1,10 @@
 package org.eeoutbox.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
+import static org.eeoutbox.testing.Waiting.steadily;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,6 +18,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -100,6 +104,24 @@ class H2KillPointsIT {
                 assertThat(counts.get()).containsExactly(1, 1, 1);
             }
             assertThat(tables.rows("SELECT n FROM account ORDER BY id")).containsExactly("1", "11", "1");
+        }
+    }
+
+    @Test
+    void aWriterThatWaitsForATransactionWithAFailedStatementLetsItCommit() throws Exception {
+        try (var tables = new Tables(H2StoreIT.database())) {
+            tables.update("CREATE TABLE counter (id INTEGER PRIMARY KEY, n INTEGER)");
+            tables.update("INSERT INTO counter VALUES (1, 0)");
+            Connection holder = tables.begin("UPDATE counter SET n = n + 1");
+            assertThatThrownBy(() -> Rows.of(holder, "INSERT INTO counter VALUES (1, 0)"))
+                    .hasMessageContaining("23505");
+            var waiter = CompletableFuture.runAsync(
+                    () -> tables.update("UPDATE counter SET n = n + 10"), task -> new Thread(task).start());
+            steadily(Duration.ofMillis(300), () -> assertThat(waiter).isNotDone());
+            assertTimeoutPreemptively(Duration.ofSeconds(20), holder::commit);
+            holder.close();
+            waiter.join();
+            assertThat(tables.number("SELECT n FROM counter")).isEqualTo(11);
         }
     }
 
