@@ -14,9 +14,11 @@ import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nodes of one outbox whose settings name two brokers. */
+@Tag("slow")
 class OtherBrokerIT extends RelayRig {
     private final Logger logger = Logger.getLogger("org.eeoutbox.transport.BrokerCheck");
     private final List<String> logged = new CopyOnWriteArrayList<>();

@@ -2,6 +2,7 @@ package org.eeoutbox.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,36 @@ class PostgresHostIT {
             List<String> names = tables.rows("SELECT tablename FROM pg_publication_tables");
             assertThat(names).contains("outbox_sample", "outbox_broker");
             names.forEach(table -> tables.update("DELETE FROM " + table));
+        }
+    }
+
+    @Test
+    void aSubscriberThatIsSetUpAsTheManualSaysFollowsTheOutbox() {
+        try (var source = new Tables(replicated());
+                var copy = new Tables(newDatabase())) {
+            Store store = Store.open(source.pool(), true);
+            Store.open(copy.pool(), true);
+            copy.update("TRUNCATE outbox_head, outbox_history");
+            String name = source.rows("SELECT current_database()").get(0);
+            // Made apart, since a subscription within one server would wait for its own transaction.
+            source.rows("SELECT pg_create_logical_replication_slot(?, 'pgoutput')", name);
+            copy.update(
+                    "CREATE SUBSCRIPTION %1$s CONNECTION 'host=127.0.0.1 port=%2$s user=postgres dbname=%1$s' PUBLICATION everything WITH (create_slot = false)"
+                            .formatted(name, Postgres.shared().port()));
+            try {
+                eventually(() -> assertThat(copy.rows("SELECT DISTINCT srsubstate FROM pg_subscription_rel"))
+                        .containsExactly("r"));
+                source.publish("t", "k", 1);
+                work(store);
+                source.update("DELETE FROM outbox_sample");
+                source.publish("t", "k", 2);
+                eventually(() -> assertThat(
+                                copy.rows(
+                                        "SELECT payload FROM outbox_log UNION ALL SELECT payload FROM outbox_pending ORDER BY 1"))
+                        .containsExactly("1", "2"));
+            } finally {
+                copy.update("DROP SUBSCRIPTION " + name);
+            }
         }
     }
 

@@ -19,6 +19,11 @@ class KafkaIT extends TransportContract<KafkaBroker> {
     }
 
     @Test
+    void twoUrlsOfOneBrokerAreNoConflict() throws Exception {
+        assertAnotherUrlOfTheBrokerIsNoMove();
+    }
+
+    @Test
     void patientAWrongPasswordStallsTheTopic() throws Exception {
         tables.publish(topic, "k", 1);
         node("broker.password=wrong");

@@ -28,6 +28,11 @@ class RabbitIT extends TransportContract<RabbitBroker> {
     }
 
     @Test
+    void twoUrlsOfOneBrokerAreNoConflict() throws Exception {
+        assertAnotherUrlOfTheBrokerIsNoMove();
+    }
+
+    @Test
     void orderedByKeyThroughAQueueThatKeepsFillingUp() throws Exception {
         String small = Scratch.name("small");
         broker.onChannel(channel -> channel.queueDeclare(

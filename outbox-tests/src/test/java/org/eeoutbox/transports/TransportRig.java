@@ -1,6 +1,7 @@
 package org.eeoutbox.transports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -72,6 +73,19 @@ abstract class TransportRig<B extends TestBroker> {
         Outbox outbox = LocalNode.of(tables, Map.of(), broker::factory, all);
         started.push(outbox);
         started.push(LocalNode.tick(outbox));
+    }
+
+    /** For a broker that tells its id. */
+    void assertAnotherUrlOfTheBrokerIsNoMove() throws Exception {
+        node();
+        tables.publish(topic, "k", 1);
+        tables.assertDrainedWithoutBlame();
+        stopNodes();
+        List<String> recorded = tables.rows("SELECT url, node FROM outbox_broker");
+        node("broker.url=" + broker.settings().get("url").replace("127.0.0.1", "localhost"));
+        tables.publish(topic, "k", 2);
+        tables.assertDrainedWithoutBlame();
+        assertThat(tables.rows("SELECT url, node FROM outbox_broker")).isEqualTo(recorded);
     }
 
     void stopNodes() throws Exception {
