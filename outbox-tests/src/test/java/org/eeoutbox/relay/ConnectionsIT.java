@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.activemq.artemis.api.core.client.loadbalance.ConnectionLoadBalancingPolicy;
+import org.apache.activemq.artemis.api.core.client.loadbalance.RoundRobinConnectionLoadBalancingPolicy;
 import org.apache.activemq.artemis.core.config.ConfigurationUtils;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
@@ -74,29 +74,28 @@ class ConnectionsIT extends RelayRig {
         tables.assertDrainedWithoutBlame();
     }
 
-    /** As a class of the client's does when Payara closes its jar. */
-    public static final class FailsToLoadOnce implements ConnectionLoadBalancingPolicy {
-        private static final AtomicBoolean FAILED = new AtomicBoolean();
-
-        public FailsToLoadOnce() {
-            if (!FAILED.getAndSet(true)) {
-                throw new NoClassDefFoundError("zip file closed");
-            }
-        }
-
-        @Override
-        public int select(int brokers) {
-            return 0;
-        }
-    }
-
     @Test
     void patientAnErrorWhileTheClientSetsItselfUpIsGotOver() {
-        node("broker.url=" + brokerUrl() + "?connectionLoadBalancingPolicyClassName="
-                + FailsToLoadOnce.class.getName());
+        var failed = new AtomicBoolean();
+        ClassLoader ours = Thread.currentThread().getContextClassLoader();
+        // The relay's threads inherit it. It fails once, as a server's does whose jar is closed under it.
+        Thread.currentThread().setContextClassLoader(new ClassLoader(ours) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                if (name.equals("Policy") && !failed.getAndSet(true)) {
+                    throw new NoClassDefFoundError("zip file closed");
+                }
+                return name.equals("Policy") ? RoundRobinConnectionLoadBalancingPolicy.class : super.findClass(name);
+            }
+        });
+        try {
+            node("broker.url=" + brokerUrl() + "?connectionLoadBalancingPolicyClassName=Policy");
+        } finally {
+            Thread.currentThread().setContextClassLoader(ours);
+        }
         tables.publish("t", "k", 1);
         receive("t").expect(1);
-        assertThat(FailsToLoadOnce.FAILED).isTrue();
+        assertThat(failed).isTrue();
     }
 
     @Test
