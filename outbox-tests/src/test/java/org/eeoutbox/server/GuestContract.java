@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
 import org.eeoutbox.app.Account;
+import org.eeoutbox.team.AtStartup;
 import org.eeoutbox.team.OnlyAccounts;
 import org.eeoutbox.team.WithoutEntities;
 import org.eeoutbox.testing.Receiver;
@@ -127,6 +128,15 @@ abstract class GuestContract {
         deploy(withoutEntities());
         app.commit(topic + " k 1", topic + " k 1", topic + " k 2");
         queue.expect(1, 2);
+    }
+
+    @Test
+    void anApplicationCanPublishWhileItIsBeingDeployed() throws Exception {
+        deploy(withoutEntities().addClass(AtStartup.class));
+        try (var events = new Receiver(host.brokerUrl, "startup")) {
+            events.await(2);
+            assertThat(events.payloads()).containsExactlyInAnyOrder("1", "2");
+        }
     }
 
     @Test
