@@ -14,6 +14,7 @@ import org.eeoutbox.runtime.OutboxRuntime;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Resend;
 import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Resends;
@@ -38,13 +39,17 @@ public class Resending {
     }
 
     /**
-     * Has the relay send the range in the background, through the topic's transport and converter.
+     * Has the relay send the range in the background, through the topic's transport and converter. The caller must also be a reader.
      *
      * @param destination {@code queue:name} or {@code topic:name}; a bare name is a queue's
      */
     @RolesAllowed(Role.OPERATE)
     public Resend start(String topic, LogRange range, String destination, @Nullable String reason) {
         Actor actor = caller().acting(reason);
+        if (!context.isCallerInRole(Role.READ)) {
+            throw new Refusal(
+                    Refusal.Kind.FORBIDDEN, "A resend hands payloads to any queue, so it also needs the role reader");
+        }
         EventRules.checkTopic(topic);
         Resend resend = resends().start(topic, range, Route.typed(destination), actor);
         runtime.outbox().wakeResends();

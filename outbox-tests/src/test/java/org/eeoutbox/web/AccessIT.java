@@ -88,10 +88,13 @@ class AccessIT {
                         .toList());
         assertNothingChanged();
         assertThat(refusedTo("operator"))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.of(reading, editing, erasing, List.of("POST /consumers/{name}/grant"))
-                                .flatMap(List::stream)
-                                .toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.of(
+                                reading,
+                                editing,
+                                erasing,
+                                List.of("POST /consumers/{name}/grant", "POST /topics/{topic}/resend"))
+                        .flatMap(List::stream)
+                        .toList());
 
         assertThat(page("viewer", "/event?id=" + id))
                 .contains("needs the role reader")

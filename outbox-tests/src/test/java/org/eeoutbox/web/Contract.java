@@ -12,7 +12,9 @@ import com.networknt.schema.SpecVersion;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.yaml.snakeyaml.Yaml;
 
@@ -43,6 +45,33 @@ final class Contract {
                 .properties()
                 .forEach(path -> calls.add((path.getValue().has("get") ? "GET " : "POST ") + path.getKey()));
         return calls;
+    }
+
+    /** The names of a call's query parameters, each with whether it may be repeated. */
+    Map<String, Boolean> parameters(String call) {
+        var names = new TreeMap<String, Boolean>();
+        JsonNode path = document.get("paths").get(call.split(" ")[1]);
+        for (JsonNode list : List.of(path.path("parameters"), path.at("/get/parameters"))) {
+            for (JsonNode parameter : list) {
+                if (parameter.get("in").asText().equals("query")) {
+                    names.put(
+                            parameter.get("name").asText(),
+                            parameter.at("/schema/type").asText().equals("array"));
+                }
+            }
+        }
+        return names;
+    }
+
+    /** The names of the fields of a call's body. */
+    List<String> fields(String call) {
+        String schema = document.get("paths")
+                .get(call.split(" ")[1])
+                .at("/post/requestBody/content/application~1json/schema/$ref")
+                .asText();
+        var names = new ArrayList<String>();
+        document.at(schema.substring(1)).get("properties").fieldNames().forEachRemaining(names::add);
+        return names;
     }
 
     Set<String> succeeded() {

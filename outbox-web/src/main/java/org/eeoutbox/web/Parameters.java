@@ -53,8 +53,17 @@ public final class Parameters {
     }
 
     public void add(String name, String value) {
-        values.computeIfAbsent(name.strip().toLowerCase(Locale.ROOT), folded -> new ArrayList<>())
-                .add(value);
+        mention(name).add(value);
+    }
+
+    /** Notes a name, perhaps without a value, and returns its values. */
+    public List<String> mention(String name) {
+        return values.computeIfAbsent(name.strip().toLowerCase(Locale.ROOT), folded -> new ArrayList<>());
+    }
+
+    /** The names, in lower case. */
+    public List<String> given() {
+        return List.copyOf(values.keySet());
     }
 
     /** Refuses any other name: a misspelt filter must not widen an action. */
@@ -94,16 +103,6 @@ public final class Parameters {
     /** Every value of a name, as it was given. */
     public List<String> all(String name) {
         return values.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
-    }
-
-    /** Refuses a name that is there without a value: leaving it out would widen an action. */
-    public Parameters noneBlank(String... names) {
-        for (String name : names) {
-            if (all(name).stream().anyMatch(String::isBlank)) {
-                throw new OutboxException(name + " is empty; give it a value, or leave it out");
-            }
-        }
-        return this;
     }
 
     /** Values that are repeated, or one to a line. Null if there are none. */

@@ -30,7 +30,7 @@ public class ConsumersResource {
     @POST
     @Path("{name}/grant")
     public Map<String, String> grant(@PathParam("name") String name, Parameters body) {
-        body.only(List.of("topics", "tenants", "reason")).noneBlank("tenants");
+        body.only(List.of("topics", "tenants", "reason"));
         return Map.of(
                 "token", consumers.create(name, body.grantedTopics(), body.names("tenants"), body.text("reason")));
     }

@@ -70,13 +70,12 @@ public class HistoryResource {
 
     @POST
     @Path("erasure")
-    public Map<String, Long> erase(@Context UriInfo address, Parameters body) {
-        Api.noQuery(address);
+    public Map<String, Long> erase(Parameters body) {
         return Map.of("events", erasure.erase(target(body), body.text("reason")));
     }
 
     private static ErasureTarget target(Parameters body) {
-        body.only(TARGET, "reason").noneBlank("id", "tenant", "topic");
+        body.only(TARGET, "reason");
         List<String> keys = body.all("key");
         return new ErasureTarget(body.ids(), keys.isEmpty() ? null : keys, body.text("tenant"), body.text("topic"));
     }

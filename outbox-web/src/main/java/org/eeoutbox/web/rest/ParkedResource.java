@@ -100,22 +100,21 @@ public class ParkedResource {
 
     @POST
     @Path("parked/replay")
-    public Map<String, Long> replayMatching(@Context UriInfo address, Parameters body) {
-        ParkedFilter filter = matching(address, body);
+    public Map<String, Long> replayMatching(Parameters body) {
+        ParkedFilter filter = matching(body);
         return allSteps(after -> operations.replayMatching(filter, after, body.text("reason")));
     }
 
     @POST
     @Path("parked/discard")
-    public Map<String, Long> discardMatching(@Context UriInfo address, Parameters body) {
-        ParkedFilter filter = matching(address, body);
+    public Map<String, Long> discardMatching(Parameters body) {
+        ParkedFilter filter = matching(body);
         return allSteps(after -> operations.discardMatching(filter, after, body.text("reason")));
     }
 
     /** Whatever could make an action wider than was meant is refused. */
-    private ParkedFilter matching(UriInfo address, Parameters body) {
-        Api.noQuery(address);
-        body.only(Parameters.FILTER, "all", "reason").noneBlank(Parameters.FILTER.toArray(String[]::new));
+    private ParkedFilter matching(Parameters body) {
+        body.only(Parameters.FILTER, "all", "reason");
         ParkedFilter filter = body.parkedFilter(null);
         if (filter.equals(ParkedFilter.ALL) && !Boolean.parseBoolean(body.text("all"))) {
             throw new OutboxException("Give a filter, or \"all\": true for every parked event");

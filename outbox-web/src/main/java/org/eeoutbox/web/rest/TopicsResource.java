@@ -9,9 +9,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
 import org.eeoutbox.operations.Inspection;
@@ -71,9 +69,8 @@ public class TopicsResource {
 
     @POST
     @Path("resend")
-    public Resend resend(@PathParam("topic") String topic, @Context UriInfo address, Parameters body) {
-        Api.noQuery(address);
-        body.only(REASON, "from", "to", "destination").noneBlank("from", "to");
+    public Resend resend(@PathParam("topic") String topic, Parameters body) {
+        body.only(REASON, "from", "to", "destination");
         return resending.start(
                 topic, body.logRange(null), requireNonNullElse(body.text("destination"), ""), body.text("reason"));
     }

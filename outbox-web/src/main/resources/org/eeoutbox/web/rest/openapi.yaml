@@ -186,7 +186,7 @@ paths:
     parameters: *named
     post:
       operationId: resend
-      summary: Starts sending a range again; 409 if none of it has been sent. Role operator
+      summary: Starts sending a range again; 409 if none of it has been sent. Roles operator and reader
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/StartResend"}}}}
       responses:
         "200": &resend {description: The resend, content: {application/json: {schema: {$ref: "#/components/schemas/Resend"}}}}
