@@ -39,6 +39,8 @@ class GuestOnPayaraServerIT extends GuestContract {
                   <jdbc-resource jndi-name="jdbc/xa" pool-name="xa"/>
                 </resources>""");
         payara.asadmin("add-resources", resources.toString());
+        // For the whole broker: on loopback its JMX connector does not start, which create-jmsdest needs.
+        payara.asadmin("set", "server.jms-service.property.imq\\.message\\.max_size=100000");
         payara.asadmin(
                 "create-jms-resource", "--restype", "jakarta.jms.ConnectionFactory", "jms/__defaultConnectionFactory");
         return started;
@@ -59,8 +61,6 @@ class GuestOnPayaraServerIT extends GuestContract {
 
     @Test
     void orderedByKeyTheServersOwnBrokerGetsEventsAtAQueueThatIsKnownByItsJndiName() throws Exception {
-        payara.asadmin(
-                "create-jmsdest", "--desttype", "queue", "--property", "MaxBytesPerMsg=100000", "PhysicalOrders");
         deploy(onTheServersBroker("""
                 outbox.route.new-orders.destination=jndi:java:app/jms/Orders
                 outbox.retry.attempts=1"""));
