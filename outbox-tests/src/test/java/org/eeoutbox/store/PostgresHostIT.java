@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -61,9 +62,12 @@ class PostgresHostIT {
     }
 
     @Test
-    void aSubscriberThatIsSetUpAsTheManualSaysFollowsTheOutbox() {
-        try (var source = new Tables(replicated());
-                var copy = new Tables(newDatabase())) {
+    void aSubscriberThatIsSetUpAsTheManualSaysFollowsTheOutbox() throws IOException {
+        // A server of its own, since dropping a subscription to the same server can deadlock it.
+        try (var server = new Postgres();
+                var source = new Tables(server.newDatabase());
+                var copy = new Tables(server.newDatabase())) {
+            source.update("CREATE PUBLICATION everything FOR ALL TABLES");
             Store store = Store.open(source.pool(), true);
             Store.open(copy.pool(), true);
             copy.update("TRUNCATE outbox_head, outbox_history");
@@ -72,21 +76,16 @@ class PostgresHostIT {
             source.rows("SELECT pg_create_logical_replication_slot(?, 'pgoutput')", name);
             copy.update(
                     "CREATE SUBSCRIPTION %1$s CONNECTION 'host=127.0.0.1 port=%2$s user=postgres dbname=%1$s' PUBLICATION everything WITH (create_slot = false)"
-                            .formatted(name, Postgres.shared().port()));
-            try {
-                eventually(() -> assertThat(copy.rows("SELECT DISTINCT srsubstate FROM pg_subscription_rel"))
-                        .containsExactly("r"));
-                source.publish("t", "k", 1);
-                work(store);
-                source.update("DELETE FROM outbox_sample");
-                source.publish("t", "k", 2);
-                eventually(() -> assertThat(
-                                copy.rows(
-                                        "SELECT payload FROM outbox_log UNION ALL SELECT payload FROM outbox_pending ORDER BY 1"))
-                        .containsExactly("1", "2"));
-            } finally {
-                copy.update("DROP SUBSCRIPTION " + name);
-            }
+                            .formatted(name, server.port()));
+            eventually(() -> assertThat(copy.rows("SELECT DISTINCT srsubstate FROM pg_subscription_rel"))
+                    .containsExactly("r"));
+            source.publish("t", "k", 1);
+            work(store);
+            source.update("DELETE FROM outbox_sample");
+            source.publish("t", "k", 2);
+            eventually(() -> assertThat(copy.rows(
+                            "SELECT payload FROM outbox_log UNION ALL SELECT payload FROM outbox_pending ORDER BY 1"))
+                    .containsExactly("1", "2"));
         }
     }
 
