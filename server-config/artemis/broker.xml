@@ -26,6 +26,9 @@
         <auto-delete-addresses>false</auto-delete-addresses>
         <!-- By default a message is dropped after ten failed deliveries, as when its consumer's database is down. -->
         <max-delivery-attempts>-1</max-delivery-attempts>
+        <!-- A consumer that joins gets some of the groups, once the messages in flight are acknowledged. -->
+        <default-group-rebalance>true</default-group-rebalance>
+        <default-group-rebalance-pause-dispatch>true</default-group-rebalance-pause-dispatch>
       </address-setting>
     </address-settings>
   </core>

@@ -19,6 +19,26 @@ tests:
       - {eval_time: 20m, alertname: OutboxFallingBehind}
       - {eval_time: 24m, alertname: OutboxTopicStalled}
 
+  - name: a trouble that one node knows of is one alert, which is critical if events wait
+    interval: 1m
+    input_series:
+      - {series: 'outbox_trouble{job="o", instance="a", duty="move"}', values: 0 1x9 0}
+      - {series: 'outbox_trouble{job="o", instance="b", duty="move"}', values: 0x11}
+      - {series: 'outbox_trouble{job="o", instance="a", duty="retention"}', values: 0 1x10}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: OutboxNotMoving}
+      - eval_time: 7m
+        alertname: OutboxNotMoving
+        exp_alerts:
+          - exp_labels: {job: o, duty: move, severity: critical}
+            exp_annotations: {summary: "Events wait, since the duty move is failing or overdue", runbook: docs/runbook.md#outboxnotmoving}
+      - eval_time: 7m
+        alertname: OutboxDutyFailing
+        exp_alerts:
+          - exp_labels: {job: o, duty: retention, severity: warning}
+            exp_annotations: {summary: The duty retention is failing or overdue, runbook: docs/runbook.md#outboxdutyfailing}
+      - {eval_time: 11m, alertname: OutboxNotMoving}
+
   - name: parked events alert, and held ones alone do not
     interval: 1m
     input_series:

@@ -37,6 +37,22 @@ groups:
           summary: "Topic {{ $labels.topic }} is paused, and its events have waited for over an hour"
           runbook: docs/runbook.md#outboxtopicleftpaused
 
+      - alert: OutboxNotMoving
+        expr: max by (job, duty) (outbox_trouble{duty=~"dispatch|move|send"}) == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Events wait, since the duty {{ $labels.duty }} is failing or overdue"
+          runbook: docs/runbook.md#outboxnotmoving
+
+      - alert: OutboxDutyFailing
+        expr: max by (job, duty) (outbox_trouble{duty!~"dispatch|move|send"}) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The duty {{ $labels.duty }} is failing or overdue"
+          runbook: docs/runbook.md#outboxdutyfailing
+
       - alert: OutboxDatabaseDown
         expr: outbox_database_up == 0
         for: 1m

@@ -7,9 +7,11 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -38,12 +40,14 @@ final class AmqpConnection implements BrokerConnection {
 
     private final Connection connection;
     private final Session session;
+    private final boolean serviceBus;
     private final Map<Target, MessageProducer> producers = new HashMap<>();
     private volatile List<CompletableFuture<SendResult>> awaited = List.of();
     private volatile boolean spoilt;
     private String nextId = "";
 
     AmqpConnection(JmsConnectionFactory factory) throws JMSException {
+        serviceBus = isServiceBus(factory.getRemoteURI());
         var ids = new JmsDefaultMessageIDPolicy();
         ids.setMessageIDBuilder((producer, sequence) -> nextId);
         factory.setMessageIDPolicy(ids);
@@ -55,6 +59,13 @@ final class AmqpConnection implements BrokerConnection {
             connection.close();
             throw e;
         }
+    }
+
+    /** In any of Azure's clouds. */
+    static boolean isServiceBus(String url) {
+        return String.valueOf(URI.create(url).getHost())
+                .toLowerCase(Locale.ROOT)
+                .contains(".servicebus.");
     }
 
     @Override
@@ -74,7 +85,7 @@ final class AmqpConnection implements BrokerConnection {
             try {
                 producer.send(
                         AmqpFormat.message(
-                                session, message.envelope(), !target.groupBy().isEmpty()),
+                                session, message.envelope(), AmqpFormat.group(message.envelope(), target, serviceBus)),
                         new Answer(answers.get(sent)));
             } catch (JMSException e) {
                 answers.get(sent).complete(classify(e));

@@ -13,6 +13,8 @@ import org.apache.qpid.jms.provider.amqp.message.AmqpJmsMessageFacade;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.spi.Attributes;
+import org.eeoutbox.spi.Target;
+import org.jspecify.annotations.Nullable;
 
 /** The CloudEvents binding's binary mode: the payload as a data section, which Service Bus's own clients read as the body. */
 final class AmqpFormat {
@@ -20,7 +22,7 @@ final class AmqpFormat {
 
     private AmqpFormat() {}
 
-    static Message message(Session session, Envelope event, boolean grouped) throws JMSException {
+    static Message message(Session session, Envelope event, @Nullable String group) throws JMSException {
         BytesMessage message = session.createBytesMessage();
         message.writeBytes(event.payload().bytes());
         ((AmqpJmsMessageFacade) ((JmsMessage) message).getFacade())
@@ -30,13 +32,22 @@ final class AmqpFormat {
         var properties = new HashMap<>(event.headers());
         properties.remove(Envelope.CORRELATION_ID);
         Attributes.of(event, (name, value) -> properties.put("cloudEvents_" + name, value));
-        if (grouped) {
-            properties.put("JMSXGroupID", sessionId(event));
+        if (group != null) {
+            properties.put("JMSXGroupID", group);
         }
         for (var property : properties.entrySet()) {
             message.setObjectProperty(property.getKey(), property.getValue());
         }
         return message;
+    }
+
+    /** Service Bus forgets a session that has no messages. Other brokers remember every group, and so get a fixed number. */
+    static @Nullable String group(Envelope event, Target target, boolean serviceBus) {
+        if (target.groupBy().isEmpty()) {
+            return null;
+        }
+        String sessionId = sessionId(event);
+        return serviceBus ? sessionId : Target.groupOf(sessionId);
     }
 
     /** A queue with sessions refuses a message without one. */

@@ -4,9 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.Payload;
 import org.eeoutbox.spi.BrokerSettings;
 import org.eeoutbox.spi.SendResult;
+import org.eeoutbox.spi.Target;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,5 +47,36 @@ class AmqpTest {
                 .toJMSException();
         assertThat(AmqpConnection.classify(error))
                 .isInstanceOf(blamed ? SendResult.Failed.class : SendResult.Unavailable.class);
+    }
+
+    @Test
+    void onlyServiceBusGetsAGroupForEachKey() {
+        var target = new Target("t", false, List.of("key"), false, List.of());
+        List<Envelope> events =
+                IntStream.range(0, 50_000).mapToObj(n -> event("order-" + n)).toList();
+
+        assertThat(events.stream()
+                        .map(event -> AmqpFormat.group(event, target, false))
+                        .distinct()
+                        .count())
+                .isEqualTo(1024);
+        assertThat(AmqpFormat.group(events.get(7), target, true)).isEqualTo("order-7");
+        assertThat(AmqpFormat.group(event("k".repeat(129)), target, true)).hasSizeLessThanOrEqualTo(128);
+        assertThat(AmqpFormat.group(event(null), target, true)).isEqualTo(new UUID(0, 1).toString());
+    }
+
+    private static Envelope event(String key) {
+        return new Envelope(
+                new UUID(0, 1),
+                "T",
+                "/s",
+                Instant.EPOCH,
+                1,
+                key,
+                null,
+                null,
+                null,
+                Map.of(),
+                Payload.of("1", Payload.JSON));
     }
 }

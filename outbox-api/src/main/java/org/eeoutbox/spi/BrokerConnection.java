@@ -20,6 +20,19 @@ public interface BrokerConnection {
     default void probe(Target target) throws Exception {}
 
     /**
+     * Asks the broker about a destination, and changes nothing there. The relay does so before it first sends to it, and
+     * then from time to time between sends. An exception counts as {@link SendResult.Unavailable}.
+     */
+    default DestinationReport inspect(Target target) throws Exception {
+        return DestinationReport.NOTHING_KNOWN;
+    }
+
+    /** How many brokers, each with queues of its own, the URL can lead to. The relay keeps to one of them. */
+    default int brokersBehindUrl() throws Exception {
+        return 1;
+    }
+
+    /**
      * What the broker, or its cluster, calls itself. It lets nodes that have different URLs for one broker all send. It is
      * asked once for each connection, and may block.
      */

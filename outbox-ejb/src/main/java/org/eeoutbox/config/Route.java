@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param destination the name of the queue or JMS topic, or {@code jndi:} and its JNDI name; empty if the kind is NONE
  * @param groupBy what a message group is made of: {@code key}, {@code type}, {@code tenant} or header names; empty for
  *     no groups
+ * @param mayDrop whether it is sent to even if the broker says that it will not keep a message
  */
 public record Route(
         Kind kind,
         String destination,
         String transport,
         @Nullable String converter,
-        List<String> groupBy) {
+        List<String> groupBy,
+        boolean mayDrop) {
     public static final String DEFAULT_TRANSPORT = "default";
 
     /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
@@ -38,7 +40,7 @@ public record Route(
 
     /** A queue, because a JMS topic without subscribers drops messages. */
     public static Route defaultFor(String topic) {
-        return new Route(Kind.QUEUE, topic, DEFAULT_TRANSPORT, null, List.of("key"));
+        return new Route(Kind.QUEUE, topic, DEFAULT_TRANSPORT, null, List.of("key"), false);
     }
 
     /** The JNDI name in a destination that is given by one. */
@@ -60,6 +62,7 @@ public record Route(
                 typed.group(2),
                 DEFAULT_TRANSPORT,
                 null,
-                List.of());
+                List.of(),
+                false);
     }
 }

@@ -28,7 +28,7 @@ final class RouteSettings {
     static Map<String, Broker> brokers(SettingsReader in, boolean required) {
         var brokers = new TreeMap<String, Broker>();
         broker(in, "broker", required).ifPresent(broker -> brokers.put(Route.DEFAULT_TRANSPORT, broker));
-        for (String name : in.groups("transport", "url", "user", "password", "id")) {
+        for (String name : in.groups("transport", "rename one", "url", "user", "password", "id")) {
             broker(in, "transport." + name, true).ifPresent(broker -> brokers.put(transportName(name), broker));
         }
         return Collections.unmodifiableMap(brokers);
@@ -45,6 +45,10 @@ final class RouteSettings {
                 in.refuse(key + " is not set; set it to " + Broker.FORMS
                         + ". On a node that only publishes, set outbox.relay.enabled=false");
             }
+        } else if (Values.decoration(url).isPresent()) {
+            in.refuse(key + ": " + Values.decoration(url).orElseThrow());
+        } else if (url.matches("[\\w.-]+:\\d+(\\s*,.*)?")) {
+            in.refuse(key + " has no scheme; start it with kafka:// for Kafka, or with tcp:// for Artemis");
         } else if (ARTEMIS_URL.matcher(url).matches()) {
             return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password, id));
         } else if (url.matches("(?i)jndi\\s*:\\s*\\S+")) {
@@ -61,7 +65,15 @@ final class RouteSettings {
 
     static Map<String, Route> routes(SettingsReader in, Map<String, Broker> brokers, boolean relays) {
         var routes = new TreeMap<String, Route>();
-        for (String name : in.groups("route", "topic", "destination", "transport", "converter", "group-by")) {
+        for (String name : in.groups(
+                "route",
+                "rename one, and give its topic in outbox.route.<name>.topic",
+                "topic",
+                "destination",
+                "transport",
+                "converter",
+                "group-by",
+                "may-drop")) {
             String prefix = "route." + name;
             String topic = in.find(prefix + ".topic", Function.identity()).orElse(name);
             try {
@@ -81,7 +93,8 @@ final class RouteSettings {
                     to.destination(),
                     transport.orElse(Route.DEFAULT_TRANSPORT),
                     in.find(prefix + ".converter", Values::name).orElse(null),
-                    in.get(prefix + ".group-by", "key", RouteSettings::groupBy));
+                    in.get(prefix + ".group-by", "key", RouteSettings::groupBy),
+                    in.get(prefix + ".may-drop", "false", Values::flag));
             Broker broker = brokers.get(route.transport());
             if (Route.jndiName(route.destination()).isPresent()
                     && broker != null
@@ -104,7 +117,7 @@ final class RouteSettings {
 
     private static Route destination(String value) {
         if (value.equalsIgnoreCase(NONE)) {
-            return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of());
+            return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of(), false);
         }
         Matcher jndi = JNDI_DESTINATION.matcher(value);
         if (jndi.matches()) {
@@ -114,14 +127,14 @@ final class RouteSettings {
                         "write a JNDI name of this server's, such as jndi:java:app/jms/Orders");
             }
             // What is bound there says itself whether it is a queue or a topic.
-            return new Route(Route.Kind.QUEUE, destination, Route.DEFAULT_TRANSPORT, null, List.of());
+            return new Route(Route.Kind.QUEUE, destination, Route.DEFAULT_TRANSPORT, null, List.of(), false);
         }
         Matcher matcher = DESTINATION.matcher(value);
         if (!matcher.matches()) {
             throw new IllegalArgumentException("write queue:<name>, topic:<name>, jndi:<JNDI name> or none");
         }
         var kind = Route.Kind.valueOf(matcher.group(1).toUpperCase(Locale.ROOT));
-        return new Route(kind, Values.name(matcher.group(2)), Route.DEFAULT_TRANSPORT, null, List.of());
+        return new Route(kind, Values.name(matcher.group(2)), Route.DEFAULT_TRANSPORT, null, List.of(), false);
     }
 
     private static List<String> groupBy(String value) {

@@ -1,10 +1,13 @@
 package org.eeoutbox.config;
 
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigValue;
@@ -104,6 +107,19 @@ public record Settings(
     /** Finds a user, whatever the case of the name. */
     public Optional<User> user(String name) {
         return Optional.ofNullable(users.get(User.fold(name)));
+    }
+
+    /** The tenants to which a login is limited, if it is. A limit for a name that is spelt almost alike applies too. */
+    public Optional<Set<String>> tenantsOf(String login) {
+        List<User> meant = user(login)
+                .map(List::of)
+                .orElseGet(() -> users.values().stream()
+                        .filter(user -> user.mayMean(login))
+                        .toList());
+        return meant.stream()
+                .flatMap(user -> Stream.ofNullable(user.tenants()))
+                .reduce((some, others) ->
+                        some.stream().filter(others::contains).collect(Collectors.toUnmodifiableSet()));
     }
 
     /** Leaves out the passwords. */

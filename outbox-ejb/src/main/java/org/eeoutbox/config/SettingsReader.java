@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,6 +34,9 @@ final class SettingsReader {
     private static final Pattern SERVICE_LINK =
             Pattern.compile("OUTBOX_(.+_)?(SERVICE_(HOST|PORT.*)|PORT(_\\d+_(TCP|UDP|SCTP).*)?)");
 
+    /** Some editors start a file with this mark, which becomes part of its first key. */
+    private static final String BYTE_ORDER_MARK = "(?:\uFEFF|\u00EF\u00BB\u00BF)?";
+
     private final Function<String, Optional<String>> values;
     private final Map<String, Set<String>> spellings = new TreeMap<>();
     private final Set<String> known = new TreeSet<>();
@@ -42,7 +46,9 @@ final class SettingsReader {
         this.values = values;
         for (String name : names) {
             // Some servers also list each variable under a dotted, lower-case name.
-            String variable = dotted(name).replace('.', '_').toUpperCase(Locale.ROOT);
+            String variable = dotted(name.replaceFirst(BYTE_ORDER_MARK, ""))
+                    .replace('.', '_')
+                    .toUpperCase(Locale.ROOT);
             if (variable.startsWith("OUTBOX_")
                     && !LAUNCHER_VARIABLES.contains(variable)
                     && !SERVICE_LINK.matcher(variable).matches()) {
@@ -59,7 +65,7 @@ final class SettingsReader {
     <T> Optional<T> find(String key, Function<String, T> parser) {
         Optional<String> value = secret(key).map(String::strip).filter(text -> !text.isEmpty());
         try {
-            return value.map(parser);
+            return value.map(Values::bare).map(parser);
         } catch (IllegalArgumentException | OutboxException e) {
             refuse(PREFIX + key + " is " + Text.quote(value.orElseThrow()) + ": " + e.getMessage());
             return Optional.empty();
@@ -70,10 +76,18 @@ final class SettingsReader {
     Optional<String> secret(String key) {
         known.add(PREFIX + key);
         // The documented spelling first, so that MicroProfile Config decides between sources.
-        return Stream.concat(Stream.of(PREFIX + key), spellings.getOrDefault(fold(PREFIX + key), Set.of()).stream())
+        Optional<String> value = Stream.concat(
+                        Stream.of(PREFIX + key), spellings.getOrDefault(fold(PREFIX + key), Set.of()).stream())
                 .flatMap(name -> values.apply(name).stream())
                 .filter(text -> !text.isEmpty())
                 .findFirst();
+        if (Values.isGarbled(key + value.orElse(""))) {
+            value.ifPresent(
+                    given -> refuse(
+                            PREFIX + key
+                                    + " was read in another encoding than it was saved in; in a properties file, write a letter such as \u00E9 as \\u00e9"));
+        }
+        return value;
     }
 
     /** Whether the key is there at all, even without a value. */
@@ -81,25 +95,46 @@ final class SettingsReader {
         return spellings.containsKey(fold(PREFIX + key));
     }
 
-    /** Returns each name that stands in a key {@code outbox.<family>.<name>.<attribute>}. */
-    Collection<String> groups(String family, String... attributes) {
+    /**
+     * Returns each name that stands in a key {@code outbox.<family>.<name>.<attribute>}.
+     *
+     * @param remedy what to do about two names that are too alike
+     */
+    Collection<String> groups(String family, String remedy, String... attributes) {
         Stream.of(attributes).forEach(attribute -> known.add(PREFIX + family + ".<name>." + attribute));
-        Pattern key = Pattern.compile("(?i)outbox[._]%s[._](.+)[._](%s)"
-                .formatted(family, String.join("|", attributes).replace("-", "[-._]?")));
+        Pattern key = Pattern.compile(BYTE_ORDER_MARK
+                + "(?i)outbox[._]%s[._](.+)[._](%s)"
+                        .formatted(family, String.join("|", attributes).replace("-", "[-._]?")));
         var written = new TreeSet<String>();
         var variables = new TreeSet<String>();
-        spellings.values().stream().flatMap(Set::stream).forEach(name -> {
-            Matcher matcher = key.matcher(name);
-            if (matcher.matches() && isVariable(name)) {
-                variables.add(dotted(matcher.group(1)));
-            } else if (matcher.matches()) {
-                written.add(matcher.group(1));
+        for (Set<String> names : spellings.values()) {
+            for (String name : names) {
+                Matcher matcher = key.matcher(name);
+                if (matcher.matches() && isVariable(name)) {
+                    variables.add(dotted(matcher.group(1)));
+                } else if (matcher.matches() && !isCopyOfVariable(name, names)) {
+                    written.add(matcher.group(1));
+                }
             }
-        });
+        }
         // A variable overrides the key that it matches; it does not start a second group.
         written.forEach(name -> variables.remove(dotted(name)));
         written.addAll(variables);
+        var folded = new HashMap<String, String>();
+        for (String name : written) {
+            String other = folded.putIfAbsent(fold(name), name);
+            if (other != null) {
+                refuse(
+                        "outbox.%s.%s and outbox.%s.%s would share their settings, since a key's letter case and punctuation do not count; %s"
+                                .formatted(family, other, family, name, remedy));
+            }
+        }
         return written;
+    }
+
+    private static boolean isCopyOfVariable(String name, Set<String> spellings) {
+        return spellings.stream()
+                .anyMatch(other -> isVariable(other) && dotted(other).equals(name));
     }
 
     void refuse(String problem) {
@@ -143,7 +178,7 @@ final class SettingsReader {
         return dotted(name).replace(".", "");
     }
 
-    private static String dotted(String name) {
+    static String dotted(String name) {
         return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ".");
     }
 

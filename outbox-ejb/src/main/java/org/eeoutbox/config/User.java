@@ -1,5 +1,6 @@
 package org.eeoutbox.config;
 
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +26,13 @@ public record User(
         var users = new HashMap<String, User>();
         in.secret("admin.password")
                 .ifPresent(password -> users.put("admin", new User("admin", password, Set.of(Role.values()), null)));
-        for (String group : in.groups("user", "password", "roles", "tenants", "name")) {
+        for (String group : in.groups(
+                "user",
+                "rename one, and give its login in outbox.user.<name>.name",
+                "password",
+                "roles",
+                "tenants",
+                "name")) {
             String prefix = "user." + group + ".";
             var user = new User(
                     in.find(prefix + "name", Values::name).orElse(group),
@@ -46,6 +53,16 @@ public record User(
 
     static String fold(String name) {
         return name.strip().toLowerCase(Locale.ROOT);
+    }
+
+    /** A variable's name spells every punctuation mark, and every letter outside ASCII, alike. */
+    boolean mayMean(String login) {
+        return SettingsReader.dotted(login.strip()).equals(name)
+                || letters(login).equals(letters(name));
+    }
+
+    private static String letters(String name) {
+        return Normalizer.normalize(fold(name), Normalizer.Form.NFD).replaceAll("[^\\p{L}\\p{N}]", "");
     }
 
     private static Set<Role> roles(String value) {

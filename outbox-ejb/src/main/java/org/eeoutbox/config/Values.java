@@ -4,6 +4,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
@@ -15,7 +16,32 @@ import org.eeoutbox.rules.EventRules;
 final class Values {
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,2})?)\\s*([a-z]*)");
 
+    private static final Pattern GARBLED =
+            Pattern.compile("\\uFFFD|[\\u00C2-\\u00DF][\\u0080-\\u00BF]|[\\u00E0-\\u00F4][\\u0080-\\u00BF]{2}");
+
     private Values() {}
+
+    /** Refuses what other kinds of file allow around a value, and what would here become part of it. */
+    static String bare(String value) {
+        decoration(value).ifPresent(fix -> {
+            throw new IllegalArgumentException(fix);
+        });
+        return value;
+    }
+
+    static Optional<String> decoration(String value) {
+        if (value.matches("(?s)(.*\\s)?#(\\s.*)?|.*\\s(#|//|!\\s).*")) {
+            return Optional.of("a comment after a value counts as part of it; put the comment on a line of its own");
+        }
+        return value.matches("(?s)([\"']).*\\1")
+                ? Optional.of("quotes count as part of a value; leave them out")
+                : Optional.empty();
+    }
+
+    /** Whether it looks like UTF-8 that was read as ISO 8859-1, or the other way round. */
+    static boolean isGarbled(String text) {
+        return GARBLED.matcher(text).find();
+    }
 
     static Boolean flag(String value) {
         return switch (value.toLowerCase(Locale.ROOT)) {

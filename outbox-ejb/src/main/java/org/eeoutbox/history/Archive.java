@@ -22,21 +22,27 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.eeoutbox.access.Sha256;
+import org.eeoutbox.status.Refusal;
+import org.eeoutbox.status.Step;
 import org.eeoutbox.store.Logged;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Upkeep;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a month of the log to a file, and checks the file before it counts. */
 final class Archive {
     private static final int PAGE_EVENTS = 1000;
-    private static final int PAGE_BYTES = 4 << 20;
+    private static final int PAGE_BYTES = 1 << 20;
     private static final int BUFFER = 1 << 16;
 
     private final Upkeep upkeep;
+    private final Memory memory;
     private final Path folder;
     private final Runnable checkpoint;
 
     /** The checkpoint is called between steps, and throws to stop the work. */
-    Archive(Upkeep upkeep, Path folder, Runnable checkpoint) {
+    Archive(Upkeep upkeep, Memory memory, Path folder, Runnable checkpoint) {
+        this.memory = memory;
         this.upkeep = upkeep;
         this.folder = folder;
         this.checkpoint = checkpoint;
@@ -69,27 +75,32 @@ final class Archive {
         MessageDigest digest = Sha256.create();
         try (Writer out = new BufferedWriter(new OutputStreamWriter(
                 new DigestOutputStream(new GZIPOutputStream(Files.newOutputStream(file), BUFFER), digest), UTF_8))) {
-            long after = month.after();
-            List<Logged> rows;
-            do {
+            for (Long after = month.after(); after != null; after = writePage(month, after, out)) {
                 checkpoint.run();
-                rows = upkeep.read(month, after, PAGE_EVENTS, PAGE_BYTES);
-                for (Logged row : rows) {
-                    CloudEventJson.writeLine(row, out);
-                    after = row.position();
-                }
-            } while (!rows.isEmpty());
+            }
         }
         return digest.digest();
     }
 
-    private long count(Upkeep.Month month) {
-        long events = 0;
-        for (long after = month.after(); after < month.through(); after += 100 * PAGE_EVENTS) {
-            checkpoint.run();
-            events += upkeep.count(after, Math.min(month.through(), after + 100 * PAGE_EVENTS));
+    /** Returns its last position, or null at the month's end. */
+    private @Nullable Long writePage(Upkeep.Month month, long after, Writer out) throws IOException {
+        try (Memory.Claim claim = memory.claim()) {
+            List<Logged> rows =
+                    claim.read(PAGE_BYTES, bytes -> upkeep.read(month, after, PAGE_EVENTS, bytes), Logged::sizeOf);
+            for (Logged row : rows) {
+                CloudEventJson.writeLine(row, out);
+            }
+            return rows.isEmpty() ? null : rows.get(rows.size() - 1).position();
+        } catch (Refusal noMemory) {
+            return after;
         }
-        return events;
+    }
+
+    private long count(Upkeep.Month month) {
+        return Step.all(after -> {
+            checkpoint.run();
+            return upkeep.count(month, after, 100 * PAGE_EVENTS);
+        });
     }
 
     /** The file must unpack to what was written, with a line for each row that the database counts. */

@@ -1,5 +1,6 @@
 package org.eeoutbox.history;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,26 +9,33 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Scope;
+import org.eeoutbox.store.Log;
 import org.eeoutbox.store.LogPage;
 import org.eeoutbox.store.Logged;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.store.Tokens;
+import org.eeoutbox.store.TooLarge;
 
 /** Reads pages of the log for consumers. */
 public final class Feed {
     public static final int MAX_EVENTS = 1000;
 
-    /** A page ends with the event that reaches this size. */
+    /** A page ends before the event that would pass this size, unless that is its first. */
     private static final int MAX_BYTES = 1 << 20;
 
     /** Readers share the application's pool, and must leave most of it to the application. */
     private final Semaphore connections = new Semaphore(4, true);
 
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private final Searches searches = new Searches();
     private final Store store;
     private final HeadWatch watch;
 
@@ -88,29 +96,42 @@ public final class Feed {
         return new Cursor(position.get(), Reader.BY_ID);
     }
 
-    public LogPage read(Scope scope, Cursor cursor, int limit) {
-        LogPage page = next(scope, cursor, limit);
-        return cursor.reader() == Reader.BY_ID && !page.events().isEmpty() ? endingInANewId(scope, cursor, page) : page;
+    /** The claim holds the page's memory until the caller has written it. */
+    public LogPage read(Scope scope, Cursor cursor, int limit, Memory.Claim memory) {
+        LogPage page = memory.read(
+                MAX_BYTES, bytes -> next(scope, cursor, limit, bytes), found -> Logged.sizeOf(found.events()));
+        return cursor.reader() == Reader.BY_ID && !page.events().isEmpty()
+                ? endingInANewId(scope, cursor, page, memory)
+                : page;
     }
 
-    private LogPage next(Scope scope, Cursor cursor, int limit) {
-        for (long after = cursor.position(); ; ) {
-            long from = after;
-            LogPage page = inTurn(() -> store.log().read(scope, from, limit, MAX_BYTES));
-            if (!page.events().isEmpty() || page.through() == page.head() || cursor.reader() == Reader.BY_POSITION) {
-                return page;
-            }
-            after = page.through();
+    private LogPage next(Scope scope, Cursor cursor, int limit, long bytes) {
+        Log log = store.log();
+        if (cursor.reader() == Reader.BY_POSITION) {
+            return inTurn(() -> log.read(scope, cursor.position(), limit, bytes));
         }
+        return inTurn(() -> {
+            long after = searches.find(scope, cursor.position())
+                    .filter(end -> log.loggedAt(end.position()).equals(Optional.of(end.loggedAt())))
+                    .map(Searches.Reached::position)
+                    .orElse(cursor.position());
+            LogPage page = log.read(scope, after, limit, bytes);
+            if (page.events().isEmpty() && page.through() > after) {
+                log.loggedAt(page.through())
+                        .ifPresent(time ->
+                                searches.note(scope, cursor.position(), new Searches.Reached(page.through(), time)));
+            }
+            return page;
+        });
     }
 
     /**
      * A correction has its original's id, which as a cursor means the original. A reader that went on from there would get the
      * same page for ever. So a correction is served to it only once a later event can follow it.
      */
-    private LogPage endingInANewId(Scope scope, Cursor cursor, LogPage first) {
+    private LogPage endingInANewId(Scope scope, Cursor cursor, LogPage first, Memory.Claim memory) {
         var repeats = new ArrayList<Logged>();
-        for (LogPage page = first; ; page = next(scope, cursor.at(page.through()), 1)) {
+        for (LogPage page = first; ; page = another(scope, cursor.at(page.through()), Logged.sizeOf(repeats), memory)) {
             List<Logged> events = page.events();
             if (events.isEmpty()) {
                 return new LogPage(List.of(), cursor.position(), page.head());
@@ -129,8 +150,7 @@ public final class Feed {
                 }
             }
             repeats.addAll(events);
-            if (repeats.size() > 2 * MAX_EVENTS
-                    || repeats.stream().mapToLong(Logged::size).sum() > 32L * MAX_BYTES) {
+            if (repeats.size() > 2 * MAX_EVENTS || Logged.sizeOf(repeats) > 8L * MAX_BYTES) {
                 throw new Refusal(
                         Refusal.Kind.WRONG_STATE,
                         "Too many corrections follow to be read after an id. Go on with after=" + cursor.position());
@@ -138,8 +158,27 @@ public final class Feed {
         }
     }
 
+    /** Reads one event more, beside those that the claim already holds. */
+    private LogPage another(Scope scope, Cursor cursor, long held, Memory.Claim memory) {
+        memory.require(held + MAX_BYTES);
+        try {
+            return next(scope, cursor, 1, MAX_BYTES);
+        } catch (TooLarge large) {
+            memory.require(held + large.size());
+            return next(scope, cursor, 1, large.size());
+        }
+    }
+
     private <T> T inTurn(Supplier<T> query) {
-        connections.acquireUninterruptibly();
+        try {
+            if (!connections.tryAcquire(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new Refusal(
+                        Refusal.Kind.BUSY, "The feed's connections to the database are all in use; try again");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Refusal(Refusal.Kind.BUSY, "The server is stopping");
+        }
         try {
             return query.get();
         } finally {

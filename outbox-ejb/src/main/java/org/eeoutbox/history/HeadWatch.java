@@ -5,11 +5,16 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import org.eeoutbox.relay.Clock;
+import org.eeoutbox.status.Scope;
+import org.eeoutbox.store.Growth;
 import org.eeoutbox.store.Log;
 
-/** Waits for the log to grow, on one thread for all readers, and only while there are any. */
+/** Waits for the log to gain what a reader wants, on one thread for all readers, and only while there are any. */
 public final class HeadWatch {
     private static final Logger LOG = System.getLogger(HeadWatch.class.getName());
     private static final int MAX_WAITERS = 10_000;
@@ -18,6 +23,9 @@ public final class HeadWatch {
     /** How soon another node's move is noticed. */
     private static final Duration POLL = Duration.ofMillis(250);
 
+    /** With more new events than this in a step, every reader looks for itself. */
+    private static final int MAX_NEW_EVENTS = 20_000;
+
     private final Log log;
     private final Executor threads;
     private final List<Waiter> waiters = new ArrayList<>();
@@ -25,7 +33,27 @@ public final class HeadWatch {
     private boolean running;
     private boolean closed;
 
-    private record Waiter(long head, long deadline, Runnable wake) {}
+    private static final class Waiter {
+        private final Scope scope;
+        private final long deadline;
+        private final Runnable wake;
+        /** Nothing up to here is for it. */
+        private long through;
+
+        Waiter(Scope scope, long through, long deadline, Runnable wake) {
+            this.scope = scope;
+            this.through = through;
+            this.deadline = deadline;
+            this.wake = wake;
+        }
+
+        /** One that has only just come may stand before what the watch has looked at. */
+        boolean isConcerned(long from, Growth growth) {
+            boolean concerned = through < from || growth.concerns(scope);
+            through = Math.max(through, growth.head());
+            return concerned;
+        }
+    }
 
     HeadWatch(Log log, Executor threads) {
         this.log = log;
@@ -33,20 +61,20 @@ public final class HeadWatch {
     }
 
     /**
-     * Calls back once the head is past a position, or at the deadline. Returns false if it cannot wait.
+     * Calls back once the log may have an event of the scope after a position, or at the deadline. Returns false if it cannot wait.
      *
      * @param deadline as {@link System#nanoTime} has it
      * @param wake must not block
      */
-    public synchronized boolean await(long head, long deadline, Runnable wake) {
+    public synchronized boolean await(Scope scope, long head, long deadline, Runnable wake) {
         if (closed || waiters.size() >= MAX_WAITERS) {
             return false;
         }
         if (!running) {
-            threads.execute(this::run);
+            threads.execute(() -> run(head));
             running = true;
         }
-        return waiters.add(new Waiter(head, deadline, wake));
+        return waiters.add(new Waiter(scope, head, deadline, wake));
     }
 
     /** This node may have moved events. */
@@ -54,38 +82,45 @@ public final class HeadWatch {
         moved = true;
     }
 
-    private void run() {
-        long head = 0;
+    private void run(long start) {
+        long seen = start;
         long polledAt = System.nanoTime();
-        for (boolean more = true; more; more = wake(head)) {
+        for (boolean more = true; more; ) {
             Clock.SYSTEM.sleep(STEP);
+            Predicate<Waiter> concerned = waiter -> false;
             if (moved || Clock.SYSTEM.hasPassed(POLL, polledAt)) {
                 moved = false;
                 try {
-                    head = log.head();
+                    long from = seen;
+                    long head = log.head();
+                    Optional<Growth> growth =
+                            head == from ? Optional.of(new Growth(head, Set.of())) : log.growth(from, MAX_NEW_EVENTS);
+                    seen = growth.map(Growth::head).orElse(head);
+                    concerned = growth.isEmpty() ? waiter -> true : waiter -> waiter.isConcerned(from, growth.get());
                 } catch (RuntimeException e) {
                     // Each reader then meets the failure itself, and is told.
-                    head = Long.MAX_VALUE;
+                    concerned = waiter -> true;
                 }
                 polledAt = System.nanoTime();
             }
+            more = wake(concerned);
         }
     }
 
     /** Returns whether any reader is still waiting. */
-    private boolean wake(long head) {
+    private boolean wake(Predicate<Waiter> concerned) {
         var due = new ArrayList<Waiter>();
         boolean more;
         synchronized (this) {
             long now = System.nanoTime();
             waiters.removeIf(
-                    waiter -> (closed || head > waiter.head() || now - waiter.deadline() >= 0) && due.add(waiter));
+                    waiter -> (closed || concerned.test(waiter) || now - waiter.deadline >= 0) && due.add(waiter));
             running = !waiters.isEmpty();
             more = running;
         }
         for (Waiter waiter : due) {
             try {
-                waiter.wake().run();
+                waiter.wake.run();
             } catch (RuntimeException e) {
                 LOG.log(Level.DEBUG, "A reader of the feed has left", e);
             }

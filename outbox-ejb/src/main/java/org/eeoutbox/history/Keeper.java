@@ -8,25 +8,36 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.HistorySettings;
-import org.eeoutbox.rules.Text;
+import org.eeoutbox.relay.Clock;
+import org.eeoutbox.rules.Failure;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Troubles;
+import org.eeoutbox.store.DatabaseException;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Store;
 
 /** Looks after the history every five minutes: adds partitions, archives, and removes. */
 public final class Keeper {
     private static final Logger LOG = System.getLogger(Keeper.class.getName());
     private static final Duration INTERVAL = Duration.ofMinutes(5);
+    private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(30);
 
     private final Store store;
     private final HistorySettings settings;
+    private final Troubles troubles;
+    private final Memory memory;
     private final Semaphore idle = new Semaphore(1);
     private volatile long dueAt = System.nanoTime();
+    private volatile long steppedAt;
     private volatile boolean stopping;
+    private int failures;
 
-    public Keeper(Store store, HistorySettings settings) {
+    public Keeper(Store store, HistorySettings settings, Troubles troubles, Memory memory) {
         this.store = store;
         this.settings = settings;
+        this.troubles = troubles;
+        this.memory = memory;
         if (settings.removesAnything()) {
             store.upkeep().checkGrants();
         }
@@ -39,30 +50,58 @@ public final class Keeper {
         }
     }
 
-    /** Does nothing while an earlier round is at work. What fails is logged, and tried again in the next. */
+    /** Does nothing while an earlier round is at work. What fails is shown, and tried again in smaller steps. */
     public void run() {
-        if (stopping || !idle.tryAcquire()) {
+        if (stopping) {
+            return;
+        }
+        if (!idle.tryAcquire()) {
+            if (Clock.SYSTEM.hasPassed(INTERVAL, steppedAt)) {
+                troubles.raise(
+                        Duty.RETENTION, "", "A step has not returned for minutes. The archive's folder may hang");
+            }
             return;
         }
         try {
-            boolean partitioned = store.partitions().exist();
-            if (partitioned) {
-                store.partitions().add();
-            }
-            if (settings.removesAnything()) {
-                new Sweep(store, settings, () -> stopping).run(partitioned);
-            }
+            round();
+            failures = 0;
+            troubles.passed(Duty.RETENTION);
         } catch (CancellationException e) {
             LOG.log(Level.DEBUG, "Retention was cut short", e);
         } catch (IOException e) {
-            LOG.log(Level.WARNING, "Archiving failed, so no event is removed: " + Text.line(e.toString(), 1000));
-        } catch (OutboxException e) {
-            LOG.log(
-                    Level.WARNING,
-                    "The upkeep of the history failed, and will be tried again. "
-                            + Text.line(String.valueOf(e.getMessage()), 1000));
+            failed("Archiving failed, so no event is removed: ", e);
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            failed("The upkeep of the history failed, and will be tried again: ", e);
         } finally {
             idle.release();
+        }
+    }
+
+    private void round() throws IOException {
+        steppedAt = System.nanoTime();
+        boolean partitioned = store.partitions().exist();
+        if (partitioned) {
+            store.partitions().add();
+        }
+        if (settings.removesAnything()) {
+            new Sweep(store, store.purge(failures), memory, settings, this::isStopping).run(partitioned);
+        }
+    }
+
+    private boolean isStopping() {
+        steppedAt = System.nanoTime();
+        return stopping;
+    }
+
+    private void failed(String what, Throwable error) {
+        String reason = what + Failure.of(error).summary();
+        dueAt = System.nanoTime() + AFTER_A_FAILURE.toNanos();
+        if (Integer.bitCount(++failures) == 1) {
+            LOG.log(Level.WARNING, reason);
+        }
+        // One failure of the database is most often an outage, which shows by itself.
+        if (failures > 1 || !(error instanceof DatabaseException)) {
+            troubles.raise(Duty.RETENTION, "", reason);
         }
     }
 

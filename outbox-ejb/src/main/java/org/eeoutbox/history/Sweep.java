@@ -15,6 +15,7 @@ import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
 import org.eeoutbox.config.HistorySettings;
 import org.eeoutbox.relay.Clock;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Partitions;
 import org.eeoutbox.store.Purge;
 import org.eeoutbox.store.Store;
@@ -29,11 +30,16 @@ final class Sweep {
     private final Store store;
     private final Upkeep upkeep;
     private final HistorySettings settings;
+    private final Purge purge;
+    private final Memory memory;
     private final BooleanSupplier stopping;
     private final UUID token = UUID.randomUUID();
     private long renewedAt;
 
-    Sweep(Store store, HistorySettings settings, BooleanSupplier stopping) {
+    /** It asks between its steps whether the node is stopping. */
+    Sweep(Store store, Purge purge, Memory memory, HistorySettings settings, BooleanSupplier stopping) {
+        this.purge = purge;
+        this.memory = memory;
         this.store = store;
         this.settings = settings;
         this.stopping = stopping;
@@ -48,7 +54,6 @@ final class Sweep {
         }
         try {
             Instant now = upkeep.time();
-            Purge purge = store.purge();
             if (settings.keepAudit() != null) {
                 Instant before = now.minus(settings.keepAudit());
                 walk(after -> purge.audit(after, before));
@@ -78,7 +83,7 @@ final class Sweep {
                                     .toInstant()
                             : cold);
         }
-        var archive = new Archive(upkeep, settings.archive(), this::checkpoint);
+        var archive = new Archive(upkeep, memory, settings.archive(), this::checkpoint);
         for (Optional<Upkeep.Month> month = upkeep.nextMonth(cold); month.isPresent(); month = upkeep.nextMonth(cold)) {
             archive.write(month.get());
             upkeep.archived(month.get(), token);
@@ -90,8 +95,8 @@ final class Sweep {
         Duration inboxGrace = Collections.max(List.of(keep, LEAST_INBOX_GRACE));
         List<Partitions.Partition> whole = partitioned ? store.partitions().finished(through) : List.of();
         LongPredicate dropped = position -> whole.stream().anyMatch(partition -> partition.holds(position));
-        for (String topic : store.purge().topics()) {
-            walk(after -> store.purge().events(topic, after, through, inboxGrace, dropped));
+        for (String topic : purge.topics()) {
+            walk(after -> purge.events(topic, after, through, inboxGrace, dropped));
         }
         whole.forEach(store.partitions()::drop);
     }

@@ -16,12 +16,7 @@ record Caller(String name, Tenants tenants) {
     static Caller of(SessionContext context, OutboxRuntime runtime) {
         String name = context.getCallerPrincipal().getName();
         return new Caller(
-                name,
-                runtime.outbox()
-                        .settings()
-                        .user(name)
-                        .map(user -> new Tenants(user.tenants()))
-                        .orElse(Tenants.ALL));
+                name, new Tenants(runtime.outbox().settings().tenantsOf(name).orElse(null)));
     }
 
     Caller ofAllTenants() {

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import org.eeoutbox.config.Role;
 import org.eeoutbox.rules.EventIds;
 import org.eeoutbox.rules.EventRules;
@@ -51,7 +52,7 @@ public class Inspection {
     }
 
     public Status status() {
-        return store().backlog().status(tenants());
+        return runtime.outbox().status(tenants());
     }
 
     /** The charts' figures, up to a status that has just been read. */
@@ -89,6 +90,13 @@ public class Inspection {
     @RolesAllowed(Role.READ)
     public Content content(UUID id) {
         return store().details().content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+    }
+
+    /** As {@link #content(UUID)}, but first has the caller make room for that many bytes. */
+    @RolesAllowed(Role.READ)
+    public Content content(UUID id, LongConsumer makeRoom) {
+        makeRoom.accept(event(id).size());
+        return content(id);
     }
 
     /** What the caller may read on the feed. */

@@ -78,7 +78,7 @@ final class Delivery {
                                 : new Outcome.Done(entry, result instanceof SendResult.Duplicate));
             }
         }
-        int limit = batchLimit();
+        int limit = node.batchLimit(lane);
         return new Settlement(
                 kind == Kind.FROM_HELD, outcomes, Math.min(node.relay().batchEvents(), limit + 1 + limit / 4), null);
     }
@@ -111,15 +111,11 @@ final class Delivery {
     }
 
     private Settlement stalled(List<Outcome> outcomes, SendResult.Unavailable unavailable, Round round) {
-        var stall = new Settlement.Stall(
-                Failure.of(unavailable.error()).summary(),
-                node.relay().stall().after(lane.stalls() + 1, node.random()));
+        Settlement.Stall stall =
+                node.stall(lane, Failure.of(unavailable.error()).summary());
         // What was stored after the event that stalls is sent again, and must not be at each further attempt.
-        int limit = round.isAhead() ? 1 : unavailable.trySmaller() ? Math.max(1, events.size() / 2) : batchLimit();
+        int limit =
+                round.isAhead() ? 1 : unavailable.trySmaller() ? Math.max(1, events.size() / 2) : node.batchLimit(lane);
         return new Settlement(kind == Kind.FROM_HELD, outcomes, limit, stall);
-    }
-
-    private int batchLimit() {
-        return Math.min(lane.batchLimit(), node.relay().batchEvents());
     }
 }

@@ -2,19 +2,22 @@ package org.eeoutbox.relay;
 
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.eeoutbox.status.Duty;
 
 /** Runs a step on one thread at a time: once after any number of requests, and again while it returns true. */
 final class Job {
     private final Executor threads;
     private final Outage outage;
+    private final Duty duty;
     private final BooleanSupplier step;
     private boolean requested;
     private boolean running;
     private boolean stopped;
 
-    Job(Executor threads, Outage outage, BooleanSupplier step) {
+    Job(Executor threads, Outage outage, Duty duty, BooleanSupplier step) {
         this.threads = threads;
         this.outage = outage;
+        this.duty = duty;
         this.step = step;
     }
 
@@ -32,7 +35,7 @@ final class Job {
             synchronized (this) {
                 requested = false;
             }
-            again = outage.watch(step);
+            again = outage.watch(duty, step);
         } finally {
             synchronized (this) {
                 running = false;

@@ -10,6 +10,7 @@ final class Mover {
 
     private static final int MAX_EVENTS = 8000;
     private static final long MAX_BYTES = 8 << 20;
+    private static final int MAX_HALVINGS = 13;
     private static final Duration LINGER_PER_EVENT = Duration.ofNanos(500_000);
     private static final int MAX_LINGER_EVENTS = 40;
     private static final Duration WHILE_LOCKED = Duration.ofMillis(4);
@@ -17,17 +18,20 @@ final class Mover {
 
     private final Node node;
     private final Senders senders;
+    private final RestoreWatch restores;
+    private int halvings;
     private int triesWhileLocked;
     private int limit = FIRST_EVENTS;
 
-    Mover(Node node, Senders senders) {
+    Mover(Node node, Senders senders, RestoreWatch restores) {
+        this.restores = restores;
         this.node = node;
         this.senders = senders;
     }
 
     /** Returns whether to move again without being asked. */
     boolean move() {
-        Moved moved = node.store().move(limit, MAX_BYTES);
+        Moved moved = restores.around(this::moveOnce);
         limit = moved.events() == limit ? Math.min(2 * limit, MAX_EVENTS) : FIRST_EVENTS;
         senders.offer(moved.topics());
         if (moved.events() > 0) {
@@ -47,5 +51,15 @@ final class Mover {
             node.clock().sleep(LINGER_PER_EVENT.multipliedBy(Math.min(moved.events(), MAX_LINGER_EVENTS)));
         }
         return moved.more();
+    }
+
+    /** After a failure the next is smaller, since a timeout or a full disk may let that through. */
+    private Moved moveOnce() {
+        restores.checkIfDue();
+        int before = halvings;
+        halvings = Math.min(MAX_HALVINGS, before + 2);
+        Moved moved = node.store().move(Math.max(1, limit >> before), MAX_BYTES >> before);
+        halvings = Math.max(0, before - 1);
+        return moved;
     }
 }

@@ -1,5 +1,6 @@
 package org.eeoutbox.relay;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -9,7 +10,12 @@ import org.eeoutbox.Converter;
 import org.eeoutbox.config.RelaySettings;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.config.Settings;
+import org.eeoutbox.rules.Failure;
 import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Troubles;
+import org.eeoutbox.store.Lane;
+import org.eeoutbox.store.Memory;
+import org.eeoutbox.store.Settlement;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.transport.Links;
 
@@ -19,6 +25,7 @@ import org.eeoutbox.transport.Links;
  * @param transports by name
  * @param converters by name
  * @param threads runs each task at once on a thread of its own; the relay bounds their number
+ * @param memory what all batches in flight share
  */
 public record Node(
         Settings settings,
@@ -28,10 +35,31 @@ public record Node(
         Executor threads,
         Clock clock,
         RandomGenerator random,
-        Observer observer) {
+        Observer observer,
+        Troubles troubles,
+        Memory memory) {
 
     RelaySettings relay() {
         return settings.relay();
+    }
+
+    /** A wait that grows with a lane's stalls in a row. */
+    Settlement.Stall stall(Lane lane, String reason) {
+        return new Settlement.Stall(reason, relay().stall().after(lane.stalls() + 1, random));
+    }
+
+    /** The most events that a lane's next batch may have. */
+    int batchLimit(Lane lane) {
+        return Math.min(lane.batchLimit(), relay().batchEvents());
+    }
+
+    /** What to record of a turn that has thrown. Its batch may have been too large for the heap or for a timeout. */
+    Settlement afterFailure(Lane lane, Throwable error) {
+        return new Settlement(
+                false,
+                List.of(),
+                Math.max(1, batchLimit(lane) / 2),
+                stall(lane, Failure.of(error).summary()));
     }
 
     /** Why this node cannot follow a route, as a sentence without its subject. */

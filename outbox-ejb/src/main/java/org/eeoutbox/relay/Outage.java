@@ -3,16 +3,20 @@ package org.eeoutbox.relay;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Duty;
 
-/** Keeps attempts and log lines few while the relay's steps fail, which in practice means that the database is away. */
+/** Notes which of the relay's duties fail, and keeps attempts and log lines few meanwhile. Most often the database is away. */
 final class Outage {
     private static final Logger LOG = System.getLogger(Outage.class.getName());
     private static final Duration LOG_INTERVAL = Duration.ofMinutes(1);
 
     private final Node node;
+    private final Set<Duty> failing = EnumSet.noneOf(Duty.class);
     private int failures;
     private long failedAt;
     private Duration delay = Duration.ZERO;
@@ -25,13 +29,13 @@ final class Outage {
     }
 
     /** Returns the step's result, or false if it fails. */
-    boolean watch(BooleanSupplier step) {
+    boolean watch(Duty duty, BooleanSupplier step) {
         try {
             boolean result = step.getAsBoolean();
-            succeeded();
+            passed(duty);
             return result;
-        } catch (RuntimeException | LinkageError e) {
-            failed(e);
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            failed(duty, e);
             return false;
         }
     }
@@ -40,15 +44,21 @@ final class Outage {
         return failures == 0 || node.clock().hasPassed(delay, failedAt);
     }
 
-    private synchronized void succeeded() {
-        if (logged) {
-            LOG.log(Level.INFO, "The relay has reached its database again");
-        }
+    /** The duty has been done, or has nothing to do. */
+    synchronized void passed(Duty duty) {
         failures = 0;
-        logged = false;
+        if (failing.remove(duty)) {
+            node.troubles().passed(duty);
+            if (logged && failing.isEmpty()) {
+                LOG.log(Level.INFO, "The relay is working again");
+                logged = false;
+            }
+        }
     }
 
-    private synchronized void failed(Throwable error) {
+    private synchronized void failed(Duty duty, Throwable error) {
+        failing.add(duty);
+        node.troubles().failed(duty, error);
         // Steps that fail together count once.
         if (isTimeToTry()) {
             delay = node.relay().stall().after(++failures, node.random());

@@ -2,9 +2,8 @@ package org.eeoutbox.relay;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
+import java.util.function.Predicate;
 import org.eeoutbox.Converter;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.config.Route;
@@ -17,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Checks and converts a batch's events. */
 final class Preparer {
     private final EventRules rules;
+    private final Delivery.Kind kind;
     private final String suffix;
     private final @Nullable Converter converter;
 
-    /** The suffix makes the duplicate ids differ from those of the live topic. */
-    Preparer(Node node, Route route, String suffix) {
+    Preparer(Node node, Route route, Delivery.Kind kind, String suffix) {
+        this.kind = kind;
         this.suffix = suffix;
         rules = new EventRules(node.settings().maxPayloadBytes());
         converter = route.converter() == null
@@ -29,8 +29,8 @@ final class Preparer {
                 : node.converters().apply(route.converter()).orElseThrow();
     }
 
-    List<Prepared> prepare(Batch batch) {
-        var prepared = new ArrayList<Prepared>(batch.entries().size());
+    /** Hands on each event in turn, for as long as the taker returns true. */
+    void prepare(Batch batch, Predicate<Prepared> taker) {
         var blockedKeys = new HashSet<String>();
         for (Entry entry : batch.entries()) {
             String key = entry.event().key();
@@ -42,27 +42,18 @@ final class Preparer {
             } else {
                 event = prepare(entry);
             }
+            boolean resend = kind == Delivery.Kind.RESEND;
+            if (resend && event instanceof Prepared.Unsendable bad && !bad.retryCanHelp()) {
+                // What is malformed was never sent either.
+                event = new Prepared.Skipped(entry.as(Entry.Kind.SKIP));
+            }
+            if (!taker.test(event) || (resend && event instanceof Prepared.Unsendable)) {
+                return;
+            }
             if (event instanceof Prepared.Unsendable && key != null) {
                 blockedKeys.add(key);
             }
-            prepared.add(event);
         }
-        return prepared;
-    }
-
-    /** Skips what is malformed, which was never sent either, and ends with an event that the converter rejects. */
-    List<Prepared> prepareResend(Batch batch) {
-        var prepared = new ArrayList<Prepared>(batch.entries().size());
-        for (Entry entry : batch.entries()) {
-            Prepared event = entry.kind() == Entry.Kind.SKIP ? new Prepared.Skipped(entry) : prepare(entry);
-            if (event instanceof Prepared.Unsendable bad && bad.retryCanHelp()) {
-                prepared.add(bad);
-                break;
-            }
-            prepared.add(
-                    event instanceof Prepared.Unsendable ? new Prepared.Skipped(entry.as(Entry.Kind.SKIP)) : event);
-        }
-        return prepared;
     }
 
     private Prepared prepare(Entry entry) {
@@ -78,13 +69,14 @@ final class Preparer {
                         envelope, requireNonNull(converter.convert(envelope), "The converter returned null"));
             } catch (ConverterUnavailable e) {
                 throw e;
-            } catch (Exception | LinkageError | StackOverflowError | AssertionError e) {
+            } catch (Exception | Error e) {
                 return new Prepared.Unsendable(entry, e, true);
             }
         }
-        // The position tells a correction, or an id that a producer has used again, from a repeat.
-        return new Prepared.Ready(
-                entry,
-                new Outgoing(envelope, envelope.id() + "@" + entry.contentPosition() + suffix, !suffix.isEmpty()));
+        // The position tells a correction, or an id that a producer has used again, from a repeat. The stamp does so
+        // after a restore, when a position can come again.
+        String id =
+                envelope.id() + "@" + entry.contentPosition() + "." + Long.toString(entry.stamp(), Character.MAX_RADIX);
+        return new Prepared.Ready(entry, new Outgoing(envelope, id + suffix, !suffix.isEmpty()));
     }
 }

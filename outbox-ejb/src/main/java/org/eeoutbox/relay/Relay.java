@@ -3,6 +3,7 @@ package org.eeoutbox.relay;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.store.Lanes;
 
 /** One node's relay. {@link #tick} and {@link #wake} only start work on other threads, so they never block. */
@@ -11,7 +12,9 @@ public final class Relay {
 
     private final Node node;
     private final Outage outage;
+    private final RestoreWatch restores;
     private final Senders senders;
+    private final DueLanes dueLanes;
     private final Job mover;
     private final Job finder;
     private final Resender resender;
@@ -20,11 +23,13 @@ public final class Relay {
     public Relay(Node node) {
         this.node = node;
         outage = new Outage(node);
-        senders = new Senders(node, outage);
-        mover = new Job(node.threads(), outage, new Mover(node, senders)::move);
-        finder = new Job(node.threads(), outage, this::findWork);
+        restores = new RestoreWatch(node.store().restores());
+        finder = new Job(node.threads(), outage, Duty.DISPATCH, this::findWork);
+        senders = new Senders(node, outage, finder::request);
+        dueLanes = new DueLanes(node, senders);
+        mover = new Job(node.threads(), outage, Duty.MOVE, new Mover(node, senders, restores)::move);
         resender = new Resender(node, senders);
-        resends = new Job(node.threads(), outage, resender::step);
+        resends = new Job(node.threads(), outage, Duty.RESEND, resender::step);
     }
 
     /** Call this each second. Ticks alone deliver everything. */
@@ -37,15 +42,20 @@ public final class Relay {
     }
 
     private boolean findWork() {
-        Lanes.Work work = node.store().lanes().work();
+        Lanes.Work work = restores.around(node.store().lanes()::work);
         node.transports().values().forEach(links -> links.tick(work.challenge()));
-        if (work.move()) {
-            mover.request();
+        start(Duty.MOVE, restores.saw(work.head()) || work.move(), mover::request);
+        start(Duty.RESEND, work.resends(), resends::request);
+        start(Duty.SEND, work.lanes(), dueLanes::offer);
+        return false;
+    }
+
+    private void start(Duty duty, boolean due, Runnable work) {
+        if (due) {
+            work.run();
+        } else {
+            outage.passed(duty);
         }
-        if (work.resends()) {
-            resends.request();
-        }
-        return work.lanes() && senders.findWork();
     }
 
     /** Call this after a commit that published, to send sooner than the next tick would. */

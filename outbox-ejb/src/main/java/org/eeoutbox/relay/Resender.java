@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.eeoutbox.status.HistoryGone;
+import org.eeoutbox.store.Batch;
 import org.eeoutbox.store.Lane;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Outcome;
 import org.eeoutbox.store.ResendTurns;
 import org.eeoutbox.store.Settlement;
@@ -44,20 +46,21 @@ final class Resender {
 
     private void take(ResendTurns turns, ResendTurns.Due due, UUID token, long claimedAt) {
         Lane lane = due.lane();
-        try {
-            ResendTurns.Read read = turns.read(
+        // A restore can give a resend's number out again, but not with its time.
+        String suffix = "#" + due.id() + "." + Long.toString(due.startedAt().toEpochMilli(), Character.MAX_RADIX);
+        try (Memory.Claim memory = node.memory().claim()) {
+            ResendTurns.Read read = send.read(
                     lane,
-                    Math.min(lane.batchLimit(), node.relay().batchEvents()),
-                    node.relay().batchBytes());
-            List<Prepared> events = new Preparer(node, lane.route(), "#" + due.id()).prepareResend(read.batch());
-            turns.settle(
-                    due,
-                    token,
-                    read,
-                    stopAtFailure(
-                            lane, send.run(lane, new Delivery(node, lane, events, Delivery.Kind.RESEND), claimedAt)));
+                    memory,
+                    (limit, bytes) -> turns.read(lane, limit, bytes),
+                    found -> found.batch().weight());
+            Delivery delivery = send.prepare(lane, read.batch(), Delivery.Kind.RESEND, suffix);
+            turns.settle(due, token, read, stopAtFailure(lane, send.run(lane, delivery, claimedAt)));
         } catch (HistoryGone gone) {
             turns.fail(due, token, String.valueOf(gone.getMessage()));
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            var nothing = new ResendTurns.Read(new Batch(false, List.of()), lane.cursor());
+            turns.settle(due, token, nothing, node.afterFailure(lane, e));
         }
     }
 
@@ -68,10 +71,10 @@ final class Resender {
             return turn;
         }
         // Without the error's own text, which an erasure would not find here.
-        var stall = new Settlement.Stall(
+        Settlement.Stall stall = node.stall(
+                lane,
                 "The converter or the broker rejects the event %s at position %s"
-                        .formatted(failed.entry().event().id(), failed.entry().position()),
-                node.relay().stall().after(lane.stalls() + 1, node.random()));
+                        .formatted(failed.entry().event().id(), failed.entry().position()));
         return new Settlement(false, outcomes.subList(0, outcomes.size() - 1), 1, stall);
     }
 

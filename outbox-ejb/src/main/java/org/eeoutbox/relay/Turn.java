@@ -5,14 +5,17 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.RelaySettings;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.store.Batch;
 import org.eeoutbox.store.Entry;
 import org.eeoutbox.store.Lane;
 import org.eeoutbox.store.Lanes;
 import org.eeoutbox.store.Lease;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Outcome;
 import org.eeoutbox.store.Settlement;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,8 @@ final class Turn {
     private final @Nullable ReadAhead given;
     private final WatchedSend send;
     private @Nullable ReadAhead next;
+    private TopicQueue.@Nullable Standing standing;
+    private boolean endedAStall;
 
     Turn(
             Node node,
@@ -59,50 +64,82 @@ final class Turn {
             return false;
         }
         Lease lease = claimed.get();
-        try {
-            Batch batch = read(lease.lane());
-            ReadAhead ahead = readAhead(lease.lane(), batch);
-            Settlement settlement = send(lease.lane(), batch, claimedAt);
-            if (!lanes.settle(lease, settlement)) {
-                LOG.log(
-                        Level.WARNING,
-                        "Topic " + Text.quote(topic) + " was taken over after this node's lease ran out");
-                return false;
-            }
-            TurnLog.report(lease.lane(), settlement);
-            if (!settlement.outcomes().isEmpty()) {
-                node.observer().backlogChanged();
-            }
-            List<Outcome> outcomes = settlement.outcomes();
-            boolean allSent = outcomes.size() == batch.entries().size()
-                    && outcomes.stream().allMatch(Outcome.Done.class::isInstance);
-            next = allSent ? ahead : null;
-            // A later move offers its topics itself.
-            boolean drained = allSent
-                    && !lease.lane().heldDue()
-                    && last(batch) >= lease.lane().head();
-            return settlement.stall() == null && !drained;
+        try (Memory.Claim memory = node.memory().claim()) {
+            return sendBatch(lease, memory, claimedAt);
+        } catch (Refusal noMemory) {
+            lanes.release(lease);
+            return true;
         } catch (RuntimeException | Error e) {
-            releaseAfter(e, lease);
-            throw e;
+            if (!recordFailure(lease, e) || e instanceof Error) {
+                throw e;
+            }
+            return false;
         }
     }
 
-    private Batch read(Lane lane) {
-        int limit = Math.min(lane.batchLimit(), settings.batchEvents());
+    private boolean sendBatch(Lease lease, Memory.Claim memory, long claimedAt) {
+        Lane lane = lease.lane();
         // When both are due a coin decides, so that neither retries nor new events can starve the other.
         boolean held = lane.heldDue() && (!lane.logDue() || node.random().nextBoolean());
-        return held
-                ? node.store().batches().fromHeld(lane, limit, settings.batchBytes())
-                : Optional.ofNullable(given)
-                        .flatMap(ahead -> ahead.take(lane, limit))
-                        .orElseGet(() -> node.store().batches().fromLog(lane, limit, settings.batchBytes()));
+        Batch batch = send.read(lane, memory, (limit, bytes) -> read(lane, held, limit, bytes), Batch::weight);
+        ReadAhead ahead = readAhead(lane, batch, memory);
+        Settlement settlement = send(lane, batch, claimedAt);
+        if (!settle(lease, settlement)) {
+            return false;
+        }
+        List<Outcome> outcomes = settlement.outcomes();
+        if (!outcomes.isEmpty()) {
+            node.observer().backlogChanged();
+        }
+        boolean allSent =
+                outcomes.size() == batch.entries().size() && outcomes.stream().allMatch(Outcome.Done.class::isInstance);
+        next = allSent ? ahead : null;
+        // A later move offers its topics itself.
+        boolean drained = allSent && !lane.heldDue() && last(batch) >= lane.head();
+        return settlement.stall() == null && !drained;
     }
 
-    private @Nullable ReadAhead readAhead(Lane lane, Batch batch) {
+    private boolean settle(Lease lease, Settlement settlement) {
+        if (!node.store().lanes().settle(lease, settlement)) {
+            LOG.log(Level.WARNING, "Topic " + Text.quote(topic) + " was taken over after this node's lease ran out");
+            return false;
+        }
+        TurnLog.report(lease.lane(), settlement);
+        boolean flows = settlement.stall() == null;
+        standing = flows ? TopicQueue.Standing.FLOWING : TopicQueue.Standing.STALLED;
+        endedAStall = flows && lease.lane().stalls() > 0;
+        return true;
+    }
+
+    /** Stalls the topic with the error as its reason. Returns false if that fails too, and the lease must run out. */
+    private boolean recordFailure(Lease lease, Throwable error) {
+        try {
+            settle(lease, node.afterFailure(lease.lane(), error));
+            if (!(error instanceof OutboxException) && lease.lane().stalls() == 0) {
+                LOG.log(Level.WARNING, "A turn of topic " + Text.quote(topic) + " failed", error);
+            }
+            return true;
+        } catch (RuntimeException e) {
+            error.addSuppressed(e);
+            return false;
+        }
+    }
+
+    private Batch read(Lane lane, boolean held, int limit, long bytes) {
+        return held
+                ? node.store().batches().fromHeld(lane, limit, bytes)
+                : Optional.ofNullable(given)
+                        .flatMap(ahead -> ahead.take(lane, limit))
+                        .orElseGet(() -> node.store().batches().fromLog(lane, limit, bytes));
+    }
+
+    private @Nullable ReadAhead readAhead(Lane lane, Batch batch, Memory.Claim memory) {
         boolean backlog =
                 !batch.fromHeld() && batch.entries().size() == settings.batchEvents() && last(batch) < lane.head();
-        return backlog && mayReadAhead ? ReadAhead.start(node, lane.after(last(batch)), settings.batchEvents()) : null;
+        long both = batch.weight() + settings.batchBytes();
+        return backlog && mayReadAhead && memory.upTo(both) == both
+                ? ReadAhead.start(node, lane.after(last(batch)), settings.batchEvents())
+                : null;
     }
 
     private static long last(Batch batch) {
@@ -112,9 +149,17 @@ final class Turn {
     }
 
     /** What the topic's next turn can start from. */
-    @Nullable
-    ReadAhead next() {
-        return next;
+    Optional<ReadAhead> next() {
+        return Optional.ofNullable(next);
+    }
+
+    /** Empty unless it has recorded a result. */
+    Optional<TopicQueue.Standing> standing() {
+        return Optional.ofNullable(standing);
+    }
+
+    boolean endedAStall() {
+        return endedAStall;
     }
 
     private Settlement send(Lane lane, Batch batch, long claimedAt) {
@@ -125,11 +170,8 @@ final class Turn {
                     .toList();
             return new Settlement(batch.fromHeld(), passed, settings.batchEvents(), null);
         }
-        var delivery = new Delivery(
-                node,
-                lane,
-                new Preparer(node, lane.route(), "").prepare(batch),
-                batch.fromHeld() ? Delivery.Kind.FROM_HELD : Delivery.Kind.FROM_LOG);
+        Delivery.Kind kind = batch.fromHeld() ? Delivery.Kind.FROM_HELD : Delivery.Kind.FROM_LOG;
+        Delivery delivery = send.prepare(lane, batch, kind, "");
         long start = node.clock().nanos();
         Settlement settlement = send.run(lane, delivery, claimedAt);
         if (settlement.outcomes().stream().anyMatch(Turn::wasSent)) {
@@ -142,16 +184,11 @@ final class Turn {
         return outcome instanceof Outcome.Done && outcome.entry().kind() == Entry.Kind.SEND;
     }
 
-    private void releaseAfter(Throwable error, Lease lease) {
-        try {
-            node.store().lanes().release(lease);
-        } catch (RuntimeException e) {
-            // The lease will run out.
-            error.addSuppressed(e);
-        }
+    boolean isHanging() {
+        return send.isHanging();
     }
 
-    WatchedSend sending() {
-        return send;
+    void abortIfOverdue() {
+        send.abortIfOverdue();
     }
 }

@@ -22,7 +22,7 @@ public class ConverterCalls {
         try {
             Envelope converted = converter.convert(event);
             return () -> converted;
-        } catch (RuntimeException | LinkageError | StackOverflowError | AssertionError e) {
+        } catch (RuntimeException | Error e) {
             return () -> {
                 throw e;
             };

@@ -24,8 +24,13 @@ import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
 import org.eeoutbox.rules.EventRules;
 import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Status;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.status.Troubles;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.transport.BrokerCheck;
+import org.eeoutbox.transport.Destinations;
 import org.eeoutbox.transport.Links;
 import org.eeoutbox.transport.Transports;
 
@@ -43,6 +48,11 @@ public final class Outbox implements AutoCloseable {
     private final Passwords passwords;
     private final Feed feed;
     private final Keeper keeper;
+    private final Troubles troubles = new Troubles();
+    private final StatusKeeper statusKeeper;
+    /** Apart from the relay's, so that slow readers cannot hold up sending. */
+    private final Memory requestMemory = new Memory();
+
     private volatile Consumer<Duration> sendTimes = time -> {};
     private volatile long lastTick = System.nanoTime();
     private volatile boolean ticking;
@@ -52,7 +62,8 @@ public final class Outbox implements AutoCloseable {
         passwords = new Passwords(settings::user, System::nanoTime);
         this.settings = settings;
         this.store = store;
-        keeper = new Keeper(store, settings.history());
+        keeper = new Keeper(store, settings.history(), troubles, requestMemory);
+        statusKeeper = new StatusKeeper(store, settings.node(), troubles);
         // Not the container's executor: it is small, and shared with the application, and a send can hang.
         threads = Executors.newCachedThreadPool(task -> {
             Thread thread = container.newThread(task);
@@ -68,16 +79,25 @@ public final class Outbox implements AutoCloseable {
                                     settings.relay(),
                                     threads,
                                     container,
-                                    new BrokerCheck(store.brokers(), name, broker, settings.node()))));
+                                    new BrokerCheck(store.brokers(), name, broker, settings.node(), troubles),
+                                    new Destinations(store.selectors(), name, settings.relay(), troubles))));
             checkDestinations(settings, container);
             checkConverters(settings, converters);
         }
-        sampler = new Sampler(store.statistics());
+        sampler = new Sampler(store.statistics(), troubles);
         feed = new Feed(store, threads);
         relay = new Relay(new Node(
-                settings, store, transports, converters, threads, Clock.SYSTEM, new Random(), new Measurements()));
-        settings.routes().forEach(store.routes()::save);
-        store.routes().all().forEach((topic, route) -> LOG.log(Level.INFO, "Topic " + topic + " follows " + route));
+                settings,
+                store,
+                transports,
+                converters,
+                threads,
+                Clock.SYSTEM,
+                new Random(),
+                new Measurements(),
+                troubles,
+                new Memory()));
+        saveRoutes(settings, store);
         LOG.log(
                 Level.INFO,
                 "EE Outbox has started as " + (settings.relay().enabled() ? "" : "publish-only ") + "node "
@@ -95,6 +115,15 @@ public final class Outbox implements AutoCloseable {
         public void batchSent(Duration time) {
             sendTimes.accept(time);
         }
+    }
+
+    // A console or a publish-only copy of an application often lacks its routes, and must not remove them.
+    private static void saveRoutes(Settings settings, Store store) {
+        String owner = settings.source() + (settings.relay().enabled() ? "" : " without a relay");
+        for (String topic : store.routes().save(owner, settings.routes())) {
+            LOG.log(Level.INFO, "Topic " + topic + " no longer has a route in the settings, and follows the default");
+        }
+        store.routes().all().forEach((topic, route) -> LOG.log(Level.INFO, "Topic " + topic + " follows " + route));
     }
 
     private static void checkConverters(Settings settings, Function<String, Optional<Converter>> converters) {
@@ -133,6 +162,15 @@ public final class Outbox implements AutoCloseable {
         return store;
     }
 
+    public Status status(Tenants tenants) {
+        return statusKeeper.status(tenants);
+    }
+
+    /** What requests' bodies and answers share. */
+    public Memory requestMemory() {
+        return requestMemory;
+    }
+
     public Passwords passwords() {
         return passwords;
     }
@@ -166,6 +204,7 @@ public final class Outbox implements AutoCloseable {
         ticking = true;
         prompt(() -> sampler.tick(threads));
         prompt(() -> keeper.tick(threads));
+        prompt(() -> statusKeeper.tick(threads));
         if (settings.relay().enabled()) {
             prompt(relay::tick);
         }
@@ -207,6 +246,7 @@ public final class Outbox implements AutoCloseable {
         feed.watch().close();
         relay.stop();
         keeper.stop();
+        statusKeeper.stop();
         transports.values().forEach(Links::close);
         threads.shutdown();
         LOG.log(Level.INFO, "EE Outbox has stopped");

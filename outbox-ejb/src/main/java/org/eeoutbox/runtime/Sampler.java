@@ -1,29 +1,30 @@
 package org.eeoutbox.runtime;
 
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Troubles;
 import org.eeoutbox.store.Statistics;
 
 /** Stores what the charts and metrics need, every ten seconds, unless nothing has happened on this node. */
 public final class Sampler {
-    private static final Logger LOG = System.getLogger(Sampler.class.getName());
     private static final Duration INTERVAL = Duration.ofSeconds(10);
     /** Counting a huge backlog is slow, and must not take more than this share of one connection's time. */
     private static final int ONE_PART_IN = 50;
 
     private final Statistics statistics;
+    private final Troubles troubles;
     private final AtomicBoolean changed = new AtomicBoolean();
     private final AtomicBoolean running = new AtomicBoolean();
     private final Map<String, Long> duplicates = new ConcurrentHashMap<>();
     private volatile long dueAt = System.nanoTime();
 
-    Sampler(Statistics statistics) {
+    Sampler(Statistics statistics, Troubles troubles) {
+        this.troubles = troubles;
         this.statistics = statistics;
     }
 
@@ -61,9 +62,9 @@ public final class Sampler {
                 long rested = start + (System.nanoTime() - start) * ONE_PART_IN;
                 dueAt = rested - dueAt > 0 ? rested : dueAt;
             }
+            troubles.passed(Duty.STATISTICS);
         } catch (OutboxException e) {
-            // The relay reports an outage.
-            LOG.log(Level.DEBUG, "Storing statistics failed", e);
+            troubles.failed(Duty.STATISTICS, e);
             changed.set(true);
         } finally {
             running.set(false);

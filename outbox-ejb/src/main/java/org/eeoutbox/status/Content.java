@@ -1,6 +1,11 @@
 package org.eeoutbox.status;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import org.eeoutbox.Payload;
+import org.eeoutbox.access.Sha256;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headers JSON text
  */
-public record Content(@Nullable Payload payload, @Nullable String headers) {}
+public record Content(@Nullable Payload payload, @Nullable String headers) {
+    /** Differs between any two contents. */
+    public String digest() {
+        MessageDigest digest = Sha256.create();
+        digest.update(((payload == null ? null : payload.contentType()) + "\0" + headers + "\0").getBytes(UTF_8));
+        return HexFormat.of().formatHex(digest.digest(payload == null ? new byte[0] : payload.bytes()));
+    }
+}

@@ -13,7 +13,9 @@ public final class Refusal extends OutboxException {
         /** The event or topic is not in the state that the action needs: another operator may have been first. */
         WRONG_STATE,
         /** It concerns all tenants, and the caller is limited to some. */
-        FORBIDDEN
+        FORBIDDEN,
+        /** The node is at one of its limits. The same request may pass in a moment. */
+        BUSY
     }
 
     private final Kind kind;

@@ -57,6 +57,8 @@ public final class Actions {
 
     /** Appends the corrected payload and headers to the log, and has them sent in the parked event's place. */
     public boolean replace(UUID id, UnaryOperator<RawEvent> correction, Actor actor) {
+        // It takes a position, and may be the first to do so after a restore.
+        new Restores(database).check(0);
         return database.transaction(sql -> {
             List<Long> parked = lockOne(sql, id, actor);
             if (!parked.isEmpty()) {

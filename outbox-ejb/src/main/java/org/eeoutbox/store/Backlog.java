@@ -3,58 +3,108 @@ package org.eeoutbox.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.TopicStatus;
+import org.eeoutbox.status.Trouble;
 import org.eeoutbox.status.Waiting;
+import org.jspecify.annotations.Nullable;
 
 /** Counts unsent events. */
 public final class Backlog {
+    /** How many scheduled events a request counts itself. */
+    private static final int MAX_SCHEDULED = 10_000;
+
+    private static final String SCHEDULED =
+            "outbox_pending WHERE wait_until > CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT ";
     // One statement, so that an event that is moving between tables is counted once. The condition on the held rows'
     // position has them read in the table's order, which is twice as fast as by key.
     private static final String COUNTS = """
-            SELECT topic, state, COUNT(*) AS events, MIN(since) AS oldest
-              FROM (SELECT topic, COALESCE(wait_until, created_at) AS since,
-                           CASE WHEN wait_until > CURRENT_TIMESTAMP THEN 'SCHEDULED' ELSE 'WAITING' END AS state
-                      FROM outbox_pending WHERE %2$s) pending
-             GROUP BY topic, state
+            SELECT topic, 'PENDING' AS state, COUNT(*) AS events, MIN(created_at) AS oldest, MIN(created_at) AS due
+            FROM (SELECT topic, tenant, created_at FROM %3$s) prompt WHERE %2$s GROUP BY topic
             UNION ALL
-            SELECT l.topic, 'WAITING', COUNT(g.log_position), MIN(g.unsent_since)
-              FROM %1$s AND g.replaces IS NULL AND %2$s
-             GROUP BY l.topic HAVING COUNT(g.log_position) > 0
+            SELECT topic, 'PENDING', COUNT(*), MIN(wait_until), MIN(wait_until)
+            FROM outbox_pending WHERE %4$s AND %2$s GROUP BY topic
             UNION ALL
-            SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since) FROM outbox_held
-             WHERE log_position > 0 AND %2$s GROUP BY topic, state""";
+            SELECT topic, 'SCHEDULED', COUNT(*), MIN(wait_until), MIN(wait_until)
+            FROM (SELECT topic, tenant, wait_until FROM %5$s) soonest WHERE %2$s GROUP BY topic
+            UNION ALL
+            SELECT l.topic, 'WAITING', COUNT(g.log_position), MIN(g.unsent_since), MIN(g.logged_at)
+            FROM %1$s AND g.replaces IS NULL AND %2$s
+            GROUP BY l.topic HAVING COUNT(g.log_position) > 0
+            UNION ALL
+            SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since), MIN(due_at) FROM outbox_held
+            WHERE log_position > 0 AND %2$s GROUP BY topic, state""";
 
     private final Database database;
+    private final ScheduledTally tally;
+
+    private record Part(
+            String topic,
+            Counts counts,
+            boolean pending,
+            @Nullable Instant due) {}
 
     Backlog(Database database) {
         this.database = database;
+        tally = new ScheduledTally(database);
+    }
+
+    public ScheduledTally tally() {
+        return tally;
     }
 
     /** A caller who is limited to tenants sees only the topics in which those have unsent events. */
     public Status status(Tenants tenants) {
-        Where visible = new Where("TRUE").within(tenants, "tenant");
-        String query = COUNTS.formatted(database.dialect().lanesWithUnsent(), visible);
-        Object[] values = visible.values(visible.values(visible.values()));
         return database.transaction(sql -> {
             Instant now = sql.time();
             var counts = new HashMap<String, Counts>();
-            sql.list(query, row -> Map.entry(row.getString("topic"), counts(row, now)), values)
-                    .forEach(found -> counts.merge(found.getKey(), found.getValue(), Counts::plus));
+            var overdue = new Overdue(now);
+            for (Part part : parts(sql, tenants, now)) {
+                counts.merge(part.topic(), part.counts(), Counts::plus);
+                overdue.note(part.topic(), part.pending(), part.due());
+            }
+            boolean exact = sql.first("SELECT seq FROM " + SCHEDULED + "1 OFFSET " + MAX_SCHEDULED, row -> true)
+                    .isEmpty();
+            tally.correct(counts, tenants, exact);
             var topics = new TreeMap<String, TopicStatus>();
             counts.forEach((topic, count) -> topics.put(topic, new TopicStatus(topic, count, false, null, null)));
-            sql.list("SELECT * FROM outbox_lane", row -> topic(row, counts)).stream()
+            sql.list("SELECT * FROM outbox_lane", row -> overdue.noteLane(topic(row, counts), row)).stream()
                     .filter(status -> !tenants.isLimited() || counts.containsKey(status.topic()))
                     .forEach(status -> topics.put(status.topic(), status));
-            return new Status(now, List.copyOf(topics.values()));
+            List<Trouble> troubles = overdue.troubles(sql, tenants);
+            troubles.addAll(TroubleRows.current(sql));
+            return new Status(now, List.copyOf(topics.values()), troubles, exact);
         });
+    }
+
+    private List<Part> parts(Sql sql, Tenants tenants, Instant now) throws SQLException {
+        Where visible = new Where("TRUE").within(tenants, "tenant");
+        Dialect dialect = database.dialect();
+        return sql.list(
+                COUNTS.formatted(
+                        dialect.lanesWithUnsent(),
+                        visible,
+                        dialect.promptRows(),
+                        Sql.isDue("wait_until"),
+                        SCHEDULED + MAX_SCHEDULED),
+                row -> new Part(
+                        row.getString("topic"),
+                        counts(row, now),
+                        Set.of("PENDING", "SCHEDULED").contains(row.getString("state")),
+                        Sql.instantOrNull(row, "due")),
+                Collections.nCopies(5, visible.values()).stream()
+                        .flatMap(Stream::of)
+                        .toArray());
     }
 
     public Waiting waiting(String topic) {
@@ -73,7 +123,8 @@ public final class Backlog {
     private static Counts counts(ResultSet row, Instant now) throws SQLException {
         long events = row.getLong("events");
         long age = Sql.secondsSince(row, "oldest", now);
-        return switch (State.valueOf(row.getString("state"))) {
+        String state = row.getString("state");
+        return switch (state.equals("PENDING") ? State.WAITING : State.valueOf(state)) {
             case SCHEDULED -> new Counts(events, 0, 0, 0, 0, 0, 0);
             case WAITING -> new Counts(0, events, 0, 0, 0, age, age);
             case RETRYING -> new Counts(0, 0, events, 0, 0, 0, age);

@@ -19,18 +19,19 @@ import org.eeoutbox.Payload;
 import org.eeoutbox.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a lane sends next. No payload is loaded only to be left out. */
+/** Reads what a lane sends next. No payload is loaded only to be left out, and a read throws {@link TooLarge} rather than pass its limit. */
 public final class Batches {
     private static final String HELD = "SELECT log_position, content_position, size_bytes, attempts, state, event_key";
 
     private static final String ENTRIES = """
             SELECT log_position, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
-                   content_type, headers, payload, payload_bytes, created_at, replaces, erased_at FROM\s""";
+                   content_type, headers, payload, payload_bytes, created_at, replaces, erased_at, size_bytes,
+                   logged_at FROM\s""";
 
     private static final String NEXT = ENTRIES + """
             (SELECT n.*, SUM(size_bytes) OVER (ORDER BY topic, log_position ROWS UNBOUNDED PRECEDING) AS bytes_so_far
                FROM (SELECT * FROM outbox_log%s) n) sized
-             WHERE bytes_so_far - size_bytes < ?""";
+             WHERE bytes_so_far <= ?""";
 
     private final Database database;
     private final String sizes;
@@ -96,13 +97,16 @@ public final class Batches {
                             maxEvents,
                             maxBytes);
             entries.sort(Comparator.comparingLong(Entry::position));
-            return entries;
+            // Nothing has come if the first is too large, which the other way finds out.
+            if (!entries.isEmpty()) {
+                return entries;
+            }
         }
         List<Slot> slots =
                 sql.list(sizes, row -> Slot.of(row.getLong(1), row.getInt(2)), topic, topic, lane.cursor(), maxEvents);
         // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
         slots.removeIf(slot -> slot.position() > lane.head());
-        return load(sql, within(slots, Slot::size, maxBytes));
+        return load(sql, fitting(slots, Slot::size, maxBytes));
     }
 
     /** Returns the events that are due for another attempt, and the ones held behind those that are likely to pass. */
@@ -124,8 +128,23 @@ public final class Batches {
                 }
             }
             slots.sort(Comparator.comparingLong(Slot::position));
-            return new Batch(true, load(sql, within(slots, Slot::size, maxBytes)));
+            return new Batch(true, load(sql, fitting(slots, Slot::size, maxBytes)));
         });
+    }
+
+    /** Returns the first items that together stay within the limit. */
+    static <T> List<T> fitting(List<T> items, ToIntFunction<T> size, long maxBytes) {
+        int count = 0;
+        for (long bytes = 0; count < items.size(); count++) {
+            bytes += size.applyAsInt(items.get(count));
+            if (bytes > maxBytes) {
+                break;
+            }
+        }
+        if (count == 0 && !items.isEmpty()) {
+            throw new TooLarge(size.applyAsInt(items.get(0)));
+        }
+        return items.subList(0, count);
     }
 
     /** Returns the first items up to the one that reaches the limit, so that an item of any size gets its turn. */
@@ -163,7 +182,18 @@ public final class Batches {
             kind = Entry.Kind.SEND;
         }
         Instant time = Sql.instant(row, "created_at");
-        return new Entry(slot.position(), slot.content(), time, slot.attempts(), kind, event(row));
+        // A correction has its original's time.
+        Instant made = row.getObject("replaces") == null ? time : Sql.instant(row, "logged_at");
+        long stamp = made.getEpochSecond() * 1_000_000 + made.getNano() / 1000;
+        return new Entry(
+                slot.position(),
+                slot.content(),
+                time,
+                stamp,
+                row.getInt("size_bytes"),
+                slot.attempts(),
+                kind,
+                event(row));
     }
 
     static @Nullable Payload payload(ResultSet row) throws SQLException {

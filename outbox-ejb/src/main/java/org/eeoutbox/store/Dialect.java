@@ -74,6 +74,16 @@ sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect {
     /** A query for a text that identifies the connection. */
     String connectionQuery();
 
+    /** A text that stays the same through restarts, and that most kinds of restore change. */
+    default String storage(Sql sql) throws SQLException {
+        return "";
+    }
+
+    /** The version of tables whose row in {@code outbox_head} is gone; 0 where the scripts can be run again to put it back. */
+    default int versionWithoutHead(Sql sql) throws SQLException {
+        return 0;
+    }
+
     /** Keeps other nodes from migrating until this transaction ends. */
     default Undo lockSchema(Sql sql) throws SQLException {
         return Undo.NOTHING;

@@ -8,8 +8,8 @@ final class Grants {
     static final List<String> ALWAYS = Stream.of(
                     on("SELECT INSERT UPDATE DELETE", "pending held token"),
                     on("SELECT INSERT UPDATE", "log lane consumer resend broker"),
-                    on("SELECT INSERT DELETE", "attempt sample"),
-                    on("SELECT INSERT", "passed resolved audit"),
+                    on("SELECT INSERT DELETE", "attempt sample trouble"),
+                    on("SELECT INSERT", "passed resolved audit selector restore"),
                     on("SELECT UPDATE", "head"),
                     on("SELECT", "history purged"),
                     on("INSERT", "inbox"))

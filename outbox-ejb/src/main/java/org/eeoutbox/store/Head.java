@@ -3,6 +3,7 @@ package org.eeoutbox.store;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.TreeSet;
+import org.eeoutbox.OutboxException;
 
 /** The one row whose lock allows appending to the log and adding lanes. */
 final class Head {
@@ -12,6 +13,26 @@ final class Head {
     static final String TIME = "(SELECT logged_at FROM outbox_head WHERE id = 1)";
 
     private Head() {}
+
+    /** Puts back the two rows that the schema starts with, if the tables have been emptied, as test suites do. */
+    static void refill(Sql sql, Dialect dialect, int version) throws SQLException {
+        refill(sql, dialect, "outbox_history", "(id, archived_through) VALUES (1, 0)");
+        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", 1, CURRENT_TIMESTAMP)");
+    }
+
+    private static void refill(Sql sql, Dialect dialect, String table, String row) throws SQLException {
+        if (sql.number("SELECT COUNT(*) FROM " + table) == 0) {
+            String insert = "INSERT INTO " + table + " " + row;
+            try {
+                dialect.insertIfAbsent(sql, insert);
+            } catch (SQLException e) {
+                throw new OutboxException(
+                        "The table %s has been emptied, and this role could not put its row back. Have this run: %s"
+                                .formatted(table, insert),
+                        e);
+            }
+        }
+    }
 
     /** Waits for the lock and returns the last position given out. */
     static long lock(Sql sql) throws SQLException {

@@ -25,6 +25,10 @@ public record Lane(
         int stalls,
         long erasures,
         Route route) {
+    public Lane limitedTo(int events) {
+        return new Lane(topic, cursor, head, logDue, heldDue, holds, events, stalls, erasures, route);
+    }
+
     /** As it will be once its cursor has passed a position. */
     public Lane after(long position) {
         return new Lane(topic, position, head, logDue, heldDue, holds, batchLimit, stalls, erasures, route);

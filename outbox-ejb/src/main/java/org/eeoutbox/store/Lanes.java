@@ -3,6 +3,7 @@ package org.eeoutbox.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -26,19 +27,23 @@ public final class Lanes {
               FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
     private static final String WORK = """
-            SELECT (SELECT seq FROM %s LIMIT 1) IS NOT NULL
-                OR (SELECT seq FROM outbox_pending WHERE %s ORDER BY wait_until, seq LIMIT 1) IS NOT NULL,
-                   (SELECT COUNT(*) FROM outbox_lane l WHERE %s AND (%s OR %s)) > 0,
-                   (SELECT COUNT(*) FROM outbox_resend WHERE %s) > 0,
-                   (SELECT COUNT(challenged_at) FROM outbox_broker) > 0""";
-
+            SELECT (SELECT seq FROM %1$s LIMIT 1) IS NOT NULL
+                OR (SELECT seq FROM outbox_pending WHERE %2$s ORDER BY wait_until, seq LIMIT 1) IS NOT NULL,
+                   (SELECT l.topic FROM outbox_lane l WHERE %3$s AND %5$s LIMIT 1) IS NOT NULL
+                OR (SELECT l.topic FROM outbox_lane l WHERE %4$s AND %5$s ORDER BY retry_at LIMIT 1) IS NOT NULL,
+                   (SELECT COUNT(*) FROM outbox_resend WHERE %6$s) > 0,
+                   (SELECT COUNT(challenged_at) FROM outbox_broker) > 0,
+                   COALESCE((SELECT last_position FROM outbox_head WHERE id = 1), -1)""";
+    // These two divide the lanes by their index, so that a tick does not read the stalled ones that are resting.
+    private static final String NOT_RESTING = "retry_at IS NULL";
+    private static final String RESTED = Sql.isDue("retry_at");
     private static final String CLAIM = "UPDATE outbox_lane SET token = ?, node = ?, lease_until = " + Sql.LATER
             + " WHERE topic = ? AND cursor_position = ? AND " + FREE;
 
     private static final String SETTLE = """
             UPDATE outbox_lane SET token = NULL, lease_until = NULL, cursor_position = ?, batch_limit = ?, stalls = ?,
                    stalled_since = CASE WHEN ? THEN COALESCE(stalled_since, CURRENT_TIMESTAMP) END,
-                   stall_reason = ?, retry_at = %s, sent = sent + ?, repeats = repeats + ?
+                   stall_reason = ?, retry_at = %s, sent = sent + ?, repeats = repeats + ?, turned_at = CURRENT_TIMESTAMP
              WHERE topic = ? AND token = ?""".formatted(Sql.LATER);
 
     private static final String PASSED = """
@@ -48,11 +53,20 @@ public final class Lanes {
     private final Database database;
     private final @Nullable String settleAndPass;
     private final String allDue;
+    private final String retries;
     private final String oneDue;
     private final String work;
 
-    /** Which kinds of work are due. A challenge is that of a node with another broker. */
-    public record Work(boolean move, boolean lanes, boolean resends, boolean challenge) {}
+    /**
+     * Which kinds of work are due.
+     *
+     * @param challenge whether a node with another broker has asked if ours is still used
+     * @param head the log's last position, or -1 if its row is gone
+     */
+    public record Work(boolean move, boolean lanes, boolean resends, boolean challenge, long head) {}
+
+    /** A stalled lane that is due for another attempt, and since when. */
+    public record Retry(Lane lane, Instant dueAt) {}
 
     Lanes(Database database) {
         this.database = database;
@@ -60,9 +74,15 @@ public final class Lanes {
         String logDue = database.dialect().logDue();
         String heldDue = database.dialect().heldDue();
         work = WORK.formatted(
-                database.dialect().promptRows(), Sql.isDue("wait_until"), FREE, logDue, heldDue, ResendTurns.FREE);
+                database.dialect().promptRows(),
+                Sql.isDue("wait_until"),
+                NOT_RESTING,
+                RESTED,
+                "%s AND (%s OR %s)".formatted(FREE, logDue, heldDue),
+                ResendTurns.FREE);
         String due = DUE.formatted(logDue, heldDue, FREE);
-        allDue = due + " ORDER BY retry_at IS NOT NULL, retry_at, topic";
+        allDue = due + " AND " + NOT_RESTING + " ORDER BY topic";
+        retries = due + " AND retry_at > ? AND retry_at <= CURRENT_TIMESTAMP ORDER BY retry_at LIMIT ?";
         oneDue = due + " AND l.topic = ? AND (retry_at IS NULL OR node <> ? OR retry_at <= " + Sql.LATER + ")";
     }
 
@@ -70,13 +90,24 @@ public final class Lanes {
     public Work work() {
         return database.autoCommit(sql -> sql.listUnprepared(
                         work,
-                        row -> new Work(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3), row.getBoolean(4))))
+                        row -> new Work(
+                                row.getBoolean(1),
+                                row.getBoolean(2),
+                                row.getBoolean(3),
+                                row.getBoolean(4),
+                                row.getLong(5))))
                 .get(0);
     }
 
-    /** Returns every lane that could be claimed now, in one query. */
+    /** Returns every lane that could be claimed now, but for the {@link #retries}. */
     public List<Lane> due() {
         return database.autoCommit(sql -> sql.listUnprepared(allDue, Lanes::lane));
+    }
+
+    /** Returns the next stalled lanes that fell due after a time. */
+    public List<Retry> retries(Instant after, int limit) {
+        return database.autoCommit(sql -> database.dialect()
+                .listGuarded(sql, retries, row -> new Retry(lane(row), Sql.instant(row, "retry_at")), after, limit));
     }
 
     /** A lane that this node has left stalled is due for the others first, since they may be able to reach its broker. */

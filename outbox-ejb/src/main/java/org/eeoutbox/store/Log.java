@@ -33,10 +33,11 @@ public final class Log {
     }
 
     /**
-     * Returns the events after a position, up to a number and up to the one that reaches a size. A filter that matches
+     * Returns the events after a position, up to a number and a size. A filter that matches
      * little can end the page early, even empty.
      *
-     * @throws HistoryGone if events after the position have been removed
+     * @throws HistoryGone if events after the position have been removed, or a restore has taken the position back
+     * @throws TooLarge if the first event is over the size
      */
     public LogPage read(Scope scope, long after, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
@@ -47,8 +48,9 @@ public final class Log {
                         "The position %s is past the log's last, %s. It may come from another outbox, or from before a restore"
                                 .formatted(after, head));
             }
+            Restores.requireKept(sql, after);
             LogScan.Found found = new LogScan(sql, database.dialect(), scope).scan(after, head, maxEvents);
-            List<LogScan.Slot> slots = Batches.within(found.slots(), LogScan.Slot::size, maxBytes);
+            List<LogScan.Slot> slots = Batches.fitting(found.slots(), LogScan.Slot::size, maxBytes);
             List<Logged> events = load(sql, slots);
             // Last, so that a removal during the read is noticed.
             requireWhole(sql, scope.topics(), after);
@@ -59,6 +61,26 @@ public final class Log {
                             : found.through(),
                     head);
         });
+    }
+
+    /** What the events after a position are, without their content; nothing if there are more than a number. */
+    public Optional<Growth> growth(long after, int maxEvents) {
+        return database.transaction(sql -> {
+            long head = Head.read(sql);
+            List<Growth.Kind> kinds = sql.list(
+                    "SELECT topic, event_type, tenant FROM outbox_log WHERE log_position > ? ORDER BY log_position LIMIT ?",
+                    row -> new Growth.Kind(row.getString(1), row.getString(2), row.getString(3)),
+                    after,
+                    maxEvents + 1);
+            return kinds.size() > maxEvents || head < after
+                    ? Optional.empty()
+                    : Optional.of(new Growth(head, Set.copyOf(kinds)));
+        });
+    }
+
+    /** When the event at a position, or else the next, was logged. */
+    public Optional<Instant> loggedAt(long position) {
+        return database.transaction(sql -> firstAfter(sql, position - 1).map(Stamp::loggedAt));
     }
 
     /** The position after which the scope's history is whole. */

@@ -1,6 +1,7 @@
 package org.eeoutbox.store;
 
 import java.time.Instant;
+import java.util.List;
 import org.eeoutbox.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param replaces the position of the event that it corrects
  */
 public record Logged(
-        long position, int size, Instant time, @Nullable Long replaces, boolean erased, RawEvent event) {}
+        long position, int size, Instant time, @Nullable Long replaces, boolean erased, RawEvent event) {
+    public static long sizeOf(List<Logged> rows) {
+        return rows.stream().mapToLong(Logged::size).sum();
+    }
+}

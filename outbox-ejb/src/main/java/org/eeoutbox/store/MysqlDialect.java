@@ -164,6 +164,14 @@ final class MysqlDialect implements Dialect {
         return "SELECT CONCAT(@@hostname, ':', @@port, '/', CONNECTION_ID())";
     }
 
+    // Loading a dump makes the table anew.
+    @Override
+    public String storage(Sql sql) throws SQLException {
+        return String.valueOf(sql.number(
+                "SELECT UNIX_TIMESTAMP(create_time) FROM information_schema.tables WHERE table_schema = ? AND table_name = 'outbox_head'",
+                sql.schema()));
+    }
+
     // In short waits, which stay within a pool's socket timeout. The lock ends with its connection.
     @Override
     public Undo lockSchema(Sql sql) throws SQLException {

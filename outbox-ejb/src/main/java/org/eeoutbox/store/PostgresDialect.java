@@ -82,6 +82,38 @@ final class PostgresDialect implements Dialect {
         return "SELECT concat(extract(epoch FROM pg_postmaster_start_time()), '/', pg_backend_pid())";
     }
 
+    // Loading a dump makes the table anew, and copying a database gives it another number.
+    @Override
+    public String storage(Sql sql) throws SQLException {
+        String tables = """
+                SELECT concat(CAST(to_regclass(?) AS OID), '/', oid) FROM pg_database WHERE datname = current_database()""";
+        return sql.first(tables, row -> row.getString(1), quote(sql.schema()) + ".outbox_head")
+                        .orElseThrow()
+                + timeline(sql);
+    }
+
+    /** A recovery to a point in time starts another, and so does the promotion of a replica. */
+    private static String timeline(Sql sql) throws SQLException {
+        try {
+            return sql.first(
+                            "SELECT left(pg_walfile_name(pg_current_wal_insert_lsn()), 8)",
+                            row -> "/" + row.getString(1))
+                    .orElseThrow();
+        } catch (SQLException e) {
+            // A hosted variant may lack these functions, or forbid them.
+            if (String.valueOf(e.getSQLState()).matches("(0A|42|55|XX).*")) {
+                return "";
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public int versionWithoutHead(Sql sql) throws SQLException {
+        String second = "SELECT COUNT(*) FROM pg_tables WHERE tablename = 'outbox_broker' AND schemaname = ?";
+        return sql.number(second, sql.schema()) > 0 ? 2 : 1;
+    }
+
     @Override
     public Undo lockSchema(Sql sql) throws SQLException {
         // The role's own timeouts are for its application's statements, and would end the wait for another node.

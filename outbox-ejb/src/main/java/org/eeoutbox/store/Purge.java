@@ -27,11 +27,16 @@ public final class Purge {
             UNION ALL SELECT cursor_position FROM outbox_resend WHERE topic = ? AND state = 'RUNNING'""";
 
     private final Database database;
+    private final int stepRows;
+    private final int inboxRows;
 
     private record Row(long position, long place, int size, UUID id, Instant loggedAt) {}
 
-    Purge(Database database) {
+    Purge(Database database, int failures) {
         this.database = database;
+        int halvings = 2 * Math.min(failures, 5);
+        stepRows = Math.max(1, STEP_ROWS >> halvings);
+        inboxRows = Math.max(1, INBOX_ROWS >> halvings);
     }
 
     public List<String> topics() {
@@ -57,7 +62,7 @@ public final class Purge {
                     topic,
                     topic,
                     after,
-                    STEP_ROWS);
+                    stepRows);
             next.removeIf(row -> row.position() > last);
             List<Row> old = Batches.within(next, Row::size, STEP_BYTES);
             if (old.isEmpty()) {
@@ -117,7 +122,7 @@ public final class Purge {
                     "SELECT id FROM (SELECT id, acted_at FROM outbox_audit WHERE id > ? ORDER BY id LIMIT ?) a WHERE acted_at < ?",
                     row -> row.getLong(1),
                     after,
-                    STEP_ROWS,
+                    stepRows,
                     before);
             sql.update("""
                     DELETE FROM outbox_audit WHERE id = ANY (?) AND (event_id IS NULL OR NOT EXISTS (
@@ -138,11 +143,11 @@ public final class Purge {
                     "SELECT event_id FROM outbox_inbox WHERE " + Sql.isDue("expires_at")
                             + " ORDER BY expires_at LIMIT ?",
                     row -> row.getString(1),
-                    INBOX_ROWS);
+                    inboxRows);
             sql.update(
                     "DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND expires_at <= CURRENT_TIMESTAMP",
                     Sql.texts(ids));
-            return ids.size() == INBOX_ROWS;
+            return ids.size() == inboxRows;
         });
     }
 
@@ -154,14 +159,14 @@ public final class Purge {
                     "SELECT event_id FROM outbox_inbox WHERE " + old + " ORDER BY expires_at, applied_at LIMIT ?",
                     row -> row.getString(1),
                     before,
-                    INBOX_ROWS);
+                    inboxRows);
             Object uuids = Sql.ids(
                     ids.stream().flatMap(id -> EventIds.parse(id).stream()).toList());
             List<String> logged = sql.list(
                     "SELECT event_id FROM outbox_log WHERE event_id = ANY (?)", row -> row.getString(1), uuids);
             sql.update("UPDATE outbox_inbox SET expires_at = ? WHERE event_id = ANY (?)", NEVER, Sql.texts(logged));
             sql.update("DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND " + old, Sql.texts(ids), before);
-            return ids.size() == INBOX_ROWS;
+            return ids.size() == inboxRows;
         });
     }
 }

@@ -3,6 +3,7 @@ package org.eeoutbox.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,8 +19,9 @@ public final class ResendTurns {
     static final String FREE = "state = 'RUNNING' AND (free_at IS NULL OR free_at <= CURRENT_TIMESTAMP)";
 
     private static final String DUE = """
-            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, r.id,
-                   r.route_kind AS to_kind, r.destination AS to_name, r.cursor_position, r.last_position, r.batch_limit, r.stalls
+            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, l.may_drop, r.id,
+                   r.route_kind AS to_kind, r.destination AS to_name, r.cursor_position, r.last_position, r.batch_limit, r.stalls,
+                   r.started_at
               FROM outbox_resend r JOIN outbox_lane l ON l.topic = r.topic
              WHERE %s ORDER BY free_at IS NOT NULL, free_at""".formatted(FREE);
 
@@ -40,7 +42,7 @@ public final class ResendTurns {
     private final Database database;
 
     /** The lane stands for the resend: its route has the resend's destination, and its head is the last position. */
-    public record Due(long id, Lane lane) {}
+    public record Due(long id, Instant startedAt, Lane lane) {}
 
     /** Once all of the batch is dealt with, the cursor goes to {@code through}. */
     public record Read(Batch batch, long through) {}
@@ -60,9 +62,11 @@ public final class ResendTurns {
                     row.getString("to_name"),
                     live.transport(),
                     live.converter(),
-                    live.groupBy());
+                    live.groupBy(),
+                    live.mayDrop() && live.destination().equals(row.getString("to_name")));
             return new Due(
                     row.getLong("id"),
+                    Sql.instant(row, "started_at"),
                     new Lane(
                             row.getString("topic"),
                             row.getLong("cursor_position"),
@@ -103,7 +107,7 @@ public final class ResendTurns {
                 slots.add(fate.wasHeld() ? corrected(sql, fate) : fate.slot());
             }
             Log.requireWhole(sql, Set.of(lane.topic()), lane.cursor());
-            List<Batches.Slot> taken = Batches.within(slots, Batches.Slot::size, maxBytes);
+            List<Batches.Slot> taken = Batches.fitting(slots, Batches.Slot::size, maxBytes);
             return new Read(
                     new Batch(false, Batches.load(sql, taken)),
                     taken.size() < slots.size() ? taken.get(taken.size() - 1).position() : found.through());

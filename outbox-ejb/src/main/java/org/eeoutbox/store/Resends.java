@@ -2,6 +2,7 @@ package org.eeoutbox.store;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,7 +58,7 @@ public final class Resends {
         });
     }
 
-    private static long[] bounds(Sql sql, String topic, LogRange range) throws SQLException {
+    private long[] bounds(Sql sql, String topic, LogRange range) throws SQLException {
         long cursor = sql.first("SELECT cursor_position FROM outbox_lane WHERE topic = ?", row -> row.getLong(1), topic)
                 .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "There is no topic " + topic));
         long after;
@@ -73,7 +74,7 @@ public final class Resends {
         if (range.to() instanceof LogRange.Position position) {
             last = Math.min(cursor, position.value());
         } else if (range.to() instanceof LogRange.Time time) {
-            last = Math.min(cursor, Log.lastBefore(sql, time.value().plus(1, ChronoUnit.MICROS)));
+            last = Math.min(cursor, lastPublishedBy(sql, topic, time.value()));
         }
         if (last <= after) {
             throw new Refusal(
@@ -81,6 +82,25 @@ public final class Resends {
                     "Nothing of %s has been sent in that range. Its last sent position is %s".formatted(topic, cursor));
         }
         return new long[] {after + 1, last};
+    }
+
+    /** An event enters the log later than it was published, by hours if no relay ran, and the console shows the earlier time. */
+    private long lastPublishedBy(Sql sql, String topic, Instant time) throws SQLException {
+        String lastOfPage =
+                "SELECT COALESCE(MAX(log_position), 0) FROM (SELECT g.log_position, g.unsent_since FROM outbox_log"
+                        + database.dialect().nextOfTopic() + ") page WHERE unsent_since <= ?";
+        long low = Log.lastBefore(sql, time.plus(1, ChronoUnit.MICROS));
+        // Those times rise only roughly with positions, so each step of the halving looks at a page.
+        for (long high = Head.read(sql); low < high; ) {
+            long middle = (low + high) / 2;
+            long found = sql.number(lastOfPage, topic, topic, middle, 1000, time);
+            if (found > 0) {
+                low = found;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
     /** Takes effect after the batch in flight. */

@@ -10,7 +10,8 @@ import org.eeoutbox.config.Route;
 /** The routes that every node follows. They live on the lanes' rows. */
 public final class Routes {
     private static final String SAVE = """
-            UPDATE outbox_lane SET route_kind = ?, destination = ?, transport = ?, converter = ?, group_by = ?
+            UPDATE outbox_lane SET route_kind = ?, destination = ?, transport = ?, converter = ?, group_by = ?,
+                may_drop = ?, route_owner = ?
              WHERE topic = ?""";
 
     private final Database database;
@@ -19,8 +20,9 @@ public final class Routes {
         this.database = database;
     }
 
-    public void save(String topic, Route route) {
-        database.transaction(sql -> {
+    /** Makes these the routes of their owner. Its other topics go back to the default, and are returned. */
+    public List<String> save(String owner, Map<String, Route> routes) {
+        routes.forEach((topic, route) -> database.transaction(sql -> {
             Head.ensureLane(sql, topic);
             return sql.update(
                     SAVE,
@@ -29,7 +31,18 @@ public final class Routes {
                     route.transport(),
                     route.converter(),
                     String.join(",", route.groupBy()),
+                    route.mayDrop(),
+                    owner,
                     topic);
+        }));
+        return database.autoCommit(sql -> {
+            List<String> deleted =
+                    sql.list("SELECT topic FROM outbox_lane WHERE route_owner = ?", row -> row.getString(1), owner);
+            deleted.removeIf(routes::containsKey);
+            for (String topic : deleted) {
+                sql.update(SAVE + " AND route_owner = ?", null, null, null, null, null, false, null, topic, owner);
+            }
+            return deleted;
         });
     }
 
@@ -54,6 +67,7 @@ public final class Routes {
                 lane.getString("destination"),
                 lane.getString("transport"),
                 lane.getString("converter"),
-                groupBy.isEmpty() ? List.of() : List.of(groupBy.split(",", -1)));
+                groupBy.isEmpty() ? List.of() : List.of(groupBy.split(",", -1)),
+                lane.getBoolean("may_drop"));
     }
 }

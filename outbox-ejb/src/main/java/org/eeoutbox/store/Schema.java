@@ -26,6 +26,7 @@ final class Schema {
     }
 
     void prepare(boolean mayMigrate) {
+        database.autoCommit(this::refillIfEmptied);
         if (mayMigrate && database.autoCommit(this::version).number() < VERSION) {
             Migration.run(database, this);
         }
@@ -43,6 +44,17 @@ final class Schema {
                     .formatted(version.number(), VERSION, fix));
         }
         database.autoCommit(sql -> require(sql, Grants.ALWAYS));
+    }
+
+    private boolean refillIfEmptied(Sql sql) throws SQLException {
+        Dialect dialect = database.dialect();
+        boolean emptied =
+                dialect.hasTables(sql, database.schema()) && version(sql).equals(Version.NONE);
+        int version = emptied ? dialect.versionWithoutHead(sql) : 0;
+        if (version > 0) {
+            Head.refill(sql, dialect, version);
+        }
+        return emptied;
     }
 
     Version version(Sql sql) throws SQLException {

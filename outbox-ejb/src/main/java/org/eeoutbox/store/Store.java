@@ -10,12 +10,14 @@ public final class Store {
     private final Schema schema;
     private final Lanes lanes;
     private final Batches batches;
+    private final Backlog backlog;
 
     private Store(Database database) {
         this.database = database;
         schema = new Schema(database);
         lanes = new Lanes(database);
         batches = new Batches(database);
+        backlog = new Backlog(database);
     }
 
     /**
@@ -111,7 +113,19 @@ public final class Store {
     }
 
     public Backlog backlog() {
-        return new Backlog(database);
+        return backlog;
+    }
+
+    public TroubleRows troubles() {
+        return new TroubleRows(database);
+    }
+
+    public Restores restores() {
+        return new Restores(database);
+    }
+
+    public Selectors selectors() {
+        return new Selectors(database);
     }
 
     public AppliedEvents applied() {
@@ -138,8 +152,9 @@ public final class Store {
         return new Upkeep(database);
     }
 
-    public Purge purge() {
-        return new Purge(database);
+    /** Its steps are smaller after failures in a row. */
+    public Purge purge(int failures) {
+        return new Purge(database, failures);
     }
 
     public Partitions partitions() {

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.access.Sha256;
 import org.eeoutbox.status.FeedConsumer;
+import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Scope;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +30,27 @@ public final class Tokens {
 
     private final Database database;
 
-    /** A consumer's row. The position is null until it has read. */
+    /**
+     * A consumer's row.
+     *
+     * @param position null until it has read
+     * @param trustedThrough if it has not read since a moment that may have been a restore, the log's head at that moment
+     */
     public record Holder(
             String name,
             Scope scope,
             Instant createdAt,
             @Nullable Long position,
             @Nullable Instant readAt,
-            boolean readLately) {}
+            boolean readLately,
+            @Nullable Long trustedThrough) {
+        /** Throws if the cursor is one that this token cannot have been given, unless by a history that is gone. */
+        public void requireTrusted(long cursor) {
+            if (trustedThrough != null && cursor > trustedThrough) {
+                throw HistoryGone.restored(trustedThrough, false);
+            }
+        }
+    }
 
     Tokens(Database database) {
         this.database = database;
@@ -83,9 +97,9 @@ public final class Tokens {
 
     /** A consumer that is up to date is noted once a minute, and not at each poll. */
     public void hasRead(Holder holder, long position) {
-        if (!holder.readLately() || !Objects.equals(holder.position(), position)) {
+        if (!holder.readLately() || holder.trustedThrough() != null || !Objects.equals(holder.position(), position)) {
             database.autoCommit(sql -> sql.update(
-                    "UPDATE outbox_token SET read_position = ?, read_at = CURRENT_TIMESTAMP WHERE name = ?",
+                    "UPDATE outbox_token SET read_position = ?, read_at = CURRENT_TIMESTAMP, trusted_through = NULL WHERE name = ?",
                     position,
                     holder.name()));
         }
@@ -131,7 +145,8 @@ public final class Tokens {
                         Sql.instant(row, "created_at"),
                         row.getObject("read_position", Long.class),
                         Sql.instantOrNull(row, "read_at"),
-                        row.getBoolean("lately")),
+                        row.getBoolean("lately"),
+                        row.getObject("trusted_through", Long.class)),
                 where.values());
     }
 

@@ -36,7 +36,10 @@ public final class TopicActions {
     public void setPaused(String topic, boolean paused, Actor actor) {
         database.transaction(sql -> {
             Head.ensureLane(sql, topic);
-            sql.update("UPDATE outbox_lane SET paused = ?, retry_at = NULL WHERE topic = ?", paused, topic);
+            sql.update(
+                    "UPDATE outbox_lane SET paused = ?, retry_at = NULL, turned_at = CURRENT_TIMESTAMP WHERE topic = ?",
+                    paused,
+                    topic);
             if (!paused) {
                 sql.update(BrokersInUse.REOPEN);
             }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.status.Scope;
+import org.eeoutbox.status.Step;
 
 /** The lease under which one node archives and removes, and how far the archive reaches. */
 public final class Upkeep {
@@ -76,14 +77,22 @@ public final class Upkeep {
             List<LogScan.Slot> slots = new LogScan(sql, database.dialect(), Scope.ALL)
                     .scan(after, month.through(), maxEvents)
                     .slots();
-            return Log.load(sql, Batches.within(slots, LogScan.Slot::size, maxBytes));
+            return Log.load(sql, Batches.fitting(slots, LogScan.Slot::size, maxBytes));
         });
     }
 
-    /** Counts rows apart from reading them, to check an archive against. */
-    public long count(long after, long through) {
-        return database.transaction(sql -> sql.number(
-                "SELECT COUNT(*) FROM outbox_log WHERE log_position > ? AND log_position <= ?", after, through));
+    /** Counts the month's next rows apart from reading them, to check an archive against. */
+    public Step count(Month month, long after, int maxEvents) {
+        String count = """
+                SELECT COUNT(*), MAX(log_position) FROM (SELECT log_position FROM outbox_log
+                WHERE log_position > ? AND log_position <= ? ORDER BY log_position LIMIT ?) slice""";
+        return database.transaction(sql -> sql.first(
+                        count,
+                        row -> new Step(row.getLong(1), row.getLong(1) < maxEvents ? null : row.getLong(2)),
+                        Math.max(after, month.after()),
+                        month.through(),
+                        maxEvents)
+                .orElseThrow());
     }
 
     /** Changes nothing if the lease has been lost. */

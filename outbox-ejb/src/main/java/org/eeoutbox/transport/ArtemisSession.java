@@ -5,17 +5,13 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.Message;
-import org.apache.activemq.artemis.api.core.RoutingType;
-import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientProducer;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
-import org.apache.activemq.artemis.api.core.client.TopologyMember;
 import org.apache.activemq.artemis.core.client.impl.SendAcknowledgementHandlerWrapper;
 import org.apache.activemq.artemis.core.client.impl.ServerLocatorInternal;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
@@ -24,6 +20,7 @@ import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.apache.activemq.artemis.jms.client.JMSExceptionHelper;
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.Target;
 
@@ -38,14 +35,20 @@ final class ArtemisSession implements BrokerSession {
     private final ClientSession core;
     private final ClientProducer producer;
     private final CoreFormat format;
+    private final ArtemisQueues queues;
+    private final ArtemisManagement management;
+    private final Groups groups;
 
-    ArtemisSession(ActiveMQConnectionFactory factory) throws JMSException {
+    ArtemisSession(ActiveMQConnectionFactory factory, ArtemisManagement.Access access) throws JMSException {
         connection = (ActiveMQConnection) factory.createConnection();
         try {
             session = connection.createSession(Session.SESSION_TRANSACTED);
             core = ((ActiveMQSession) session).getCoreSession();
             producer = core.createProducer();
             format = new CoreFormat(core);
+            queues = new ArtemisQueues(session);
+            management = new ArtemisManagement(connection, session, queues, access);
+            groups = new Groups(core);
         } catch (ActiveMQException e) {
             sever();
             throw JMSExceptionHelper.convertFromActiveMQException(e);
@@ -60,46 +63,49 @@ final class ArtemisSession implements BrokerSession {
         return true;
     }
 
-    // A broker tells each new connection its node id, or those of its cluster.
     @Override
-    public Optional<String> brokerId() {
-        return connection.getSessionFactory().getServerLocator().getTopology().getMembers().stream()
-                .map(TopologyMember::getNodeId)
-                .min(Comparator.naturalOrder());
+    public Optional<ArtemisQueues> artemis() {
+        return Optional.of(queues);
     }
 
-    // Making a producer has the client check that the queue exists: the broker accepts and drops messages for an
-    // address whose queue has been deleted.
+    @Override
+    public DestinationReport inspect(Target target) throws JMSException {
+        return management.inspect(target.name(), !target.isTopic());
+    }
+
     // Session.createQueue would fall back to "jms.queue.*".
     @Override
     public Destination destination(Target target) throws JMSException {
         Destination destination = target.isTopic()
                 ? ActiveMQDestination.createTopic(target.name())
                 : ActiveMQDestination.createQueue(target.name());
-        if (target.isTopic() || !isQueue(SimpleString.of(target.name()))) {
+        if (target.mayDrop() || !queues.isKnown(target.name())) {
+            // Making a producer has the client create the destination, where the broker allows that.
             session.createProducer(destination).close();
+            if (!target.mayDrop()) {
+                queues.requireKept(target.name(), !target.isTopic());
+            }
         }
         return destination;
     }
 
-    /** The usual case, in one round trip where the client's check takes two. */
-    private boolean isQueue(SimpleString name) throws JMSException {
-        try {
-            ClientSession.QueueQuery queue = core.queueQuery(name);
-            return queue.isExists() && queue.getRoutingType() == RoutingType.ANYCAST && name.equals(queue.getAddress());
-        } catch (ActiveMQException e) {
-            throw JMSExceptionHelper.convertFromActiveMQException(e);
-        }
-    }
-
+    // The question follows the messages on the wire, and its answer their receipts, so it costs no round trip.
     @Override
-    public void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
+    public boolean send(Destination destination, List<Outgoing> messages, Target target) throws JMSException {
         var to = (ActiveMQDestination) destination;
-        send(to, messages.size(), index -> format.message(messages.get(index), to.isQueue(), groupBy));
+        Receipts receipts = write(to, messages.size(), index -> {
+            Outgoing message = messages.get(index);
+            return format.message(message, to.isQueue(), groups.of(message.envelope(), target));
+        });
+        boolean kept = target.mayDrop() || queues.isStillKept(target.name());
+        receipts.await(this::isOpen);
+        if (!kept) {
+            session.rollback();
+        }
+        return kept;
     }
 
-    /** Returns once the broker has taken all of the messages. */
-    private void send(ActiveMQDestination to, int count, IntFunction<Message> messages) throws JMSException {
+    private Receipts write(ActiveMQDestination to, int count, IntFunction<Message> messages) throws JMSException {
         var receipts = new Receipts(count);
         // Left to itself, the client hands each receipt to another thread.
         var counter = new SendAcknowledgementHandlerWrapper(receipts, Runnable::run);
@@ -115,7 +121,7 @@ final class ArtemisSession implements BrokerSession {
         } catch (ActiveMQException e) {
             throw JMSExceptionHelper.convertFromActiveMQException(e);
         }
-        receipts.await(this::isOpen);
+        return receipts;
     }
 
     private void flush() {
@@ -133,7 +139,7 @@ final class ArtemisSession implements BrokerSession {
     @Override
     public void sendAndRollBack(Destination destination) throws JMSException {
         var to = (ActiveMQDestination) destination;
-        send(to, 1, index -> format.empty(Message.DEFAULT_TYPE, to.isQueue()));
+        write(to, 1, index -> format.empty(Message.DEFAULT_TYPE, to.isQueue())).await(this::isOpen);
         session.rollback();
     }
 

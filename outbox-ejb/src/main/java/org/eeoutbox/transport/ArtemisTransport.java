@@ -18,12 +18,14 @@ final class ArtemisTransport implements JmsTransport {
 
     private final Broker broker;
     private final RelaySettings settings;
+    private final ArtemisManagement.Access access;
     private volatile ActiveMQConnectionFactory current;
     private volatile boolean hasConnected;
 
     ArtemisTransport(Broker broker, RelaySettings settings) {
         this.broker = broker;
         this.settings = settings;
+        access = new ArtemisManagement.Access(settings.sendTimeout());
         current = newFactory(broker, settings);
     }
 
@@ -50,6 +52,9 @@ final class ArtemisTransport implements JmsTransport {
         // Lets messages share a write to the socket. The session flushes them itself, long before this time.
         for (TransportConfiguration connector : factory.getStaticConnectors()) {
             connector.getParams().put(TransportConstants.BATCH_DELAY, 100);
+            // By default a host that does not answer keeps a thread for 30 s at each attempt.
+            connector.getParams().putIfAbsent(TransportConstants.NETTY_CONNECT_TIMEOUT, (int)
+                    settings.sendTimeout().toMillis());
         }
         // The client's global threads would outlive an undeployment.
         factory.setUseGlobalPools(false);
@@ -61,7 +66,7 @@ final class ArtemisTransport implements JmsTransport {
     public BrokerConnection connect() throws JMSException {
         ActiveMQConnectionFactory factory = current;
         try {
-            var connection = new JmsConnection(new ArtemisSession(factory));
+            var connection = new JmsConnection(new ArtemisSession(factory, access));
             hasConnected = true;
             return connection;
         } catch (Error e) {

@@ -3,12 +3,13 @@ package org.eeoutbox.transport;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.config.Broker;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Text;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Troubles;
 import org.eeoutbox.store.BrokersInUse;
 import org.eeoutbox.store.BrokersInUse.Identity;
 import org.eeoutbox.store.BrokersInUse.InUse;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The first node to reach a broker records it. A node with another one challenges the record, and nodes of the recorded
  * broker answer at their next tick, so idle nodes need no heartbeat. Silence means that all nodes have moved. A node that
  * was answered does not ask again until an operator resumes a topic, or it would take over during the others' next restart.
+ * Nor does any node ask before then to leave a broker of a cluster, where unconsumed messages would be overtaken.
  */
 public final class BrokerCheck {
     private static final Logger LOG = System.getLogger(BrokerCheck.class.getName());
@@ -33,27 +35,45 @@ public final class BrokerCheck {
     private final BrokersInUse store;
     private final String transport;
     private final String node;
-    private final @Nullable String givenId;
+    private final Troubles troubles;
+    private final boolean named;
     private Identity ours;
+    /** The recorded broker, while it is this node's. */
+    private @Nullable Identity agreed;
+
+    private boolean clustered;
     private boolean reached;
     private long reviewedAt;
     private long challengedAtResumes = NEVER;
     private boolean awaitingAnswer;
     private @Nullable String objection;
 
-    public BrokerCheck(BrokersInUse store, String transport, Broker broker, String node) {
+    public BrokerCheck(BrokersInUse store, String transport, Broker broker, String node, Troubles troubles) {
         this.store = store;
         this.transport = transport;
         this.node = node;
-        givenId = broker.id();
-        ours = new Identity(broker.toString(), givenId);
+        this.troubles = troubles;
+        String name = broker.id();
+        named = name != null;
+        ours = name == null ? new Identity(broker.toString(), null) : Identity.named(broker.toString(), name);
+    }
+
+    /** Whether the broker of a cluster that calls itself so is the one to use. */
+    boolean isInUse(@Nullable String reportedId) {
+        return named
+                || (reportedId != null
+                        && store.find(transport)
+                                .map(InUse::broker)
+                                .filter(inUse -> inUse.isReported() && !reportedId.equals(inUse.id()))
+                                .isEmpty());
     }
 
     /** Throws unless a new connection, to a broker that calls itself so, may be used. */
-    synchronized void admit(@Nullable String reportedId) {
-        var connected = new Identity(ours.url(), givenId == null ? reportedId : givenId);
-        if (!reached || !connected.equals(ours)) {
+    synchronized void admit(@Nullable String reportedId, boolean oneOfSeveral) {
+        Identity connected = named ? ours : new Identity(ours.url(), reportedId);
+        if (!reached || !connected.equals(ours) || oneOfSeveral != clustered) {
             ours = connected;
+            clustered = oneOfSeveral;
             review(true);
             reached = true;
         }
@@ -84,7 +104,7 @@ public final class BrokerCheck {
             store.record(transport, ours, node);
             found = store.find(transport);
         }
-        if (found.isPresent() && ours.isSameAs(found.get().broker())) {
+        if (found.isPresent() && (ours.isSameAs(found.get().broker()) || isReinstalled(found.get()))) {
             agree(found.get(), mayClaim);
         } else if (found.isPresent() && mayClaim) {
             dispute(found.get());
@@ -92,18 +112,36 @@ public final class BrokerCheck {
         reviewedAt = start;
     }
 
+    /** This node has seen the one broker behind its URL take another id, as after the loss of its files. */
+    private boolean isReinstalled(InUse inUse) {
+        return inUse.broker().equals(agreed)
+                && ours.url().equals(inUse.broker().url())
+                && !inUse.clustered()
+                && !clustered;
+    }
+
     private void agree(InUse inUse, boolean mayClaim) {
-        boolean renamed = mayClaim && !Objects.equals(ours.id(), inUse.broker().id());
-        if (inUse.challenged() || renamed) {
-            store.confirm(transport, renamed ? ours : inUse.broker());
+        Identity recorded = inUse.broker();
+        agreed = mayClaim && ours.id() != null ? new Identity(recorded.url(), ours.id()) : recorded;
+        boolean ofSeveral = inUse.clustered() || (clustered && !named);
+        if (inUse.challenged() || !agreed.equals(recorded) || ofSeveral != inUse.clustered()) {
+            store.confirm(transport, agreed, ofSeveral);
         }
         allow();
     }
 
     private void dispute(InUse inUse) {
+        agreed = null;
         String difference = "its broker, %s, is not %s, which the outbox's node %s chose."
-                .formatted(ours.url(), inUse.broker().url(), Text.quote(inUse.node()));
-        if (challengedAtResumes != inUse.resumes()) {
+                .formatted(ours, inUse.broker(), Text.quote(inUse.node()));
+        if (challengedAtResumes == NEVER && inUse.clustered()) {
+            challengedAtResumes = inUse.resumes();
+            awaitingAnswer = false;
+            object(
+                    Level.WARNING,
+                    "sends nothing: " + difference + " That is one of a cluster, and may have messages that would be"
+                            + " overtaken. Start it or, to move on without it, resume a topic");
+        } else if (challengedAtResumes != inUse.resumes()) {
             store.challenge(transport);
             challengedAtResumes = inUse.resumes();
             awaitingAnswer = true;
@@ -127,6 +165,7 @@ public final class BrokerCheck {
 
     private void object(Level level, String reason) {
         objection = reason;
+        troubles.raise(Duty.BROKER, transport, "This node " + reason);
         LOG.log(level, "This node " + reason);
     }
 
@@ -135,6 +174,7 @@ public final class BrokerCheck {
             LOG.log(Level.INFO, "The outbox now sends to this node's broker, " + ours.url());
         }
         objection = null;
+        troubles.passed(Duty.BROKER, transport);
         challengedAtResumes = NEVER;
     }
 }

@@ -4,6 +4,7 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import java.util.List;
 import java.util.Optional;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.Target;
 
@@ -12,13 +13,20 @@ interface BrokerSession {
     /** If not, a send takes effect at once, and a commit does nothing. */
     boolean isTransacted();
 
-    Optional<String> brokerId();
+    /** Empty for another broker. */
+    Optional<ArtemisQueues> artemis();
 
-    /** Asked for each send, so that a queue that has been deleted is noticed. */
+    DestinationReport inspect(Target target) throws JMSException;
+
+    /** Throws if the destination is known not to keep messages. */
     Destination destination(Target target) throws JMSException;
 
-    /** Adds the messages to the transaction. */
-    void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException;
+    /**
+     * Adds the messages to the transaction.
+     *
+     * @return false if the destination has changed, so that they have been rolled back and it must be asked for again
+     */
+    boolean send(Destination destination, List<Outgoing> messages, Target target) throws JMSException;
 
     void commit() throws JMSException;
 

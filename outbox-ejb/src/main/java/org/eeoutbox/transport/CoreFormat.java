@@ -1,7 +1,6 @@
 package org.eeoutbox.transport;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.RoutingType;
@@ -14,6 +13,7 @@ import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.Outgoing;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the message of {@link WireFormat} as Artemis's JMS layer would, without that layer's cost for each property. */
 final class CoreFormat {
@@ -27,7 +27,7 @@ final class CoreFormat {
         this.session = session;
     }
 
-    ClientMessage message(Outgoing outgoing, boolean toQueue, List<String> groupBy) {
+    ClientMessage message(Outgoing outgoing, boolean toQueue, @Nullable String group) {
         Envelope event = outgoing.envelope();
         Payload payload = event.payload();
         ClientMessage message = empty(payload.isText() ? Message.TEXT_TYPE : Message.BYTES_TYPE, toQueue);
@@ -44,7 +44,6 @@ final class CoreFormat {
                 (name, value) -> message.putStringProperty(
                         names.computeIfAbsent(name, attribute -> SimpleString.of(WireFormat.PREFIX + attribute)),
                         SimpleString.of(value)));
-        String group = WireFormat.group(event, groupBy);
         if (group != null) {
             message.setGroupID(SimpleString.of(group));
         }

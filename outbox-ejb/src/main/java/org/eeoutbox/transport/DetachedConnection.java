@@ -3,6 +3,7 @@ package org.eeoutbox.transport;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.spi.Target;
@@ -51,6 +53,21 @@ final class DetachedConnection implements BrokerConnection {
             connection.probe(target);
             return true;
         });
+    }
+
+    @Override
+    public DestinationReport inspect(Target target) {
+        return call(() -> connection.inspect(target));
+    }
+
+    @Override
+    public Optional<String> brokerId() throws Exception {
+        return connection.brokerId();
+    }
+
+    @Override
+    public int brokersBehindUrl() throws Exception {
+        return connection.brokersBehindUrl();
     }
 
     private <T> T call(Callable<T> work) {

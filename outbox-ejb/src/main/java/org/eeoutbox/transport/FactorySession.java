@@ -16,11 +16,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.eeoutbox.config.Broker;
 import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.Target;
 import org.jspecify.annotations.Nullable;
 
-/** A session from a factory of the server's, used through the JMS API alone. */
+/** A session from a factory of the server's, used through the JMS API but for what that cannot tell. */
 final class FactorySession implements BrokerSession {
     private static final Logger LOG = System.getLogger(FactorySession.class.getName());
 
@@ -28,9 +29,16 @@ final class FactorySession implements BrokerSession {
     private final Session session;
     private final boolean transacted;
     private final Function<String, Optional<Destination>> jndi;
+    private final @Nullable ArtemisQueues queues;
+    private final @Nullable ArtemisManagement management;
+    private final Groups groups;
     private @Nullable MessageProducer producer;
 
-    FactorySession(ConnectionFactory factory, Broker broker, Function<String, Optional<Destination>> jndi)
+    FactorySession(
+            ConnectionFactory factory,
+            Broker broker,
+            Function<String, Optional<Destination>> jndi,
+            ArtemisManagement.Access access)
             throws JMSException {
         this.jndi = jndi;
         connection = broker.user() == null
@@ -40,6 +48,9 @@ final class FactorySession implements BrokerSession {
             // A container may ignore the first argument, and then goes by the second.
             session = connection.createSession(true, Session.AUTO_ACKNOWLEDGE);
             transacted = session.getTransacted();
+            queues = ArtemisQueues.isArtemis(session) ? new ArtemisQueues(session) : null;
+            management = queues == null ? null : new ArtemisManagement(connection, session, queues, access);
+            groups = new Groups(queues == null ? null : queues.client());
         } catch (JMSException | RuntimeException e) {
             sever();
             throw e;
@@ -52,12 +63,32 @@ final class FactorySession implements BrokerSession {
     }
 
     @Override
-    public Optional<String> brokerId() {
-        return Optional.empty();
+    public Optional<ArtemisQueues> artemis() {
+        return Optional.ofNullable(queues);
     }
 
     @Override
+    public DestinationReport inspect(Target target) throws JMSException {
+        if (queues == null || management == null) {
+            return DestinationReport.NOTHING_KNOWN;
+        }
+        Destination destination = find(target);
+        return management.inspect(queues.address(destination), destination instanceof Queue);
+    }
+
+    // Before the send, since without a transaction the broker would remember the id of a message that it has dropped.
+    @Override
     public Destination destination(Target target) throws JMSException {
+        Destination destination = find(target);
+        if (queues != null && !target.mayDrop() && !queues.isStillKept(queues.address(destination))) {
+            // A new producer has the client create the destination, where the broker allows that.
+            newProducer(destination);
+            queues.requireKept(queues.address(destination), destination instanceof Queue);
+        }
+        return destination;
+    }
+
+    private Destination find(Target target) throws JMSException {
         Optional<String> jndiName = Route.jndiName(target.name());
         if (jndiName.isPresent()) {
             return jndi.apply(jndiName.get()).orElseThrow();
@@ -74,23 +105,26 @@ final class FactorySession implements BrokerSession {
     }
 
     @Override
-    public void send(Destination destination, List<Outgoing> messages, List<String> groupBy) throws JMSException {
+    public boolean send(Destination destination, List<Outgoing> messages, Target target) throws JMSException {
         if (!transacted && messages.size() > 1) {
             throw new JMSException("The connection factory has stopped giving local transactions");
         }
         MessageProducer sender = producerFor(destination);
         for (Outgoing outgoing : messages) {
-            sender.send(WireFormat.message(session, outgoing, groupBy));
+            sender.send(WireFormat.message(session, outgoing, groups.of(outgoing.envelope(), target)));
         }
+        return true;
     }
 
     /** One for this destination, since a broker checks that as it is made. */
     private MessageProducer producerFor(Destination destination) throws JMSException {
-        if (producer != null && destination.equals(producer.getDestination())) {
-            return producer;
-        }
+        return producer != null && destination.equals(producer.getDestination()) ? producer : newProducer(destination);
+    }
+
+    private MessageProducer newProducer(Destination destination) throws JMSException {
         if (producer != null) {
             producer.close();
+            producer = null;
         }
         MessageProducer made = session.createProducer(destination);
         made.setDeliveryMode(DeliveryMode.PERSISTENT);
@@ -100,16 +134,21 @@ final class FactorySession implements BrokerSession {
     }
 
     /**
-     * ActiveMQ Classic does not wait for the broker in a transaction, or if its URL says so. A full queue would then pass a
-     * probe, and without a transaction a refused message would count as sent. A timeout on the producer makes it wait.
+     * Neither ActiveMQ client waits for the broker in a transaction, or if its URL says so. A refused message would then
+     * count as sent, and a full queue would pass a probe. Only this producer, which is the relay's own, is changed.
      */
     private static void awaitEachAnswer(MessageProducer producer) throws JMSException {
-        if (producer.getClass().getName().startsWith("org.apache.activemq.ActiveMQ")) {
-            try {
+        try {
+            if (ArtemisQueues.isArtemis(producer)) {
+                boolean pooled = producer.getClass().getName().startsWith(ArtemisQueues.PACKAGE + "ra.");
+                Object jms = pooled ? Reflection.field(producer, "producer").get(producer) : producer;
+                Object core = Reflection.field(jms, "clientProducer").get(jms);
+                Reflection.field(core, "blockOnDurableSend").setBoolean(core, true);
+            } else if (producer.getClass().getName().startsWith("org.apache.activemq.ActiveMQ")) {
                 producer.getClass().getMethod("setSendTimeout", int.class).invoke(producer, Integer.MAX_VALUE);
-            } catch (ReflectiveOperationException e) {
-                throw new JMSException("ActiveMQ's producer cannot be made to wait for its broker: " + e);
             }
+        } catch (ReflectiveOperationException e) {
+            throw new JMSException("ActiveMQ's producer cannot be made to wait for its broker: " + e);
         }
     }
 

@@ -3,6 +3,7 @@ package org.eeoutbox.transport;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,11 +22,13 @@ final class FactoryTransport implements JmsTransport {
     private final ServerResources server;
     private final Broker broker;
     private final Executor threads;
+    private final ArtemisManagement.Access access;
     private final Semaphore connections = new Semaphore(MAX_CONNECTIONS);
     private final Map<String, Destination> destinations = new ConcurrentHashMap<>();
     private volatile boolean transacted;
 
-    FactoryTransport(Broker broker, ServerResources server, Executor threads) {
+    FactoryTransport(Broker broker, ServerResources server, Executor threads, Duration timeout) {
+        access = new ArtemisManagement.Access(timeout);
         factory = server.connectionFactory(broker.jndiName());
         this.server = server;
         this.broker = broker;
@@ -38,7 +41,7 @@ final class FactoryTransport implements JmsTransport {
             throw new OutboxException("The broker has left " + MAX_CONNECTIONS + " connections without an answer");
         }
         try {
-            var session = new FactorySession(factory, broker, this::destination);
+            var session = new FactorySession(factory, broker, this::destination, access);
             transacted = session.isTransacted();
             return new DetachedConnection(new JmsConnection(session), threads, connections::release);
         } catch (JMSException | RuntimeException | Error e) {

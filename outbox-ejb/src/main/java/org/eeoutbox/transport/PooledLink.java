@@ -45,11 +45,14 @@ final class PooledLink implements Link {
         try {
             BrokerConnection connection = connect();
             connected = true;
-            SendResult result = connection.send(target, messages, () -> !isLate());
+            Target trusted = pool.destinations().trust(target, connection);
+            SendResult result = connection.send(trusted, messages, () -> !isLate());
             if (!connection.isOpen()) {
                 disconnect();
             }
             return isLate() ? cutShort(result) : result;
+        } catch (WillNotKeep e) {
+            return new SendResult.Unavailable(e, false);
         } catch (Exception | Error e) {
             disconnect();
             Throwable error = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
@@ -85,6 +88,16 @@ final class PooledLink implements Link {
         } catch (Exception | Error e) {
             disconnect();
             return false;
+        }
+    }
+
+    /** Renews what is known of the destination. If that fails, the next send asks again, and reports it. */
+    void look() {
+        try {
+            pool.destinations().look(target, connect());
+        } catch (Exception | Error e) {
+            pool.destinations().forget(target);
+            disconnect();
         }
     }
 

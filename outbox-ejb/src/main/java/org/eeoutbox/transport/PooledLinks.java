@@ -1,12 +1,14 @@
 package org.eeoutbox.transport;
 
+import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import org.eeoutbox.config.RelaySettings;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.spi.BrokerConnection;
@@ -15,23 +17,36 @@ import org.eeoutbox.spi.Transport;
 
 /** Keeps a transport's idle connections. A batch has one to itself, so that it can be cut without harming another. */
 final class PooledLinks implements Links {
+    private static final int MAX_TRIES = 16;
+
     private final Transport transport;
     private final BlockingQueue<BrokerConnection> idle;
     private final Executor threads;
     private final BrokerCheck check;
-    private final AtomicBoolean introduced = new AtomicBoolean();
+    private final Destinations destinations;
+    private final Rounds rounds;
+    private boolean introduced;
+    private long roundAt = System.nanoTime();
     private volatile boolean closed;
 
-    PooledLinks(Transport transport, int maxIdle, Executor threads, BrokerCheck check) {
+    PooledLinks(
+            Transport transport,
+            RelaySettings settings,
+            Executor threads,
+            BrokerCheck check,
+            Destinations destinations) {
         this.check = check;
         this.transport = transport;
         this.threads = threads;
-        idle = new ArrayBlockingQueue<>(maxIdle);
+        this.destinations = destinations;
+        idle = new ArrayBlockingQueue<>(settings.senders());
+        rounds = new Rounds(this, threads, settings.sendTimeout());
     }
 
     @Override
     public Link open(Route route, BooleanSupplier inTime) {
-        var target = new Target(route.destination(), route.kind() == Route.Kind.TOPIC, route.groupBy());
+        var target = new Target(
+                route.destination(), route.kind() == Route.Kind.TOPIC, route.groupBy(), route.mayDrop(), List.of());
         return new PooledLink(this, target, inTime);
     }
 
@@ -48,11 +63,26 @@ final class PooledLinks implements Links {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The first send reports a broker that cannot be reached.
     public void tick(boolean anyBrokerChallenged) {
-        // Without waiting for an event, so that a node which starts later finds this one's broker on record.
-        if (!introduced.getAndSet(true)) {
-            borrow().thenAccept(this::giveBack);
-        }
         check.tick(anyBrokerChallenged);
+        rounds.abortIfOverdue();
+        boolean round = System.nanoTime() - roundAt >= destinations.interval().toNanos();
+        if (round) {
+            roundAt = System.nanoTime();
+            rounds.start();
+        }
+        // At first, so that a node which starts later finds this one's broker on record; and while this node is
+        // refused, since its URL may come to lead to the right broker.
+        if (!introduced || (round && check.objection().isPresent())) {
+            introduced = true;
+            threads.execute(() -> {
+                closeIdle();
+                borrow().thenAccept(this::giveBack);
+            });
+        }
+    }
+
+    Destinations destinations() {
+        return destinations;
     }
 
     int maxMessages() {
@@ -85,14 +115,22 @@ final class PooledLinks implements Links {
         return connecting;
     }
 
+    /** Artemis spreads connections over a cluster, whose brokers each keep order and hide repeats only for themselves. */
     private BrokerConnection connect() throws Exception {
-        BrokerConnection connection = transport.connect();
+        // They stay open meanwhile, or a server's pool would hand out the same again.
+        var opened = new ArrayDeque<BrokerConnection>();
         try {
-            check.admit(connection.brokerId().orElse(null));
-            return connection;
-        } catch (Exception | Error e) {
-            connection.close();
-            throw e;
+            String id;
+            int brokers = 1;
+            do {
+                opened.push(transport.connect());
+                id = opened.element().brokerId().orElse(null);
+                brokers = Math.max(brokers, opened.element().brokersBehindUrl());
+            } while (brokers > 1 && opened.size() < Math.min(2 * brokers, MAX_TRIES) && !check.isInUse(id));
+            check.admit(id, brokers > 1);
+            return opened.pop();
+        } finally {
+            opened.forEach(BrokerConnection::close);
         }
     }
 
@@ -105,9 +143,14 @@ final class PooledLinks implements Links {
     @Override
     public void close() {
         closed = true;
+        rounds.stop();
+        closeIdle();
+        transport.close();
+    }
+
+    private void closeIdle() {
         for (BrokerConnection connection = idle.poll(); connection != null; connection = idle.poll()) {
             connection.close();
         }
-        transport.close();
     }
 }

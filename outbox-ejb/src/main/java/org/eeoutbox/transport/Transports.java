@@ -22,13 +22,18 @@ public final class Transports {
     private Transports() {}
 
     public static Links to(
-            Broker broker, RelaySettings settings, Executor threads, ServerResources server, BrokerCheck check) {
+            Broker broker,
+            RelaySettings settings,
+            Executor threads,
+            ServerResources server,
+            BrokerCheck check,
+            Destinations destinations) {
         Transport transport = switch (broker.scheme()) {
-            case "jndi" -> new FactoryTransport(broker, server, threads);
+            case "jndi" -> new FactoryTransport(broker, server, threads, settings.sendTimeout());
             case "tcp" -> artemis(broker, settings);
             default -> provided(broker, settings);
         };
-        return new PooledLinks(transport, settings.senders(), threads, check);
+        return new PooledLinks(transport, settings, threads, check, destinations);
     }
 
     private static Transport artemis(Broker broker, RelaySettings settings) {

@@ -51,6 +51,46 @@ class SettingsTest {
                 .hasMessageContaining("two users");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "outbox.user.ann-lee.password, outbox.user.ann.lee.roles, user.ann-lee, user.ann.lee",
+        "outbox.user.ann-lee.password, OUTBOX_USER_ANNLEE_ROLES, user.ann-lee, user.annlee",
+        "outbox.route.Orders.converter, outbox.route.orders.may-drop, route.Orders, route.orders",
+        "outbox.transport.a-b.url, outbox.transport.ab.url, transport.a-b, transport.ab"
+    })
+    void namesThatWouldShareTheirSettingsAreRefusedAndBothAreNamed(
+            String one, String other, String name, String otherName) {
+        assertThatThrownBy(() -> read(one, "x", other, "x"))
+                .hasMessageContainingAll(name + " ", otherName + " ", "would share their settings");
+    }
+
+    @Test
+    void aVariableThatTheServerAlsoListsWithDotsIsNoSecondName() {
+        Settings settings = read(
+                "outbox.user.ann-lee.password",
+                "x",
+                "OUTBOX_USER_ANN_LEE_ROLES",
+                "editor",
+                "outbox.user.ann.lee.roles",
+                "editor");
+        assertThat(settings.users().values()).containsExactly(new User("ann-lee", "x", Set.of(Role.EDITOR), null));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ANN_LEE, ann_lee",
+        "ANN_LEE, Ann-Lee",
+        "ANN_LEE, ann lee",
+        "ANN_CORP_COM, ann@corp.com",
+        "REN_, René",
+        "RENE, René"
+    })
+    void aLimitThatAVariableSetsAppliesHoweverTheContainerSpellsTheName(String inVariable, String login) {
+        Settings settings = read("OUTBOX_USER_" + inVariable + "_TENANTS", "acme");
+        assertThat(settings.tenantsOf(login)).contains(Set.of("acme"));
+        assertThat(settings.tenantsOf("bo")).isEmpty();
+    }
+
     @Test
     void onlyTheBrokerHasToBeSet() {
         assertThat(read().relay().lease()).hasSeconds(10);
@@ -71,7 +111,9 @@ class SettingsTest {
                 "outbox.relay.batch-events",
                 "OUTBOX_RELAY_BATCH_EVENTS",
                 "outbox.relay.batchEvents",
-                "Outbox.Relay.batch_events"
+                "Outbox.Relay.batch_events",
+                "\uFEFFoutbox.relay.batch-events",
+                "\u00EF\u00BB\u00BFoutbox.relay.batch-events"
             })
     void aKeyIsReadHoweverItIsWritten(String key) {
         assertThat(read(key, "7").relay().batchEvents()).isEqualTo(7);
@@ -92,7 +134,16 @@ class SettingsTest {
                 "outbox.payload.max-size | 1 GiB | write a size from 1 KiB to 12 MiB",
                 "outbox.retry.first-delay | 1h | must not be shorter",
                 "outbox.source | my shop | without spaces",
-                "outbox.broker.url | localhost:61616 | must be tcp://host:61616 for Artemis",
+                "outbox.broker.url | localhost | must be tcp://host:61616 for Artemis",
+                "outbox.broker.url | one:9092, two:9092 | has no scheme; start it with kafka://",
+                "outbox.broker.url | tcp://a:1 # production | put the comment on a line of its own",
+                "outbox.relay.lease | 20s # slow network | put the comment on a line of its own",
+                "outbox.user.ann.tenants | acme  #only | put the comment on a line of its own",
+                "outbox.route.a.destination | queue:b // new | put the comment on a line of its own",
+                "outbox.user.ann.tenants | \"acme\" | quotes count as part of a value",
+                "outbox.user.ann.tenants | caf\u00c3\u00a9 | another encoding",
+                "outbox.user.ren\u00c3\u00a9.tenants | acme | another encoding",
+                "outbox.user.ren\ufffd.password | x | another encoding",
                 "outbox.route.payments.destination | payments | jndi:<JNDI name> or none",
                 "outbox.route.payments.destination | jndi:jms/Orders | only a jndi: broker can use",
                 "outbox.route.payments.destination | jndi:ldap://host/a | write a JNDI name of this server's",
@@ -162,8 +213,9 @@ class SettingsTest {
                                         "all.orders",
                                         "default",
                                         null,
-                                        List.of("key", "type", "region")),
-                        "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"))));
+                                        List.of("key", "type", "region"),
+                                        false),
+                        "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"), false)));
         assertThat(settings.brokers().get("faraway").url()).isEqualTo("tcp://localhost:1");
     }
 

@@ -22,7 +22,7 @@ class TransportsTest {
     void aSchemeWithoutATransportNamesTheFix(String url, String message) {
         Settings settings = Settings.read(Map.of("outbox.broker.url", url), "test");
         Broker broker = settings.brokers().get(Route.DEFAULT_TRANSPORT);
-        assertThatThrownBy(() -> Transports.to(broker, settings.relay(), Runnable::run, null, null))
+        assertThatThrownBy(() -> Transports.to(broker, settings.relay(), Runnable::run, null, null, null))
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hush");
     }

@@ -1,7 +1,6 @@
 package org.eeoutbox.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,10 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
@@ -23,6 +19,7 @@ import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.spi.Target;
@@ -35,27 +32,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class KafkaConnection implements BrokerConnection {
     private final KafkaProducer<byte[], byte[]> producer;
-    private final Map<String, Object> config;
+    private final KafkaQuestions questions;
     private volatile boolean spoilt;
 
     KafkaConnection(Map<String, Object> config) {
-        this.config = config;
         producer = new KafkaProducer<>(config);
+        try {
+            questions = new KafkaQuestions(config);
+        } catch (RuntimeException e) {
+            producer.close(Duration.ZERO);
+            throw e;
+        }
     }
 
     @Override
     public Optional<String> brokerId() throws InterruptedException {
-        int timeout = Integer.parseInt(String.valueOf(config.get("max.block.ms")));
-        Admin admin = Admin.create(config);
-        try {
-            return Optional.ofNullable(admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeout))
-                    .clusterId()
-                    .get());
-        } catch (ExecutionException e) {
-            throw new OutboxException("Kafka cannot be reached", requireNonNull(e.getCause()));
-        } finally {
-            admin.close(Duration.ZERO);
-        }
+        return questions.clusterId();
+    }
+
+    @Override
+    public DestinationReport inspect(Target target) throws InterruptedException {
+        return questions.inspect(target.name());
     }
 
     @Override
@@ -124,5 +121,6 @@ final class KafkaConnection implements BrokerConnection {
     public void close() {
         spoilt = true;
         producer.close(Duration.ZERO);
+        questions.close();
     }
 }

@@ -9,13 +9,17 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.TopicStatus;
@@ -25,6 +29,11 @@ import org.eeoutbox.store.DatabaseException;
 /** Collects the metrics. Those from the database are the same on every node, and their help says so. */
 final class Metrics {
     private static final String EVERYWHERE = " Cluster-wide.";
+
+    /** Every series costs the monitoring system, so topics and consumers past this number share one. */
+    private static final int MAX_NAMES = 500;
+
+    private static final String OTHERS = "(others)";
 
     private final Outbox outbox;
     private final Histogram sendTimes = Histogram.builder()
@@ -46,7 +55,9 @@ final class Metrics {
         boolean answered = true;
         try {
             all.addAll(counters(outbox.store().statistics().totals()));
-            all.addAll(gauges(outbox.store().backlog().status(Tenants.ALL)));
+            Status status = outbox.status(Tenants.ALL);
+            all.addAll(gauges(capped(status.topics())));
+            all.add(troubles(status));
         } catch (DatabaseException e) {
             answered = false;
         }
@@ -77,9 +88,44 @@ final class Metrics {
                         totals.duplicates()));
     }
 
-    private static List<MetricSnapshot> gauges(Status status) {
+    private static MetricSnapshot troubles(Status status) {
+        var duties = new HashMap<Labels, Integer>();
+        for (Duty duty : Duty.values()) {
+            duties.put(
+                    Labels.of("duty", duty.name().toLowerCase(Locale.ROOT)),
+                    status.troubles().stream().anyMatch(it -> it.duty() == duty) ? 1 : 0);
+        }
+        return gauge("outbox_trouble", "Whether a duty keeps failing on some node, or its work is overdue.", duties);
+    }
+
+    /** Topics with unsent events keep their own series first, those that are not stalled before a flood of stalled ones. */
+    private static List<TopicStatus> capped(List<TopicStatus> topics) {
+        if (topics.size() <= MAX_NAMES) {
+            return topics;
+        }
+        List<TopicStatus> sorted = topics.stream()
+                .sorted(Comparator.comparing(
+                                (TopicStatus topic) -> topic.counts().equals(Counts.NONE))
+                        .thenComparing(TopicStatus::stalled))
+                .toList();
+        List<TopicStatus> rest = sorted.subList(MAX_NAMES, sorted.size());
+        var others = new TopicStatus(
+                OTHERS,
+                rest.stream().map(TopicStatus::counts).reduce(Counts.NONE, Counts::plus),
+                false,
+                null,
+                rest.stream()
+                        .filter(TopicStatus::stalled)
+                        .findAny()
+                        .map(TopicStatus::stall)
+                        .orElse(null));
+        return Stream.concat(sorted.stream().limit(MAX_NAMES), Stream.of(others))
+                .toList();
+    }
+
+    private static List<MetricSnapshot> gauges(List<TopicStatus> topics) {
         var events = new HashMap<Labels, Long>();
-        for (TopicStatus topic : status.topics()) {
+        for (TopicStatus topic : topics) {
             Counts is = topic.counts();
             Map.of(
                             "scheduled",
@@ -97,33 +143,33 @@ final class Metrics {
         return List.of(
                 gauge("outbox_events", "Unsent events by state." + EVERYWHERE, events),
                 perTopic(
-                        status,
+                        topics,
                         "outbox_oldest_waiting_seconds",
                         "The age of the oldest waiting event, or 0.",
                         topic -> topic.counts().oldestWaitingSeconds()),
                 perTopic(
-                        status,
+                        topics,
                         "outbox_oldest_unsent_seconds",
                         "The age of the oldest due event that the broker has not acknowledged, or 0.",
                         topic -> topic.counts().oldestUnsentSeconds()),
                 perTopic(
-                        status,
+                        topics,
                         "outbox_topic_stalled",
                         "Whether its destination is unavailable.",
                         topic -> topic.stalled() ? 1 : 0),
                 perTopic(
-                        status,
+                        topics,
                         "outbox_topic_paused",
                         "Whether an operator has paused it.",
                         topic -> topic.paused() ? 1 : 0));
     }
 
     private static MetricSnapshot perTopic(
-            Status status, String name, String help, Function<TopicStatus, Number> value) {
+            List<TopicStatus> topics, String name, String help, Function<TopicStatus, Number> value) {
         return gauge(
                 name,
                 help + EVERYWHERE,
-                status.topics().stream().collect(Collectors.toMap(topic -> Labels.of("topic", topic.topic()), value)));
+                topics.stream().collect(Collectors.toMap(topic -> Labels.of("topic", topic.topic()), value)));
     }
 
     private static MetricSnapshot gauge(String name, String help, Map<Labels, ? extends Number> values) {
@@ -137,7 +183,13 @@ final class Metrics {
 
     private static MetricSnapshot counter(String name, String help, String label, Map<String, Long> values) {
         var counter = CounterSnapshot.builder().name(name).help(help + EVERYWHERE);
-        values.forEach((key, value) -> counter.dataPoint(CounterDataPointSnapshot.builder()
+        // The largest keep their names, so that the sum of the others never falls.
+        var capped = new HashMap<String, Long>();
+        values.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+                .forEachOrdered(one ->
+                        capped.merge(capped.size() < MAX_NAMES ? one.getKey() : OTHERS, one.getValue(), Long::sum));
+        capped.forEach((key, value) -> counter.dataPoint(CounterDataPointSnapshot.builder()
                 .labels(Labels.of(label, key))
                 .value(value.doubleValue())
                 .build()));

@@ -9,7 +9,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.eeoutbox.access.Passwords;
 import org.eeoutbox.config.Role;
-import org.eeoutbox.config.User;
 import org.eeoutbox.runtime.Outbox;
 
 /**
@@ -48,7 +47,7 @@ final class MetricsServlet extends HttpServlet {
             }
             caller = accepted.user().name();
         }
-        if (outbox.settings().user(caller).map(User::tenants).isPresent()) {
+        if (outbox.settings().tenantsOf(caller).isPresent()) {
             refuse(
                     response,
                     HttpServletResponse.SC_FORBIDDEN,

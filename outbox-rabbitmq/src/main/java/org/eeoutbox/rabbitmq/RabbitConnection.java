@@ -23,6 +23,7 @@ import java.util.function.BooleanSupplier;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
 import org.eeoutbox.spi.Target;
@@ -40,6 +41,7 @@ final class RabbitConnection implements BrokerConnection {
     private final Connection connection;
     private final Channel channel;
     private final String virtualHost;
+    private final RabbitQueues queues;
     private final ConcurrentNavigableMap<Long, CompletableFuture<SendResult>> unconfirmed =
             new ConcurrentSkipListMap<>();
     private final Map<String, CompletableFuture<SendResult>> bySequence = new ConcurrentHashMap<>();
@@ -48,7 +50,8 @@ final class RabbitConnection implements BrokerConnection {
     private volatile boolean sending;
     private volatile boolean spoilt;
 
-    RabbitConnection(ConnectionFactory shared) throws IOException, TimeoutException {
+    RabbitConnection(ConnectionFactory shared, RabbitQueues queues) throws IOException, TimeoutException {
+        this.queues = queues;
         ConnectionFactory factory = shared.clone();
         factory.setSocketConfigurator(shared.getSocketConfigurator().andThen(opened -> socket = opened));
         virtualHost = factory.getVirtualHost();
@@ -110,7 +113,7 @@ final class RabbitConnection implements BrokerConnection {
                 channel.basicPublish(
                         target.isTopic() ? target.name() : "",
                         target.isTopic() ? event.type() : target.name(),
-                        true,
+                        !(target.isTopic() && target.mayDrop()),
                         properties,
                         event.payload().bytes());
                 return true;
@@ -157,6 +160,14 @@ final class RabbitConnection implements BrokerConnection {
 
     private static SendResult unavailable(String reason, boolean trySmaller) {
         return new SendResult.Unavailable(new OutboxException(reason), trySmaller);
+    }
+
+    // A blocked connection gets no answers, and an exchange does not tell its queues.
+    @Override
+    public DestinationReport inspect(Target target) throws IOException {
+        return blocked != null || target.isTopic()
+                ? DestinationReport.NOTHING_KNOWN
+                : queues.inspect(connection, target.name());
     }
 
     // Each virtual host has queues of its own.

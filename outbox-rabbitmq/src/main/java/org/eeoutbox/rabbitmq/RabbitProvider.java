@@ -57,6 +57,7 @@ public final class RabbitProvider implements TransportProvider {
         factory.setChannelRpcTimeout(timeout);
         // A recovered channel would number its confirms anew.
         factory.setAutomaticRecoveryEnabled(false);
-        return () -> new RabbitConnection(factory);
+        var queues = new RabbitQueues();
+        return () -> new RabbitConnection(factory, queues);
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
 import org.eeoutbox.access.Sha256;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ class ArchiveIT {
             out.write(lines);
         }
         byte[] digest = Sha256.create().digest(lines);
-        var archive = new Archive(null, file.getParent(), () -> {});
+        var archive = new Archive(null, new Memory(), file.getParent(), () -> {});
 
         archive.verify(file, digest, 2);
         assertThatThrownBy(() -> archive.verify(file, digest, 3)).hasMessageContaining("2 of 3 events");

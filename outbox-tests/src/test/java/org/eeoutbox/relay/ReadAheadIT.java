@@ -7,7 +7,9 @@ import java.util.Optional;
 import java.util.Random;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.status.ErasureTarget;
+import org.eeoutbox.status.Troubles;
 import org.eeoutbox.store.Lane;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Tables;
@@ -27,7 +29,9 @@ class ReadAheadIT {
                     Runnable::run,
                     Clock.SYSTEM,
                     new Random(1),
-                    new Observer() {});
+                    new Observer() {},
+                    new Troubles(),
+                    new Memory());
             tables.publish("t", "k", 1, 2);
             store.move(10, 1000);
             Lane lane = store.lanes().due("t", "node").orElseThrow();

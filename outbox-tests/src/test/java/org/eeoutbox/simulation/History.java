@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Paging;
@@ -21,7 +22,7 @@ import org.eeoutbox.store.Store;
 
 /** What producers and operators did, kept apart from the database, and the guarantees as checks against it. */
 final class History {
-    static final class Published {
+    static final class Published implements Cloneable {
         UUID id;
         int number;
         String topic;
@@ -31,6 +32,15 @@ final class History {
         boolean guilty;
         boolean discarded;
         boolean mayArriveAnyway;
+        boolean erased;
+
+        Published copy() {
+            try {
+                return (Published) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
 
         List<String> orderedWith() {
             return List.of(topic, key == null ? id.toString() : key);
@@ -45,6 +55,9 @@ final class History {
     private final boolean faults;
     private final Map<UUID, Published> events = new LinkedHashMap<>();
 
+    private int restores;
+    private boolean removals;
+
     History(SimulatedDatabase database, SimulatedBroker broker, boolean faults) {
         this.database = database;
         this.broker = broker;
@@ -57,7 +70,7 @@ final class History {
         event.id = new UUID(0, event.number);
         event.topic = topic;
         event.key = key;
-        event.payload = (malformed ? "{" : "") + event.number;
+        event.payload = (malformed ? "{" : "") + event.number + "." + restores;
         event.dueMillis = database.millis() + delayMillis;
         event.guilty = malformed;
         events.put(event.id, event);
@@ -83,7 +96,7 @@ final class History {
 
     Payload correct(UUID id) {
         Published event = events.get(id);
-        event.payload = "[" + event.number + "]";
+        event.payload = "[" + event.payload.replaceAll("[^\\d.]", "") + "]";
         return Payload.of(event.payload, Payload.JSON);
     }
 
@@ -97,30 +110,91 @@ final class History {
         events.get(discard(id)).mayArriveAnyway = broker.committing.contains(id);
     }
 
+    List<UUID> ids() {
+        return List.copyOf(events.keySet());
+    }
+
+    /** One that has not arrived must never, unless a batch that has it may be in flight. */
+    void erase(UUID id) {
+        Published event = events.get(id);
+        if (!event.erased) {
+            event.erased = true;
+            event.mayArriveAnyway |= broker.committing.contains(id)
+                    || !database.run("SELECT 1 FROM outbox_lane WHERE topic = ? AND token IS NOT NULL", event.topic)
+                            .isEmpty();
+            event.discarded = true;
+        }
+    }
+
+    boolean isSent(UUID id) {
+        return !events.get(id).discarded;
+    }
+
+    /** A resend gives nothing that was discarded, and the latest correction. */
+    void checkWasSent(String topic, Envelope copy) {
+        Published event = events.get(copy.id());
+        assertThat(List.of(topic, copy.payload().text())).containsExactly(event.topic, event.payload);
+        assertThat(!event.discarded || (event.erased && event.mayArriveAnyway))
+                .as("event %s may be resent", event.number)
+                .isTrue();
+    }
+
+    private boolean isErased(UUID id) {
+        return events.get(id).erased;
+    }
+
+    void noteRetention() {
+        removals = true;
+    }
+
+    /** Later events get the ids of those that were undone, with other payloads. */
+    Runnable backUp() {
+        List<Published> kept = events.values().stream().map(Published::copy).toList();
+        return () -> {
+            restores++;
+            events.clear();
+            kept.forEach(event -> events.put(event.id, event.copy()));
+        };
+    }
+
+    /** Without those of resends. */
+    private List<SimulatedBroker.Arrival> arrivals() {
+        return broker.arrivals.stream()
+                .filter(arrival -> !arrival.topic().startsWith(ResendChecks.QUEUE))
+                .toList();
+    }
+
     void checkWhatOperatorsAreTold(Store store) {
         var states = new HashMap<UUID, State>();
         store.search()
                 .search(null, Set.of("k", "l", "m"), null, new Paging(null, 1000), Tenants.ALL)
                 .items()
                 .forEach(found -> states.put(found.id(), found.state()));
+        Set<String> kept = Set.copyOf(database.run("SELECT event_id FROM outbox_log WHERE replaces IS NULL"));
         assertThat(states)
                 .isEqualTo(events.values().stream()
-                        .filter(event -> event.key != null)
+                        .filter(event ->
+                                event.key != null && !event.erased && (!removals || kept.contains(event.id.toString())))
                         .collect(Collectors.toMap(
                                 event -> event.id, event -> event.discarded ? State.DISCARDED : State.SENT)));
+        long sent = toBeSent().size();
+        long erasedLate = events.values().stream()
+                .filter(event -> event.erased && event.mayArriveAnyway)
+                .count();
         assertThat(store.statistics().totals().sent().values().stream()
                         .mapToLong(Long::longValue)
                         .sum())
                 .as("counted as sent")
-                .isEqualTo(events.values().stream()
-                        .filter(event -> !event.discarded)
-                        .count());
+                .isBetween(sent, sent + erasedLate);
+        assertThat(database.run("SELECT event_id FROM outbox_log WHERE payload IS NOT NULL OR event_key IS NOT NULL"))
+                .as("erased content")
+                .noneMatch(id -> isErased(UUID.fromString(id)));
     }
 
     /** Contained, Patient, and Never lost: each unsent event is visible, and there is a reason for it. */
     void checkOnlyTheGuiltyAndTheirKeysAreLeft(Counts counts) {
         Set<UUID> arrived =
-                broker.arrivals.stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
+                arrivals().stream().map(arrival -> arrival.event().id()).collect(Collectors.toSet());
         var blocked = new HashSet<List<String>>();
         int unsent = 0;
         for (Published event : toBeSent()) {
@@ -139,7 +213,7 @@ final class History {
         assertThat(counts).isEqualTo(Counts.NONE);
         var seen = new HashSet<UUID>();
         var firsts = new ArrayList<Published>();
-        for (SimulatedBroker.Arrival arrival : broker.arrivals) {
+        for (SimulatedBroker.Arrival arrival : arrivals()) {
             Published event = events.get(arrival.event().id());
             assertThat(List.of(arrival.topic(), arrival.event().payload().text()))
                     .containsExactly(event.topic, event.payload);
@@ -152,15 +226,17 @@ final class History {
         }
         assertThat(byKey(firsts)).as("Never lost, and Ordered by key").isEqualTo(byKey(toBeSent()));
         if (!faults || broker.detectsDuplicates) {
-            assertThat(broker.arrivals.size()).as("At least once: messages").isEqualTo(seen.size());
+            assertThat(arrivals().size()).as("At least once: messages").isEqualTo(seen.size());
         }
         assertThat(database.run(
                         "SELECT event_id FROM outbox_attempt a JOIN outbox_log g ON g.log_position = a.log_position"))
                 .as("Patient")
                 .allMatch(id -> events.get(UUID.fromString(id)).guilty);
-        assertThat(database.run("SELECT COALESCE(MAX(log_position), 0) - COUNT(*) FROM outbox_log"))
-                .as("gaps")
-                .containsExactly("0");
+        if (restores == 0 && !removals) {
+            assertThat(database.run("SELECT COALESCE(MAX(log_position), 0) - COUNT(*) FROM outbox_log"))
+                    .as("gaps")
+                    .containsExactly("0");
+        }
     }
 
     private List<Published> toBeSent() {

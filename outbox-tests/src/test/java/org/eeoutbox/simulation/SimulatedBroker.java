@@ -1,9 +1,13 @@
 package org.eeoutbox.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -27,7 +31,12 @@ final class SimulatedBroker {
     /** Payloads that it refuses. */
     final Set<String> refused = new HashSet<>();
 
-    private final Set<String> knownIds = new HashSet<>();
+    private final Map<String, Arrival> knownIds = new HashMap<>();
+    /** Ids that it remembers from a time that a restore has undone. */
+    private final Set<String> undone = new HashSet<>();
+    /** What each position has stood for, in any history. */
+    private final Map<Long, String> positions = new HashMap<>();
+
     private final Chance chance;
     private final SimulatedDatabase clock;
     private final boolean atomic;
@@ -52,6 +61,40 @@ final class SimulatedBroker {
         };
     }
 
+    /** Returns what makes the checks forget all that comes later. The broker itself forgets nothing. */
+    Runnable backUp() {
+        int arrived = arrivals.size();
+        Set<String> known = new HashSet<>(knownIds.keySet());
+        known.removeAll(undone);
+        Set<UUID> wereCommitting = Set.copyOf(committing);
+        Set<String> wereRefused = Set.copyOf(refused);
+        return () -> {
+            arrivals.subList(arrived, arrivals.size()).clear();
+            undone.addAll(knownIds.keySet());
+            undone.removeAll(known);
+            committing.retainAll(wereCommitting);
+            refused.addAll(wereRefused);
+        };
+    }
+
+    /** A message that is rejected as known counts as sent, so the one that is known must be the same. */
+    private void checkSame(String topic, Outgoing message) {
+        Arrival known = knownIds.get(message.duplicateId());
+        assertThat(List.of(
+                        known.topic(),
+                        known.event().id(),
+                        known.event().payload().text()))
+                .as("what a known id stands for")
+                .containsExactly(
+                        topic,
+                        message.envelope().id(),
+                        message.envelope().payload().text());
+        if (undone.remove(message.duplicateId())) {
+            chance.note("duplicate from before a restore");
+            arrivals.add(new Arrival(topic, message.envelope(), clock.millis()));
+        }
+    }
+
     private SendResult confirm(String topic, Outgoing message) {
         return chance.fault("full queue", 3)
                 ? new SendResult.Unavailable(new IOException("full"), true)
@@ -65,15 +108,24 @@ final class SimulatedBroker {
             chance.note("rejection");
             return new SendResult.Failed(new IOException("refused"));
         }
-        if (messages.stream().anyMatch(message -> knownIds.contains(message.duplicateId()))) {
+        if (messages.stream().anyMatch(message -> knownIds.containsKey(message.duplicateId()))) {
             chance.note(detectsDuplicates ? "duplicate" : "repeat");
             if (detectsDuplicates) {
+                if (messages.size() == 1) {
+                    checkSame(topic, messages.get(0));
+                }
                 return new SendResult.Duplicate();
             }
         }
         for (Outgoing message : messages) {
-            knownIds.add(message.duplicateId());
-            arrivals.add(new Arrival(topic, message.envelope(), clock.millis()));
+            var arrival = new Arrival(topic, message.envelope(), clock.millis());
+            knownIds.put(message.duplicateId(), arrival);
+            arrivals.add(arrival);
+            // A correction has the brackets.
+            String meaning = message.envelope().payload().text().replaceAll("[\\[\\]]", "");
+            assertThat(positions.computeIfAbsent(message.envelope().position(), position -> meaning))
+                    .as("what a position stands for")
+                    .isEqualTo(meaning);
         }
         return new SendResult.Accepted();
     }

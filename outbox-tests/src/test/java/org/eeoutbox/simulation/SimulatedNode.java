@@ -6,12 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.eeoutbox.config.HistorySettings;
 import org.eeoutbox.config.Route;
 import org.eeoutbox.config.Settings;
+import org.eeoutbox.history.Keeper;
 import org.eeoutbox.relay.Clock;
 import org.eeoutbox.relay.Node;
 import org.eeoutbox.relay.Observer;
 import org.eeoutbox.relay.Relay;
+import org.eeoutbox.status.Troubles;
+import org.eeoutbox.store.DatabaseException;
+import org.eeoutbox.store.Memory;
+import org.eeoutbox.store.Store;
 import org.eeoutbox.transport.Links;
 
 /** A real relay whose threads are tasks in a list, and which can crash or freeze at any call to database or broker. */
@@ -21,10 +27,12 @@ final class SimulatedNode implements Clock {
     private final SimulatedDatabase database;
     private final List<Runnable> tasks = new ArrayList<>();
     private final Relay relay;
+    private final Store store;
     private final long skew;
     private boolean started;
     private boolean alive = true;
     private boolean frozen;
+    private boolean cutOff;
 
     SimulatedNode(
             Simulation simulation,
@@ -37,15 +45,18 @@ final class SimulatedNode implements Clock {
         this.database = database;
         skew = chance.random.nextLong();
         Map<String, Links> transports = Map.of(Route.DEFAULT_TRANSPORT, broker.transportFor(this));
+        store = database.store(this::beforeJdbc);
         relay = new Relay(new Node(
                 settings,
-                database.store(this::beforeJdbc),
+                store,
                 transports,
                 name -> Optional.empty(),
                 tasks::add,
                 this,
                 chance.random,
-                new Observer() {}));
+                new Observer() {},
+                new Troubles(),
+                new Memory()));
         started = true;
     }
 
@@ -69,6 +80,25 @@ final class SimulatedNode implements Clock {
         tasks.remove(chance.random.nextInt(tasks.size())).run();
     }
 
+    void removeHistory(Duration keep) {
+        tasks.add(() -> {
+            try {
+                new Keeper(store, new HistorySettings(keep, null, null, null), new Troubles(), new Memory()).run();
+            } catch (DatabaseException beforeItBegan) {
+                chance.note("retention not begun");
+            }
+        });
+    }
+
+    void meetAnOutage() {
+        cutOff = true;
+        relay.tick();
+        while (hasTasks()) {
+            runATask();
+        }
+        cutOff = false;
+    }
+
     private void beforeJdbc(String call) throws SQLException {
         if (!started) {
             return;
@@ -77,7 +107,8 @@ final class SimulatedNode implements Clock {
             mayBeInterrupted();
         }
         boolean fails = switch (call) {
-            case "getConnection", "prepareStatement", "commit" -> !alive || chance.fault("database failure", 0.5);
+            case "getConnection", "prepareStatement", "commit" ->
+                !alive || cutOff || chance.fault("database failure", 0.5);
             case "close" -> chance.fault("lost commit result", 0.5);
             default -> false;
         };

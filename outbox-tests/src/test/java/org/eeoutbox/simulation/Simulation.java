@@ -2,6 +2,7 @@ package org.eeoutbox.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.Map;
 import java.util.UUID;
 import org.eeoutbox.config.Settings;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.ErasureTarget;
+import org.eeoutbox.status.Step;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.store.Actor;
 import org.eeoutbox.store.Store;
@@ -28,6 +31,7 @@ final class Simulation {
     private final Store store;
     private final History history;
     private final List<SimulatedNode> nodes = new ArrayList<>();
+    private final ResendChecks resends;
     private int nesting;
     private boolean mending;
 
@@ -38,6 +42,7 @@ final class Simulation {
         broker = new SimulatedBroker(chance, database);
         store = database.store(call -> {});
         history = new History(database, broker, chance.hasFaults());
+        resends = new ResendChecks(database, broker, store);
         settings = Settings.read(
                 Map.of(
                         "outbox.broker.url",
@@ -59,7 +64,17 @@ final class Simulation {
     }
 
     void run() {
-        meanwhile(STEPS, true);
+        meanwhile(STEPS / 2, true);
+        if (chance.random.nextInt(3) == 0
+                && !database.run("SELECT 1 FROM outbox_restore").isEmpty()) {
+            database.backUp();
+            List<Runnable> undo = List.of(history.backUp(), broker.backUp(), resends.backUp());
+            for (int times = 1 + chance.random.nextInt(2); times > 0; times--) {
+                meanwhile(STEPS / 3, true);
+                restore(undo);
+            }
+        }
+        meanwhile(STEPS / 2, true);
 
         chance.endFaults();
         mending = true;
@@ -74,6 +89,19 @@ final class Simulation {
         }
         history.checkTheEnd(store.backlog().status(Tenants.ALL).total());
         history.checkWhatOperatorsAreTold(store);
+        resends.check(history);
+    }
+
+    /** Each node is restarted, or else runs on through the outage. */
+    private void restore(List<Runnable> undo) {
+        chance.note("restore");
+        nesting += MAX_NESTING;
+        nodes.forEach(SimulatedNode::meetAnOutage);
+        nesting -= MAX_NESTING;
+        database.advance(1000);
+        database.restore();
+        undo.forEach(Runnable::run);
+        nodes.replaceAll(node -> chance.random.nextBoolean() ? node : newNode());
     }
 
     /** Takes random steps. Time passes only where a fault or the top level allows, so that no lease runs out unasked. */
@@ -97,7 +125,9 @@ final class Simulation {
             publish(node);
         } else if (dice < 18) {
             operate();
-        } else if (dice < 32) {
+        } else if (dice < 20) {
+            changeHistory(node);
+        } else if (dice < 34) {
             database.advance(timePasses ? chance.random.nextInt(1500) : 0);
             if (node.canRun()) {
                 node.relay().tick();
@@ -131,6 +161,24 @@ final class Simulation {
             discardWaiting(chance.pick(TOPICS));
         } else if (!parked.isEmpty()) {
             resolve(UUID.fromString(chance.pick(parked)), chance.random.nextBoolean());
+        }
+    }
+
+    private void changeHistory(SimulatedNode node) {
+        int dice = chance.random.nextInt(3);
+        if (dice == 0 && resends.start(chance.pick(TOPICS), OPERATOR)) {
+            chance.note("resend");
+        } else if (dice == 1 && !history.ids().isEmpty()) {
+            chance.note("erase");
+            UUID id = chance.pick(history.ids());
+            history.erase(id);
+            Step.all(after -> store.erasures().step(new ErasureTarget(List.of(id), null, null, null), after, OPERATOR));
+        } else if (dice == 2 && node.canRun()) {
+            history.noteRetention();
+            node.removeHistory(Duration.ofSeconds(1 + chance.random.nextInt(10)));
+            if (!database.run("SELECT 1 FROM outbox_purged").isEmpty()) {
+                chance.note("removal");
+            }
         }
     }
 
@@ -179,7 +227,8 @@ final class Simulation {
             }
             Counts left = store.backlog().status(Tenants.ALL).total();
             if (left.scheduled() + left.waiting() + left.retrying() == 0
-                    && database.run("SELECT 1 FROM outbox_held WHERE state = 'DISCARDED'")
+                    && database.run(
+                                    "SELECT 1 FROM outbox_held WHERE state = 'DISCARDED' UNION ALL SELECT 1 FROM outbox_resend WHERE state = 'RUNNING'")
                             .isEmpty()) {
                 return;
             }

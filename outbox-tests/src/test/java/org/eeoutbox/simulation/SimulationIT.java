@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.MariaDb;
+import org.eeoutbox.testing.Postgres;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -26,11 +27,18 @@ class SimulationIT {
         run(MariaDb.shared().newDatabase(), 50);
     }
 
+    @Test
+    @Tag("slow")
+    @Timeout(value = 4, unit = TimeUnit.HOURS)
+    void everyGuaranteeHoldsOnPostgres() throws Exception {
+        run(Postgres.shared().newDatabase(), 50);
+    }
+
     private static void run(Database server, int seeds) throws Exception {
         Long only = Long.getLong("seed");
         long first = only == null ? 1 : only;
         long count = only == null ? Long.getLong("seeds", seeds) : 1;
-        var relayLog = java.util.logging.Logger.getLogger("org.eeoutbox.relay");
+        var relayLog = java.util.logging.Logger.getLogger("org.eeoutbox");
         relayLog.setLevel(java.util.logging.Level.OFF);
         var happened = new TreeMap<String, Integer>();
         try (var database = new SimulatedDatabase(server)) {
@@ -62,7 +70,11 @@ class SimulationIT {
                             "replace",
                             "discard",
                             "discard topic",
-                            "pause topic");
+                            "pause topic",
+                            "resend",
+                            "erase",
+                            "removal",
+                            "restore");
         }
     }
 }

@@ -161,13 +161,13 @@ class MariaDbStoreIT extends SharedStoreContract {
     }
 
     private void purge() {
-        for (boolean more = !store.purge().topics().isEmpty(); more; ) {
-            more = store.purge()
+        for (boolean more = !store.purge(0).topics().isEmpty(); more; ) {
+            more = store.purge(0)
                     .events("t", 0, Long.MAX_VALUE, Duration.ZERO, position -> false)
                     .isPresent();
         }
         for (boolean more = true; more; ) {
-            more = store.purge().expiredInbox();
+            more = store.purge(0).expiredInbox();
         }
     }
 }

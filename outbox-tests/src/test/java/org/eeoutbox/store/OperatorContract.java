@@ -166,7 +166,12 @@ abstract class OperatorContract extends StoreRig {
 
     @Test
     void aTopicWithoutADestinationIsLoggedAndNotSent() {
-        store.routes().save("t", new Route(Route.Kind.NONE, "t", Route.DEFAULT_TRANSPORT, null, List.of("key")));
+        store.routes()
+                .save(
+                        "app",
+                        Map.of(
+                                "t",
+                                new Route(Route.Kind.NONE, "t", Route.DEFAULT_TRANSPORT, null, List.of("key"), false)));
         tables.publish("t", "k", 1);
         move();
         turn(null);

@@ -21,7 +21,9 @@ class PostgresStoreIT extends SharedStoreContract {
                 "INSERT INTO outbox_pending (topic, event_type, due_at) VALUES ('t', 'T', now() + interval '1 hour')");
         String versions = "SELECT xmin, xmax FROM outbox_head UNION ALL SELECT xmin, xmax FROM outbox_lane";
         List<String> before = tables.rows(versions);
-        assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(false, false, false, false));
+        assertThat(store.lanes().work())
+                .isEqualTo(
+                        new Lanes.Work(false, false, false, false, store.log().head()));
         assertThat(tables.rows(versions)).isEqualTo(before);
     }
 }

@@ -11,6 +11,7 @@ import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.Tenants;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,7 +57,10 @@ abstract class QueryPlans extends StoreRig {
         }
 
         readsFew("a move", () -> assertThat(store.move(100, 1 << 20).events()).isEqualTo(100));
-        readsFew("a tick", () -> assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(true, true, false, false)));
+        long head = store.log().head();
+        readsFew(
+                "a tick",
+                () -> assertThat(store.lanes().work()).isEqualTo(new Lanes.Work(true, true, false, false, head)));
         readsFew(
                 "the search for due lanes",
                 () -> assertThat(store.lanes().due()).hasSize(2));
@@ -112,6 +116,53 @@ abstract class QueryPlans extends StoreRig {
                         .hasSize(100));
     }
 
+    @Test
+    @Tag("slow")
+    void noRequestOrTickReadsAllScheduledEventsOrAllOfTheLogOrAllStalledTopics() {
+        tables.pool().setMaximumPoolSize(1);
+        tables.pool().getHikariPoolMXBean().softEvictConnections();
+        tables.update("INSERT INTO outbox_pending (topic, event_type) SELECT CONCAT('typo', n % 50000), 'T' FROM "
+                + tables.numbers(1, 200_000));
+        while (store.move(8000, 1 << 30).more()) {
+            tables.update("SELECT 1");
+        }
+        tables.update("UPDATE outbox_lane SET stalls = 9, retry_at = now() + INTERVAL '1' DAY");
+        Stream.concat(TABLES.stream(), Stream.of("outbox_lane")).forEach(table -> {
+            keepStatistics(table);
+            analyze(table);
+        });
+        store.lanes().work();
+        readsFew("a tick", () -> assertThat(store.lanes().work().lanes()).isFalse());
+        readsAtMost(
+                30_000,
+                "a feed page that matches nothing",
+                () -> assertThat(store.log()
+                                .read(new Scope(null, Set.of("nomatch"), null), 0, 500, 1 << 20)
+                                .events())
+                        .isEmpty());
+
+        tables.update("DELETE FROM outbox_lane");
+        tables.update("TRUNCATE TABLE outbox_log");
+        for (int part = 0; part < 10; part++) {
+            tables.update(
+                    "INSERT INTO outbox_pending (topic, event_type, due_at) SELECT 't', 'T', now() + INTERVAL '1' DAY FROM "
+                            + tables.numbers(1, 100_000));
+        }
+        Stream.concat(TABLES.stream(), Stream.of("outbox_lane")).forEach(table -> {
+            keepStatistics(table);
+            analyze(table);
+        });
+        readsAtMost(
+                35_000,
+                "the status",
+                () -> assertThat(store.backlog().status(Tenants.ALL).scheduledExact())
+                        .isFalse());
+        while (store.backlog().tally().isDue()) {
+            store.backlog().tally().step();
+        }
+        assertThat(store.backlog().status(Tenants.ALL).total().scheduled()).isEqualTo(1_000_000);
+    }
+
     /** A long backlog of another topic, one key with many held events and one with none, and many events that are pending or scheduled. */
     private void grow() {
         tables.publish("t", "alone", "alone");
@@ -138,8 +189,12 @@ abstract class QueryPlans extends StoreRig {
     }
 
     private void readsFew(String what, Runnable work) {
+        readsAtMost(FEW, what, work);
+    }
+
+    private void readsAtMost(long rows, String what, Runnable work) {
         long before = rowsRead();
         work.run();
-        assertThat(rowsRead() - before).as("rows read for %s", what).isBetween(1L, (long) FEW);
+        assertThat(rowsRead() - before).as("rows read for %s", what).isBetween(1L, rows);
     }
 }

@@ -22,6 +22,7 @@ import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Resend;
 import org.eeoutbox.status.Scope;
+import org.eeoutbox.status.Troubles;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +32,7 @@ abstract class RetentionContract extends StoreRig {
     static final Scope T = new Scope(Set.of("t"), null, null);
 
     void sweep(Duration keepInbox, Path archive) {
-        new Keeper(store, new HistorySettings(HOUR, HOUR, keepInbox, archive)).run();
+        new Keeper(store, new HistorySettings(HOUR, HOUR, keepInbox, archive), new Troubles(), new Memory()).run();
     }
 
     /** Has the events up to a position been logged in a month of 2020. */

@@ -273,8 +273,8 @@ abstract class StoreContract extends StoreRig {
 
     @Test
     void aStoredRouteComesWithItsLane() {
-        var route = new Route(Route.Kind.TOPIC, "all", "far", "legacy", List.of("key", "type"));
-        store.routes().save("t", route);
+        var route = new Route(Route.Kind.TOPIC, "all", "far", "legacy", List.of("key", "type"), true);
+        store.routes().save("app", Map.of("t", route));
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 1);
         move();

@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.eeoutbox.launcher.Database;
 
 /** A real PostgreSQL on loopback, with durable commits. */
@@ -65,6 +66,22 @@ public final class Postgres implements DatabaseServer, AutoCloseable {
         all.forEach(ProcessHandle::destroyForcibly);
         eventually(() -> assertThat(all).noneMatch(ProcessHandle::isAlive));
         server.close();
+    }
+
+    /** Returns a copy of its files, made while it is stopped. */
+    public Path snapshot() throws IOException {
+        Path snapshot = Scratch.folder("snapshot");
+        server.close();
+        FileUtils.copyDirectory(folder.toFile(), snapshot.toFile());
+        start();
+        return snapshot;
+    }
+
+    public void goBackTo(Path snapshot) throws IOException {
+        server.close();
+        FileUtils.cleanDirectory(folder.toFile());
+        FileUtils.copyDirectory(snapshot.toFile(), folder.toFile());
+        start();
     }
 
     @Override

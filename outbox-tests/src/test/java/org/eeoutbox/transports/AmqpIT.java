@@ -7,6 +7,7 @@ import jakarta.jms.JMSException;
 import java.util.List;
 import org.apache.qpid.jms.message.JmsMessage;
 import org.eeoutbox.config.Route;
+import org.eeoutbox.spi.Target;
 import org.eeoutbox.status.LogRange;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ class AmqpIT extends TransportContract<ArtemisBroker> {
     }
 
     @Test
-    void theMessageIdAndSessionIdFitServiceBusAndAResendHasAnIdOfItsOwn() throws Exception {
+    void theMessageIdFitsServiceBusAKeyHasOneGroupAndAResendHasAnIdOfItsOwn() throws Exception {
         tables.publish(topic, "order-1", 1);
         tables.publish(topic, null, 2);
         tables.publish(topic, "k".repeat(129), 3, 4);
@@ -35,7 +36,10 @@ class AmqpIT extends TransportContract<ArtemisBroker> {
         tables.assertDrainedWithoutBlame();
         List<List<Object>> live = idsAndSessions();
         String second = tables.idOf("2").toString();
-        assertThat(live).startsWith(List.of(tables.idOf("1").toString(), "order-1"), List.of(second, second));
+        assertThat(live)
+                .startsWith(
+                        List.of(tables.idOf("1").toString(), Target.groupOf("order-1")),
+                        List.of(second, Target.groupOf(second)));
         assertThat(live.get(2).get(1)).isEqualTo(live.get(3).get(1)).asString().hasSizeLessThanOrEqualTo(128);
 
         long resend = store.resends()

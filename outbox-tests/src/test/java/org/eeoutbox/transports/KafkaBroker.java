@@ -51,7 +51,7 @@ final class KafkaBroker implements TestBroker {
                 listener.name.relay.sasl.enabled.mechanisms=PLAIN
                 listener.name.relay.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_relay='p"a;ss';
                 log.dirs=data
-                auto.create.topics.enable=false
+                auto.create.topics.enable=true
                 message.max.bytes=5242880
                 broker.heartbeat.interval.ms=500
                 broker.session.timeout.ms=4000

@@ -41,12 +41,27 @@ class KafkaIT extends TransportContract<KafkaBroker> {
         tables.publish(compacted, null, 0);
         tables.publish(compacted, "large", "\"" + "x".repeat(5000) + "\"");
         tables.publishRange(compacted, 101, 200, 1000);
-        node("retry.attempts=1");
+        node("retry.attempts=1", "route." + compacted + ".may-drop=true");
         tables.awaitCounts(0, 0, 2);
         assertThat(tables.rows("SELECT log_position FROM outbox_attempt ORDER BY 1"))
                 .containsExactly("101", "102");
         List<Envelope> events = broker.read(compacted);
         assertThat(events.size()).isEqualTo(200);
         Receiver.assertRange(events, 200);
+    }
+
+    @Test
+    void neverLostAMistypedTopicIsNotCreatedAndACompactedOneIsNotTrusted() throws Exception {
+        String compacted = Scratch.name("compacted");
+        broker.create(compacted, Map.of("cleanup.policy", "compact"));
+        tables.publish(compacted, "k", 1);
+        tables.publish("paymnets", "k", 2);
+        node();
+        tables.awaitStall(compacted, 1, "is compacted");
+        tables.awaitStall("paymnets", 3, "Kafka has no topic paymnets");
+        stopNodes();
+
+        node("route.paymnets.may-drop=true", "route." + compacted + ".may-drop=true");
+        tables.assertDrainedWithoutBlame();
     }
 }

@@ -2,6 +2,7 @@ package org.eeoutbox.transports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import com.rabbitmq.client.GetResponse;
@@ -146,5 +147,44 @@ class RabbitIT extends TransportContract<RabbitBroker> {
         var context = SSLContext.getInstance("TLS");
         context.init(null, managers.getTrustManagers(), null);
         return context;
+    }
+
+    @Test
+    void neverLostAQueueThatWillNotKeepAMessageStallsItsTopicAndAskingChangesNothing() throws Exception {
+        broker.onChannel(channel -> {
+            channel.queueDeclare("transient", false, false, false, Map.of());
+            channel.queueDeclare("deleted", true, false, true, Map.of());
+            channel.queueDeclare("expires", true, false, false, Map.of("x-expires", 600_000));
+            channel.queueDeclare("ring", true, false, false, Map.of("x-max-length", 3));
+            channel.queueDeclare(
+                    "quorum-ring", true, false, false, Map.of("x-queue-type", "quorum", "x-max-length", 3));
+            return channel.queueDeclare("quorum", true, false, false, Map.of("x-queue-type", "quorum"));
+        });
+        Map<String, String> flaws = Map.of(
+                "transient",
+                "is not durable",
+                "deleted",
+                "once it has no consumer",
+                "expires",
+                "unused for a while",
+                "ring",
+                "drops its oldest",
+                "quorum-ring",
+                "drops its oldest",
+                "missing",
+                "has no queue");
+        flaws.keySet().forEach(queue -> tables.publishRange(queue, 1, 5, 1));
+        tables.publishRange("quorum", 1, 5, 1);
+        node();
+
+        flaws.forEach((queue, flaw) -> tables.awaitStall(queue, 2, flaw));
+        tables.awaitCounts(5 * flaws.size(), 0, 0);
+        Receiver.assertRange(broker.read("quorum"), 5);
+        // The question about a queue that has just been deleted.
+        assertThatThrownBy(() -> broker.onChannel(channel -> channel.queueDeclare(
+                        "missing", true, false, false, Map.of("x-overflow", "asked-by-ee-outbox"))))
+                .hasStackTraceContaining("invalid arg");
+        assertThatThrownBy(() -> broker.onChannel(channel -> channel.queueDeclarePassive("missing")))
+                .hasStackTraceContaining("NOT_FOUND");
     }
 }

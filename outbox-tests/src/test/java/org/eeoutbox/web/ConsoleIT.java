@@ -2,11 +2,14 @@ package org.eeoutbox.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
+import jakarta.json.JsonObject;
 import java.net.URLEncoder;
 import java.util.List;
+import org.eeoutbox.testing.Http;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +100,65 @@ class ConsoleIT extends ConsoleRig {
         try (var queue = site.receive("t")) {
             queue.expect("\n{\n  \"é\": 1.50\n}");
         }
+    }
+
+    @Test
+    void replacingOneWordChangesNothingElse() throws Exception {
+        String payload = "{\r\n  \"name\": \"Ann\u00A0Lee\",\n  \"paid\": ture\r\n}";
+        String id = site.publish("t", null, "k", payload);
+        site.awaitHeld("PARKED", 1);
+        logIn("admin", "/event?id=" + id);
+        press("Replace");
+
+        page.fill("[name=payload]", page.inputValue("[name=payload]").replace("ture", "true"));
+        page.fill("#replace [name=reason]", "a typo");
+        page.waitForNavigation(() -> page.click("#save"));
+
+        try (var queue = site.receive("t")) {
+            queue.expect(payload.replace("ture", "true"));
+        }
+    }
+
+    @Test
+    void aFormThatWasOpenedBeforeAnotherCorrectionIsRefused() {
+        String id = site.publish("invoices", null, "7", "1");
+        site.awaitHeld("PARKED", 1);
+        logIn("admin", "/event?id=" + id);
+        press("Replace");
+        Api.ofAdmin(site).act("parked/" + id + "/replace", "{'payload': '2', 'reason': 'first'}");
+        eventually(() -> assertThat(site.tables.number("SELECT COUNT(*) FROM outbox_attempt"))
+                .isEqualTo(2));
+
+        page.fill("[name=headers]", "{\"region\": \"eu\"}");
+        page.fill("#replace [name=reason]", "second");
+        page.click("#save");
+
+        expect("#replace .problem", "has been corrected since you opened it");
+        assertThat(site.tables.rows("SELECT payload FROM outbox_log ORDER BY log_position"))
+                .containsExactly("1", "2");
+    }
+
+    @Test
+    void trueStatusAFailingMoveShowsInTheConsoleTheApiAndTheMetrics() {
+        site.tables.update("ALTER TABLE outbox_log ADD CONSTRAINT no_room CHECK (FALSE) NOT VALID");
+        try {
+            site.publish("t", null, "k", "1");
+            logIn("viewer", "/");
+
+            expect("h1.failing", "Events are not entering the log");
+            expect(".trouble", "no_room");
+            photograph("trouble");
+            JsonObject status = Api.ofAdmin(site).json("status");
+            assertThat(status.getString("health")).isEqualTo("failing");
+            assertThat(status.getJsonArray("troubles").getJsonObject(0).getString("duty"))
+                    .isEqualTo("move");
+            assertThat(Http.get(site.url + "/metrics", Http.login("viewer", Site.PASSWORD))
+                            .body())
+                    .contains("outbox_trouble{duty=\"move\"} 1", "outbox_trouble{duty=\"retention\"} 0");
+        } finally {
+            site.tables.update("ALTER TABLE outbox_log DROP CONSTRAINT no_room");
+        }
+        expect("h1.healthy", "All is well");
     }
 
     @Test

@@ -302,4 +302,38 @@ class FeedIT {
                     "application/json"));
         }
     }
+
+    @Test
+    void aTokenWhoseCursorIsFromALostHistoryIsToldAndCanGoOn() {
+        String[] bearer = {"Authorization", "Bearer " + grant("restored", "{'topics': '*'}")};
+        site.tables.publish("t", "k", 1, 2, 3);
+        awaitLogged(3);
+        site.tables.update("UPDATE outbox_token SET read_at = now(), trusted_through = ?", start + 1);
+
+        HttpResponse<String> told = Http.get(site.url + "/v1/events?after=" + (start + 2), bearer);
+
+        assertThat(told.statusCode()).isEqualTo(410);
+        assertThat(told.body()).contains("restore");
+        assertThat(data(FeedReader.parse(Http.get(site.url + "/v1/events?after=" + (start + 1), bearer))))
+                .containsExactly("2", "3");
+        assertThat(Http.get(site.url + "/v1/events?after=" + (start + 3), bearer)
+                        .statusCode())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void aResendUpToTheTimeThatAnEventShowsIncludesIt() throws Exception {
+        site.tables.publish("t", "k", 1, 2);
+        site.tables.assertDrainedWithoutBlame();
+        String shown = site.tables
+                .rows(
+                        "SELECT to_char(MAX(created_at) AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS') || ' UTC' FROM outbox_log")
+                .get(0);
+
+        api.post("topics/t/resend", "{'to': '" + shown + "', 'destination': 'queue:copy'}");
+
+        try (var copy = site.receive("copy")) {
+            copy.expect(1, 2);
+        }
+    }
 }

@@ -11,6 +11,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.eeoutbox.config.HistorySettings;
 import org.eeoutbox.history.Keeper;
+import org.eeoutbox.status.Troubles;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Http;
 import org.junit.jupiter.api.Tag;
@@ -88,11 +90,11 @@ class HistorySpeedIT {
         var settings = new HistorySettings(
                 Duration.between(Instant.ofEpochSecond(1577836800 + 1_000_000), Instant.now()), null, null, null);
         long start = System.nanoTime();
-        var sweeps =
-                CompletableFuture.allOf(Stream.generate(() -> new Keeper(Store.attach(site.tables.pool()), settings))
-                        .limit(2)
-                        .map(node -> CompletableFuture.runAsync(node::run, task -> new Thread(task).start()))
-                        .toArray(CompletableFuture[]::new));
+        var sweeps = CompletableFuture.allOf(Stream.generate(
+                        () -> new Keeper(Store.attach(site.tables.pool()), settings, new Troubles(), new Memory()))
+                .limit(2)
+                .map(node -> CompletableFuture.runAsync(node::run, task -> new Thread(task).start()))
+                .toArray(CompletableFuture[]::new));
         long writes = 0;
         long slowest = 0;
         for (; !sweeps.isDone(); writes++) {

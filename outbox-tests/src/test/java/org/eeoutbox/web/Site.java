@@ -14,9 +14,11 @@ import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.DivertConfiguration;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.eeoutbox.config.Route;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.PayaraMicro;
+import org.eeoutbox.store.Store;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
@@ -154,6 +156,14 @@ final class Site {
 
     /** Has the broker accept a queue's messages and keep none. */
     void drop(String queue) {
+        Store.attach(tables.pool())
+                .routes()
+                .save(
+                        "test",
+                        Map.of(
+                                queue,
+                                new Route(
+                                        Route.Kind.QUEUE, queue, Route.DEFAULT_TRANSPORT, null, List.of("key"), true)));
         broker.server()
                 .getAddressSettingsRepository()
                 .addMatch(

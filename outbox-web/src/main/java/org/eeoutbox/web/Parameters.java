@@ -155,7 +155,8 @@ public final class Parameters {
         // The console shows positions with commas.
         return value.matches("0?\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}")
                 ? new LogRange.Position(Long.parseLong(value.replace(",", "")))
-                : new LogRange.Time(Times.parse(name, value, zone));
+                : new LogRange.Time(
+                        name.equals("to") ? Times.parseEnd(name, value, zone) : Times.parse(name, value, zone));
     }
 
     public long number(String name, long otherwise) {
@@ -194,7 +195,7 @@ public final class Parameters {
                 text("tenant"),
                 text("cause") == null ? null : storable("cause"),
                 from == null ? null : Times.parse("from", from, zone),
-                to == null ? null : Times.parse("to", to, zone),
+                to == null ? null : Times.parseEnd("to", to, zone),
                 ids());
     }
 

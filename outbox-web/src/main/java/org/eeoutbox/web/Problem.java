@@ -8,6 +8,7 @@ import jakarta.json.JsonObjectBuilder;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.util.Map;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.Refusal;
@@ -32,6 +33,7 @@ public record Problem(int status, String detail, @Nullable Long earliest) {
                 case NOT_FOUND -> 404;
                 case WRONG_STATE -> 409;
                 case FORBIDDEN -> 403;
+                case BUSY -> 503;
             };
         }
         return new Problem(status, requireNonNull(error.getMessage()));
@@ -39,6 +41,14 @@ public record Problem(int status, String detail, @Nullable Long earliest) {
 
     public static Problem lackingRole() {
         return new Problem(403, "You do not have the role that this needs");
+    }
+
+    public static Problem tooLarge(long limit) {
+        return new Problem(413, "The body is larger than this call's limit of " + Words.count(limit, "byte"));
+    }
+
+    public Map<String, String> headers() {
+        return status == 503 ? Map.of("Retry-After", "1") : Map.of();
     }
 
     public String json() {
@@ -55,6 +65,7 @@ public record Problem(int status, String detail, @Nullable Long earliest) {
     public void send(HttpServletResponse response) throws IOException {
         response.setStatus(status);
         response.setContentType(TYPE);
+        headers().forEach(response::setHeader);
         response.getOutputStream().write(json().getBytes(UTF_8));
     }
 }

@@ -4,6 +4,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eeoutbox.OutboxException;
@@ -17,6 +18,17 @@ public final class Times {
             "(?i)(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(?: ?(Z|UTC|GMT)|( ?[-+]| )(\\d\\d(?::?\\d\\d)?))?");
 
     private Times() {}
+
+    /** The last microsecond of the unit that a time shows, so that a range that ends at 09:30 includes 09:30:59. */
+    public static Instant parseEnd(String name, String text, @Nullable ZoneOffset zone) {
+        Instant start = parse(name, text, zone);
+        int shown =
+                TIME.matcher(text).results().findFirst().orElseThrow().group(2).length();
+        long micros = shown == "09:30".length()
+                ? 60_000_000
+                : (long) Math.pow(10, 6 - Math.max(0, shown - "09:30:00.".length()));
+        return start.plus(Math.max(0, micros - 1), ChronoUnit.MICROS);
+    }
 
     public static Instant parse(String name, String text, @Nullable ZoneOffset zone) {
         String refusal =

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
+import org.eeoutbox.status.Trouble;
 
 /** Whether the outbox is healthy, in one sentence that starts with the worst. */
 public record Verdict(Health health, String sentence) {
@@ -22,12 +24,14 @@ public record Verdict(Health health, String sentence) {
     public static Verdict of(Status status) {
         Counts all = status.total();
         var clauses = new ArrayList<String>();
+        clauses.addAll(troubles(status, true));
         topics(status, TopicStatus::stalled, "stalled").ifPresent(clauses::add);
         if (all.parked() > 0) {
             clauses.add(events(all.parked()) + " parked"
                     + (all.held() == 0 ? "" : ", with " + Words.number(all.held()) + " more held behind"));
         }
         boolean failing = !clauses.isEmpty();
+        clauses.addAll(troubles(status, false));
         topics(status, Verdict::isLate, "falling behind").ifPresent(clauses::add);
         topics(status, TopicStatus::paused, "paused").ifPresent(clauses::add);
         if (all.retrying() > 0) {
@@ -51,12 +55,21 @@ public record Verdict(Health health, String sentence) {
         return topic.stall() == null && !topic.paused() && topic.counts().oldestWaitingSeconds() >= LATE_SECONDS;
     }
 
+    private static List<String> troubles(Status status, boolean stopEvents) {
+        return status.troubles().stream()
+                .map(Trouble::duty)
+                .filter(duty -> duty.stopsEvents() == stopEvents)
+                .distinct()
+                .map(Duty::failure)
+                .toList();
+    }
+
     private static Optional<String> topics(Status status, Predicate<TopicStatus> test, String what) {
         List<TopicStatus> topics = status.topics().stream().filter(test).toList();
         if (topics.isEmpty()) {
             return Optional.empty();
         }
-        Counts counts = new Status(status.at(), topics).total();
+        Counts counts = topics.stream().map(TopicStatus::counts).reduce(Counts.NONE, Counts::plus);
         String who = topics.size() == 1
                 ? "topic " + topics.get(0).topic() + " is "
                 : Words.count(topics.size(), "topic") + " are ";

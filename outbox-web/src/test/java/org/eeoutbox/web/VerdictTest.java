@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
+import org.eeoutbox.status.Trouble;
 import org.junit.jupiter.api.Test;
 
 class VerdictTest {
@@ -17,7 +19,7 @@ class VerdictTest {
     }
 
     private static Verdict of(TopicStatus... topics) {
-        return Verdict.of(new Status(Instant.EPOCH, List.of(topics)));
+        return Verdict.of(new Status(Instant.EPOCH, List.of(topics), List.of(), true));
     }
 
     @Test
@@ -40,5 +42,16 @@ class VerdictTest {
                 .isEqualTo(new Verdict(
                         Verdict.Health.FAILING,
                         "2 topics are stalled, with 1,001 events waiting for up to 1 min; topic a is paused."));
+    }
+
+    @Test
+    void aTroubleIsNeverAllIsWell() {
+        var move = new Trouble(Duty.MOVE, "disk full", Instant.EPOCH, "a");
+        var retention = new Trouble(Duty.RETENTION, "read-only", Instant.EPOCH, "a");
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention), true)))
+                .isEqualTo(new Verdict(Verdict.Health.DEGRADED, "Retention is failing."));
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention, move, move), true)))
+                .isEqualTo(
+                        new Verdict(Verdict.Health.FAILING, "Events are not entering the log; retention is failing."));
     }
 }

@@ -1,10 +1,13 @@
 package org.eeoutbox.launcher;
 
 import java.nio.file.Path;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.activemq.artemis.core.config.FileDeploymentManager;
 import org.apache.activemq.artemis.core.config.impl.FileConfiguration;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
+import org.apache.activemq.artemis.core.server.Queue;
 import org.apache.activemq.artemis.spi.core.remoting.Acceptor;
 
 /** A persistent Artemis on loopback, set up by {@code artemis/broker.xml}. */
@@ -33,7 +36,23 @@ public final class Broker {
         if (acceptor == null || !acceptor.isStarted()) {
             throw new StartFailure("the broker did not start. See broker.log in the data folder.");
         }
+        ScheduledFuture<?> unused = server.getScheduledPool()
+                .scheduleWithFixedDelay(this::resumeRebalancedQueues, 100, 100, TimeUnit.MILLISECONDS);
         return "tcp://127.0.0.1:" + acceptor.getActualPort();
+    }
+
+    /**
+     * A queue pauses when a consumer joins, until what is in flight is acknowledged. Artemis notices that this has
+     * happened only when it next tries to deliver, which without a new message may be never.
+     */
+    private void resumeRebalancedQueues() {
+        server.getPostOffice().getAllBindings().forEach(binding -> {
+            if (binding.getBindable() instanceof Queue queue
+                    && !queue.isDispatching()
+                    && queue.getConsumerCount() > 0) {
+                queue.deliverAsync();
+            }
+        });
     }
 
     public void stop() throws Exception {

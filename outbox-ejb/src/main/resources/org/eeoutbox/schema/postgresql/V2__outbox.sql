@@ -10,20 +10,64 @@ CREATE TABLE outbox_broker (
     -- When such a node asked whether this broker is still used. A node that uses it answers by clearing the time.
     challenged_at TIMESTAMPTZ,
     -- How often operators have resumed a topic. Each time, a node that was refused may ask again.
-    resumes       BIGINT NOT NULL DEFAULT 0
+    resumes       BIGINT NOT NULL DEFAULT 0,
+    -- Whether the URL has led to several brokers, each with queues of its own. Only an operator moves on to another.
+    clustered     BOOLEAN NOT NULL DEFAULT FALSE
 );
 
--- A role may do with the new table what it may do with the lanes.
+-- The selectors that a queue's consumers have been seen with. Its message groups are split by them.
+CREATE TABLE outbox_selector (
+    transport   TEXT COLLATE "C" NOT NULL,
+    destination TEXT COLLATE "C" NOT NULL,
+    slot        INTEGER NOT NULL,
+    selector    TEXT NOT NULL,
+    PRIMARY KEY (transport, destination, slot)
+);
+
+-- What keeps failing on each node, so that any other can show it. A node renews its rows while that lasts.
+CREATE TABLE outbox_trouble (
+    node    TEXT COLLATE "C" NOT NULL,
+    slot    INTEGER NOT NULL,
+    duty    TEXT NOT NULL,
+    reason  TEXT NOT NULL,
+    since   TIMESTAMPTZ NOT NULL,
+    seen_at TIMESTAMPTZ NOT NULL,
+    PRIMARY KEY (node, slot)
+);
+
+-- The first start, and each restore that was noticed. The positions between the two of a row belong to no event.
+CREATE TABLE outbox_restore (
+    resumes_after BIGINT PRIMARY KEY,
+    last_kept     BIGINT NOT NULL,
+    -- What the database said of itself, which a restore changes.
+    storage       TEXT NOT NULL,
+    noticed_at    TIMESTAMPTZ NOT NULL
+);
+
+ALTER TABLE outbox_lane
+    ADD may_drop    BOOLEAN NOT NULL DEFAULT FALSE,
+    -- The application that stored the route, and removes it once its settings no longer have it.
+    ADD route_owner TEXT,
+    -- When a node last finished a turn.
+    ADD turned_at   TIMESTAMPTZ;
+CREATE INDEX outbox_lane_retry ON outbox_lane (retry_at);
+
+-- The log's head at a moment when the database may have been restored, until the consumer has read again.
+ALTER TABLE outbox_token ADD trusted_through BIGINT;
+
+-- A role may do with the new tables what it may do with old ones that are used alike.
 DO $$
 DECLARE
     given RECORD;
 BEGIN
     FOR given IN
-        SELECT privilege_type, grantee FROM pg_class, aclexplode(relacl) WHERE oid = CAST('outbox_lane' AS REGCLASS)
-        UNION
-        SELECT 'ALL', relowner FROM pg_class WHERE oid = CAST('outbox_lane' AS REGCLASS)
+        SELECT added, privilege_type, grantee
+          FROM (VALUES ('outbox_broker', 'outbox_lane'), ('outbox_selector', 'outbox_audit'),
+                       ('outbox_restore', 'outbox_audit'), ('outbox_trouble', 'outbox_attempt')) pairs (added, model)
+               JOIN pg_class ON oid = CAST(model AS REGCLASS),
+               LATERAL (SELECT privilege_type, grantee FROM aclexplode(relacl) UNION SELECT 'ALL', relowner) rights
     LOOP
-        EXECUTE format('GRANT %s ON outbox_broker TO %s', given.privilege_type,
+        EXECUTE format('GRANT %s ON %I TO %s', given.privilege_type, given.added,
                        CASE given.grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(given.grantee AS REGROLE) AS TEXT) END);
     END LOOP;
 END

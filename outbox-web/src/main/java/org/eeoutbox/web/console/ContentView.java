@@ -16,7 +16,9 @@ import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Operations;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.status.Content;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.web.Problem;
+import org.eeoutbox.web.RequestMemory;
 import org.jspecify.annotations.Nullable;
 import org.primefaces.PrimeFaces;
 
@@ -46,12 +48,22 @@ public class ContentView {
     private HttpServletRequest request;
 
     private Content content = new Content(null, null);
+    private @Nullable String problem;
 
     @PostConstruct
     void load() {
         if (page.isLoaded() && me.isReader()) {
-            content = inspection.content(page.getEvent().id());
+            try {
+                content = inspection.content(page.getEvent().id(), RequestMemory.of(request)::add);
+            } catch (Refusal e) {
+                problem = e.getMessage();
+            }
         }
+    }
+
+    /** Why the content could not be read, if so. */
+    public @Nullable String getProblem() {
+        return problem;
     }
 
     private String text() {
@@ -80,24 +92,30 @@ public class ContentView {
     }
 
     public boolean isEditable() {
-        return !isBinary()
+        return problem == null
+                && !isBinary()
                 && !isCut()
                 && requireNonNullElse(content.headers(), "").length() <= MAX_SHOWN;
     }
 
     // A browser drops a text area's first line break.
     public String getPayloadField() {
-        return "\n" + show.text(text());
+        return "\n" + new TextArea(text()).shown();
     }
 
     public String getHeadersField() {
-        return "\n" + show.text(content.headers());
+        return "\n" + new TextArea(requireNonNullElse(content.headers(), "")).shown();
+    }
+
+    /** Tells a form that was opened before another correction. */
+    public String getBasis() {
+        return content.digest();
     }
 
     public void replace() {
         var answer = PrimeFaces.current().ajax();
-        if (!page.isLoaded()) {
-            answer.addCallbackParam("problem", show.text(page.getProblem()));
+        if (!page.isLoaded() || problem != null) {
+            answer.addCallbackParam("problem", show.text(page.isLoaded() ? problem : page.getProblem()));
             return;
         }
         try {
@@ -107,7 +125,10 @@ public class ContentView {
             if (correction.text() == null && headers == null) {
                 throw new OutboxException("Nothing has been changed. To try the event again as it is, replay it.");
             }
-            operations.replace(page.getEvent().id(), correction, request.getParameter("reason"));
+            operations.replace(
+                    page.getEvent().id(),
+                    correction.basedOn(requireNonNullElse(request.getParameter("basis"), "")),
+                    request.getParameter("reason"));
             answer.addCallbackParam("replaced", true);
         } catch (OutboxException e) {
             answer.addCallbackParam("problem", show.text(e.getMessage()));
@@ -116,16 +137,10 @@ public class ContentView {
         }
     }
 
-    /** Returns null for a field that was left alone. A browser sends all line ends as CRLF, so the old ones are restored. */
+    /** Returns null for a field that was left alone. */
     private @Nullable String changed(String field, String old) {
         String typed = request.getParameter(field);
-        if (typed == null || lineFeeds(typed).equals(lineFeeds(show.text(old)))) {
-            return null;
-        }
-        return old.contains("\r\n") ? lineFeeds(typed).replace("\n", "\r\n") : lineFeeds(typed);
-    }
-
-    private static String lineFeeds(String text) {
-        return text.replaceAll("\\r\\n?", "\n");
+        String meant = typed == null ? old : new TextArea(old).meant(typed);
+        return meant.equals(old) ? null : meant;
     }
 }

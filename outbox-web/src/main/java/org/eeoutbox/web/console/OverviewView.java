@@ -16,6 +16,7 @@ import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Traffic;
+import org.eeoutbox.status.Trouble;
 import org.eeoutbox.web.Verdict;
 import org.eeoutbox.web.Words;
 
@@ -26,7 +27,7 @@ public class OverviewView extends View {
     private static final int TOPICS = 500;
     private static final int STALLS = 10;
 
-    private Status status = new Status(Instant.EPOCH, List.of());
+    private Status status = new Status(Instant.EPOCH, List.of(), List.of(), true);
     private List<Causes.Cause> causes = List.of();
     private Traffic.Range range = Traffic.Range.HOUR;
     private Traffic traffic = new Traffic(1, List.of());
@@ -48,6 +49,14 @@ public class OverviewView extends View {
 
     public Verdict getVerdict() {
         return Verdict.of(status);
+    }
+
+    public List<Trouble> getTroubles() {
+        return status.troubles();
+    }
+
+    public boolean isScheduledExact() {
+        return status.scheduledExact();
     }
 
     public Counts getTotal() {

@@ -54,7 +54,7 @@ record FeedQuery(Parameters query, Scope scope, int limit, Duration timeout) {
         if (after.equalsIgnoreCase("head")) {
             return feed.head();
         }
-        if (after.matches("0?\\d{1,18}")) {
+        if (givesPosition()) {
             return new Feed.Cursor(Long.parseLong(after), Feed.Reader.BY_POSITION);
         }
         return feed.after(
@@ -62,6 +62,11 @@ record FeedQuery(Parameters query, Scope scope, int limit, Duration timeout) {
                 EventIds.parse(after)
                         .orElseThrow(() -> new OutboxException(
                                 "after is " + Text.quote(after) + "; write a sequence, an event id or head")));
+    }
+
+    boolean givesPosition() {
+        String after = query.text("after");
+        return after != null && after.matches("0?\\d{1,18}");
     }
 
     /** The query of the page that follows a position. */

@@ -55,7 +55,7 @@ public class FeedServlet extends HttpServlet {
             Problem.lackingRole().send(response);
             return;
         }
-        new Poll(outbox.feed(), request, response, token, token == null ? inspection.readable() : Scope.ALL).run();
+        new Poll(outbox, request, response, token, token == null ? inspection.readable() : Scope.ALL).run();
     }
 
     /** Has the container ask for its login. WildFly sets the challenge and then throws. */

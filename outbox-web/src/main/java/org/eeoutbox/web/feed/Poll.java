@@ -15,8 +15,10 @@ import org.eeoutbox.OutboxException;
 import org.eeoutbox.history.CloudEventJson;
 import org.eeoutbox.history.Feed;
 import org.eeoutbox.rules.Positions;
+import org.eeoutbox.runtime.Outbox;
 import org.eeoutbox.status.Scope;
 import org.eeoutbox.store.LogPage;
+import org.eeoutbox.store.Memory;
 import org.eeoutbox.store.Tokens;
 import org.eeoutbox.web.Problem;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ final class Poll {
     private static final Duration GRACE = Duration.ofMinutes(2);
 
     private final Feed feed;
+    private final Memory memory;
     private final HttpServletRequest request;
     private final HttpServletResponse response;
     private final @Nullable String token;
@@ -40,12 +43,13 @@ final class Poll {
     private @Nullable AsyncContext waiting;
 
     Poll(
-            Feed feed,
+            Outbox outbox,
             HttpServletRequest request,
             HttpServletResponse response,
             @Nullable String token,
             Scope usersScope) {
-        this.feed = feed;
+        feed = outbox.feed();
+        memory = outbox.requestMemory();
         this.request = request;
         this.response = response;
         this.token = token;
@@ -58,8 +62,8 @@ final class Poll {
     synchronized void run() {
         boolean answered = true;
         try {
-            try {
-                answered = attempt();
+            try (Memory.Claim claim = memory.claim()) {
+                answered = attempt(claim);
             } catch (OutboxException e) {
                 Problem.of(e).send(response);
             }
@@ -75,7 +79,7 @@ final class Poll {
         }
     }
 
-    private boolean attempt() throws IOException {
+    private boolean attempt(Memory.Claim claim) throws IOException {
         // Checked after each wait too, so that a revoked token gets nothing more.
         Tokens.Holder holder = token == null ? null : feed.holder(token).orElse(null);
         if (token != null && holder == null) {
@@ -85,17 +89,21 @@ final class Poll {
         }
         FeedQuery asked = FeedQuery.of(query, holder == null ? usersScope : holder.scope());
         Feed.Cursor from = cursor == null ? asked.start(feed) : cursor;
-        LogPage page = feed.read(asked.scope(), from, asked.limit());
+        if (holder != null && (cursor != null || asked.givesPosition())) {
+            holder.requireTrusted(from.position());
+        }
+        LogPage page = feed.read(asked.scope(), from, asked.limit(), claim);
         boolean empty = page.events().isEmpty();
-        if (holder != null && (cursor == null || !empty)) {
+        if (holder != null && (cursor == null || !empty || holder.trustedThrough() != null)) {
             // What it has asked past, it has dealt with.
             feed.hasRead(holder, empty ? page.through() : page.events().get(0).position() - 1);
         }
         cursor = from.at(page.through());
         long deadline = startedAt + asked.timeout().toNanos();
-        // A page that ended short of the head goes on at once; one that withholds a correction waits for more.
-        long seen = from.reader() == Feed.Reader.BY_POSITION ? page.through() : page.head();
-        if (empty && System.nanoTime() - deadline < 0 && await(seen, deadline)) {
+        // A search that ended short of the head has done one request's work. One that withholds a correction waits for
+        // more.
+        boolean cutShort = page.through() > from.position() && page.through() < page.head();
+        if (empty && !cutShort && System.nanoTime() - deadline < 0 && await(asked.scope(), page.head(), deadline)) {
             return false;
         }
         response.setContentType("application/cloudevents-batch+json");
@@ -108,12 +116,12 @@ final class Poll {
         return true;
     }
 
-    private boolean await(long head, long deadline) {
+    private boolean await(Scope scope, long head, long deadline) {
         if (waiting == null) {
             waiting = request.startAsync(request, response);
             waiting.setTimeout(GRACE.toMillis());
         }
         AsyncContext context = waiting;
-        return feed.watch().await(head, deadline, () -> context.start(this::run));
+        return feed.watch().await(scope, head, deadline, () -> context.start(this::run));
     }
 }

@@ -11,19 +11,17 @@ import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.json.stream.JsonParser;
-import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.NotSupportedException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
-import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.MessageBodyReader;
 import jakarta.ws.rs.ext.Provider;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
+import java.io.InputStreamReader;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HashSet;
 import java.util.Locale;
@@ -32,12 +30,13 @@ import java.util.Set;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.rules.Text;
 import org.eeoutbox.web.Parameters;
+import org.eeoutbox.web.Words;
 
 /** Reads a request's JSON object. An empty body is an empty object. */
 @Provider
 public class Body implements MessageBodyReader<Parameters> {
-    /** Room for the largest payload in Base64, or with its quotes escaped. */
-    private static final int MAX_BYTES = 32 << 20;
+    /** A parsed value takes many times the memory of its text. */
+    private static final int MAX_TOKENS = 10_000;
 
     private static final Set<String> LISTS = Set.of("id", "key", "topics", "tenants");
 
@@ -62,10 +61,8 @@ public class Body implements MessageBodyReader<Parameters> {
             MultivaluedMap<String, String> headers,
             InputStream in)
             throws IOException {
-        byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-        if (bytes.length > MAX_BYTES) {
-            throw new ClientErrorException("The body is larger than 32 MiB", Response.Status.REQUEST_ENTITY_TOO_LARGE);
-        }
+        // Admission has bounded it.
+        byte[] bytes = in.readAllBytes();
         var parameters = new Parameters();
         if (bytes.length > 0) {
             // No form can send this type, which keeps other sites' pages out even of a browser that hides its origin.
@@ -85,24 +82,32 @@ public class Body implements MessageBodyReader<Parameters> {
     }
 
     private static JsonObject parse(byte[] bytes) {
-        try {
-            String text =
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
-            try (JsonParser whole = Json.createParser(new StringReader(text));
-                    JsonReader reader = READERS.createReader(new StringReader(text))) {
-                // A reader stops at the object's end, whatever follows.
-                while (whole.hasNext()) {
-                    whole.next();
+        try (JsonParser whole = Json.createParser(text(bytes));
+                JsonReader reader = READERS.createReader(text(bytes))) {
+            // A reader stops at the object's end, whatever follows.
+            for (int tokens = 0; whole.hasNext(); tokens++) {
+                if (tokens == MAX_TOKENS) {
+                    throw new OutboxException(
+                            "The body has more than " + Words.number(MAX_TOKENS) + " names and values");
                 }
-                return reader.readObject();
+                whole.next();
             }
-        } catch (CharacterCodingException e) {
-            throw new OutboxException("The body is not UTF-8", e);
+            return reader.readObject();
+        } catch (OutboxException e) {
+            throw e;
         } catch (RuntimeException e) {
             // The parser's own message can quote a payload.
             throw new OutboxException(
-                    "The body is not a JSON object, has more after it, or gives a field more than once", e);
+                    e.getCause() instanceof CharacterCodingException
+                            ? "The body is not UTF-8"
+                            : "The body is not a JSON object, has more after it, or gives a field more than once",
+                    e);
         }
+    }
+
+    private static InputStreamReader text(byte[] bytes) {
+        int start = new String(bytes, 0, Math.min(3, bytes.length), UTF_8).equals("\uFEFF") ? 3 : 0;
+        return new InputStreamReader(new ByteArrayInputStream(bytes, start, bytes.length - start), UTF_8.newDecoder());
     }
 
     private static void add(Parameters parameters, String name, JsonValue value) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -26,6 +27,7 @@ import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.web.Parameters;
+import org.eeoutbox.web.RequestMemory;
 import org.jspecify.annotations.Nullable;
 
 @Path("/")
@@ -36,6 +38,9 @@ public class EventsResource {
 
     @Inject
     private Inspection inspection;
+
+    @Inject
+    private HttpServletRequest request;
 
     public record ContentJson(
             @Nullable String contentType,
@@ -85,7 +90,7 @@ public class EventsResource {
     @GET
     @Path("events/{id}/content")
     public ContentJson content(@PathParam("id") String id) {
-        Content content = inspection.content(EventIds.require(id));
+        Content content = load(EventIds.require(id));
         Payload payload = content.payload();
         if (payload == null) {
             return new ContentJson(null, null, null, content.headers());
@@ -105,9 +110,13 @@ public class EventsResource {
     @Produces(MediaType.APPLICATION_OCTET_STREAM)
     public Response payload(@PathParam("id") String id) {
         UUID event = EventIds.require(id);
-        Payload payload = inspection.content(event).payload();
+        Payload payload = load(event).payload();
         return Response.ok(payload == null ? new byte[0] : payload.bytes())
                 .header("Content-Disposition", "attachment; filename=" + event)
                 .build();
+    }
+
+    private Content load(UUID id) {
+        return inspection.content(id, RequestMemory.of(request)::add);
     }
 }

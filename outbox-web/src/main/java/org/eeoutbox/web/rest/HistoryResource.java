@@ -12,6 +12,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
+import org.eeoutbox.config.Role;
 import org.eeoutbox.operations.Erasure;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Resending;
@@ -64,12 +65,14 @@ public class HistoryResource {
     /** A call with its subject in the body, since a key must not reach an access log. */
     @POST
     @Path("erasure/count")
+    @Needs(Role.ERASE)
     public Erasable count(Parameters body) {
         return erasure.count(target(body));
     }
 
     @POST
     @Path("erasure")
+    @Needs(Role.ERASE)
     public Map<String, Long> erase(Parameters body) {
         return Map.of("events", erasure.erase(target(body), body.text("reason")));
     }

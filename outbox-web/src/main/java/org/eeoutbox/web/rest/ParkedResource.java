@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -17,9 +18,11 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.LongFunction;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
+import org.eeoutbox.config.Role;
 import org.eeoutbox.operations.Correction;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Operations;
@@ -30,6 +33,7 @@ import org.eeoutbox.status.ParkedEvent;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Step;
 import org.eeoutbox.web.Parameters;
+import org.eeoutbox.web.RequestMemory;
 
 @Path("/")
 @RequestScoped
@@ -42,6 +46,9 @@ public class ParkedResource {
 
     @Inject
     private Operations operations;
+
+    @Inject
+    private HttpServletRequest request;
 
     @GET
     @Path("parked")
@@ -93,9 +100,13 @@ public class ParkedResource {
 
     @POST
     @Path("parked/{id}/replace")
+    @Needs(Role.EDIT)
     public void replace(@PathParam("id") String id, Parameters body) {
         body.only(REASON, "payload", "payloadBase64", "contentType", "headers");
-        operations.replace(EventIds.require(id), correction(body), body.text("reason"));
+        UUID event = EventIds.require(id);
+        Correction correction = correction(body);
+        RequestMemory.of(request).add(inspection.event(event).size());
+        operations.replace(event, correction, body.text("reason"));
     }
 
     @POST

@@ -45,7 +45,8 @@ public final class Problems {
         }
     }
 
-    private static Response answer(Response.ResponseBuilder response, Problem problem) {
+    static Response answer(Response.ResponseBuilder response, Problem problem) {
+        problem.headers().forEach(response::header);
         return response.status(problem.status())
                 .type(Problem.TYPE)
                 .entity(problem.json().getBytes(UTF_8))

@@ -20,6 +20,7 @@ import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Traffic;
+import org.eeoutbox.status.Trouble;
 import org.eeoutbox.web.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,10 @@ public class StatusResource {
         json.put("health", verdict.health().name().toLowerCase(Locale.ROOT));
         json.put("summary", verdict.sentence());
         put(status.total(), json);
+        json.put("scheduledExact", status.scheduledExact());
+        json.put(
+                "troubles",
+                status.troubles().stream().map(StatusResource::trouble).toList());
         json.put("topics", status.topics().stream().map(StatusResource::topic).toList());
         return json;
     }
@@ -54,6 +59,15 @@ public class StatusResource {
     @Produces("application/yaml")
     public InputStream description() {
         return requireNonNull(Api.class.getResourceAsStream("openapi.yaml"));
+    }
+
+    private static Map<String, @Nullable Object> trouble(Trouble trouble) {
+        var json = new LinkedHashMap<String, @Nullable Object>();
+        json.put("duty", trouble.duty().name().toLowerCase(Locale.ROOT));
+        json.put("reason", trouble.reason());
+        json.put("since", trouble.since());
+        json.put("node", trouble.node());
+        return json;
     }
 
     private static Map<String, @Nullable Object> topic(TopicStatus topic) {

@@ -154,7 +154,7 @@ paths:
             Outbox-Sequence: {description: The after of the next page, schema: {type: string}}
             Outbox-Head: {description: The log's last sequence, schema: {type: string}}
           content: {application/cloudevents-batch+json: {schema: {type: array, items: {type: object, required: [specversion, id, source, type, time, sequence, topic]}}}}
-        "410": &gone {description: Events after the cursor have been removed, content: {application/problem+json: {schema: {$ref: "#/components/schemas/Gone"}}}}
+        "410": &gone {description: "Events after the cursor have been removed, or the database was restored to before it", content: {application/problem+json: {schema: {$ref: "#/components/schemas/Gone"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /consumers:
     get:
@@ -268,7 +268,7 @@ components:
     Problem:
       description: >
         400 bad input, 401 no login, 403 no role or another site's request, 404, 409 not in the state that the action
-        needs, 413, 415, 429 too many wrong passwords, 503 the database failed.
+        needs, 413, 415, 429 too many wrong passwords, 503 the database failed or the node is busy.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
   schemas:
     Problem:
@@ -399,6 +399,17 @@ components:
         parked: {type: integer, format: int64}
         oldestWaitingSeconds: {type: integer, format: int64}
         oldestUnsentSeconds: {type: integer, format: int64}
+        scheduledExact: {description: "False with more than 10,000 scheduled events, which are counted in the background", type: boolean}
+        troubles:
+          description: Duties that keep failing, or whose work is overdue
+          type: array
+          items:
+            type: object
+            properties:
+              duty: {enum: [dispatch, move, send, resend, broker, destination, retention, statistics]}
+              reason: {type: string}
+              since: {type: string, format: date-time}
+              node: {description: Null for work that no node has done, type: [string, "null"]}
         topics:
           type: array
           items:
@@ -504,7 +515,7 @@ components:
         id: {type: integer, format: int64}
         at: {type: string, format: date-time}
         operator: {type: string}
-        action: {enum: [replay, replace, discard, pause, resume, retry, resend, cancel, erase, grant, revoke]}
+        action: {enum: [replay, replace, discard, pause, resume, retry, resend, cancel, erase, grant, revoke, restore]}
         topic: {type: [string, "null"]}
         detail: {description: The resend or the token that it concerns, type: [string, "null"]}
         eventId: {type: [string, "null"], format: uuid}

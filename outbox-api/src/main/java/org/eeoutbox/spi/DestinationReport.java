@@ -1,0 +1,25 @@
+package org.eeoutbox.spi;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a broker tells of a destination.
+ *
+ * @param flaw why it would accept a message and not keep it, as a clause; null if nothing is known
+ * @param concern what an operator should know, but that does not stop the sending, as a sentence
+ * @param messages how many are on the queue; 0 if that is not known
+ * @param selectors those of the queue's consumers, in Artemis's syntax
+ */
+public record DestinationReport(
+        @Nullable String flaw, @Nullable String concern, long messages, int consumers, Set<String> selectors) {
+    public static final DestinationReport NOTHING_KNOWN = ofQueue(0, 0);
+
+    public static DestinationReport ofQueue(long messages, int consumers) {
+        return new DestinationReport(null, null, messages, consumers, Set.of());
+    }
+
+    public static DestinationReport flawed(String flaw) {
+        return new DestinationReport(flaw, null, 0, 0, Set.of());
+    }
+}

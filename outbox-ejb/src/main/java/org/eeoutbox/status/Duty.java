@@ -1,0 +1,35 @@
+package org.eeoutbox.status;
+
+/** Something that the outbox must keep doing. */
+public enum Duty {
+    /** Looking for work at each tick. */
+    DISPATCH(true, "the relay cannot look for work"),
+    MOVE(true, "events are not entering the log"),
+    SEND(true, "events are not being sent"),
+    RESEND(false, "a resend is not advancing"),
+    /** Using the same broker as the other nodes. */
+    BROKER(false, "a node is kept from its broker"),
+    /** What the broker tells of a destination that takes messages. */
+    DESTINATION(false, "a destination needs attention"),
+    /** Partitions, the archive and removal. */
+    RETENTION(false, "retention is failing"),
+    STATISTICS(false, "the charts' figures are not being stored");
+
+    private final boolean stopsEvents;
+    private final String failure;
+
+    Duty(boolean stopsEvents, String failure) {
+        this.stopsEvents = stopsEvents;
+        this.failure = failure;
+    }
+
+    /** Whether published events wait while it fails. */
+    public boolean stopsEvents() {
+        return stopsEvents;
+    }
+
+    /** Its failure, as a clause. */
+    public String failure() {
+        return failure;
+    }
+}
