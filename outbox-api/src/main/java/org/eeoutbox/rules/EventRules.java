@@ -1,4 +1,5 @@
 package org.eeoutbox.rules;
+import java.util.Locale;
 
 import java.time.Instant;
 import java.util.regex.Pattern;
@@ -32,15 +33,11 @@ public final class EventRules {
         if (event.tenant() != null) {
             checkName("tenant", event.tenant());
         }
-        if (event.payloadVersion() != null) {
-            checkName("payload version", event.payloadVersion());
+        String version = given(event.payloadVersion());
+        if (version != null) {
+            checkName("payload version", version);
         }
-        if (event.traceparent() != null
-                && !TRACEPARENT.matcher(event.traceparent()).matches()) {
-            throw new OutboxException("The traceparent " + Text.quote(event.traceparent())
-                    + " is not a W3C trace context: 00-<32 hex digits>-<16 hex digits>-<2 hex digits>, in lower case");
-        }
-        return new Envelope(
+return new Envelope(
                 event.id(),
                 event.type(),
                 event.source(),
@@ -48,10 +45,23 @@ public final class EventRules {
                 position,
                 event.key(),
                 event.tenant(),
-                event.payloadVersion(),
-                event.traceparent(),
+                version, traceparent(given(event.traceparent())),
                 Headers.parse(event.headers()),
                 Payloads.check(event.payload(), maxPayloadBytes));
+    }
+
+    /** An SQL producer's library often writes an empty text for none. A key or a tenant is not guessed at so. */
+    private static @Nullable String given(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text;
+    }
+
+    private static @Nullable String traceparent(@Nullable String given) {
+        String clean = given == null ? null : given.strip().toLowerCase(Locale.ROOT);
+        if (clean != null && !TRACEPARENT.matcher(clean).matches()) {
+            throw new OutboxException("The traceparent " + Text.quote(given)
+                    + " is not a W3C trace context: 00-<32 hex digits>-<16 hex digits>-<2 hex digits>");
+        }
+        return clean;
     }
 
     /** Checks an event that is not in the log yet. */

@@ -34,6 +34,9 @@ public final class Headers {
     private static final Pattern RESERVED = Pattern.compile(
             "(JMS(?!CorrelationID$)|AMQ|cloudEvents_|ce_).*|B?CC|(?i:NULL|TRUE|FALSE|NOT|AND|OR|BETWEEN|LIKE|IN|IS|ESCAPE)");
 
+    // How other languages write a map that is missing or empty. PHP writes [].
+    private static final Pattern NONE = Pattern.compile("\\s*+(null|\\[\\s*+])?\\s*+");
+
     private Headers() {}
 
     /** Returns null if there are no headers. */
@@ -70,7 +73,7 @@ public final class Headers {
     }
 
     static Map<String, Object> parse(@Nullable String json) {
-        if (json == null) {
+        if (json == null || NONE.matcher(json).matches()) {
             return Map.of();
         }
         var headers = new LinkedHashMap<String, Object>();

@@ -20,9 +20,7 @@ class HeadersTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "",
-                "[]",
-                "{",
+                "[1]", "nil", "{",
                 "{} x",
                 "{\"a\":null}",
                 "{\"a\":[1]}",

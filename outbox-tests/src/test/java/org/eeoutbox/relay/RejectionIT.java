@@ -1,4 +1,5 @@
 package org.eeoutbox.relay;
+import java.util.Locale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
@@ -87,6 +88,26 @@ class RejectionIT extends RelayRig {
         causes.add("header \"big\" passes the limit");
         assertThat(tables.rows("SELECT error FROM outbox_attempt ORDER BY log_position"))
                 .zipSatisfy(causes, (error, cause) -> assertThat(error).contains(cause));
+    }
+
+    @Test
+    void aRowAsOtherLanguagesWriteItGivesTheCleanEventOrNamesWhatIsAmbiguous() {
+        String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        String insert = """
+                INSERT INTO outbox_pending (topic, event_type, headers, payload_version, traceparent, content_type, event_key, payload)
+                VALUES ('t', 'T', ?, ?, ?, ?, ?, '1')""";
+        tables.update(insert, "", "", "", "application/json", "k");
+        tables.update(insert, "null", " ", " ", "Application/JSON; charset=UTF-8", "k");
+        tables.update(insert, " [ ]\r\n", null, " " + trace.toUpperCase(Locale.ROOT) + "\n", "application/json", "k");
+        tables.update(insert, null, null, null, "application/json", "");
+        node();
+
+        assertThat(receive("t").await(3))
+                .allMatch(event -> event.headers().isEmpty() && event.payloadVersion() == null)
+                .extracting(Envelope::traceparent)
+                .containsExactly(null, null, trace);
+        tables.awaitCounts(0, 0, 1);
+        assertThat(tables.rows("SELECT error FROM outbox_held")).singleElement().asString().contains("key is empty");
     }
 
     @Test
