@@ -17,19 +17,20 @@
 
   <modules>
     <module>outbox-api</module>
+    <module>outbox-core</module>
     <module>outbox-ejb</module>
-    <module>outbox-client</module>
-    <module>outbox-testkit</module>
-    <module>outbox-h2</module>
-    <module>outbox-rabbitmq</module>
-    <module>outbox-kafka</module>
-    <module>outbox-amqp</module>
-    <module>outbox-monitoring</module>
     <module>outbox-web</module>
     <module>outbox-ear</module>
     <module>outbox-example</module>
-    <module>server-config</module>
-    <module>outbox-tests</module>
+    <module>extensions/outbox-client</module>
+    <module>extensions/outbox-testkit</module>
+    <module>extensions/outbox-h2</module>
+    <module>extensions/outbox-rabbitmq</module>
+    <module>extensions/outbox-kafka</module>
+    <module>extensions/outbox-amqp</module>
+    <module>extensions/outbox-monitoring</module>
+    <module>dev/outbox-launcher</module>
+    <module>dev/outbox-tests</module>
   </modules>
 
   <properties>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>org.eeoutbox</groupId>
         <artifactId>outbox-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.eeoutbox</groupId>
+        <artifactId>outbox-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -203,10 +209,10 @@
   </build>
 
   <profiles>
-    <!-- outbox-bench/run.sh builds with this. -->
+    <!-- dev/outbox-bench/run.sh builds with this. -->
     <profile>
       <id>bench</id>
-      <modules><module>outbox-bench</module></modules>
+      <modules><module>dev/outbox-bench</module></modules>
     </profile>
     <!-- Source and Javadoc jars. -->
     <profile>
@@ -226,6 +232,8 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <!-- The entity is public only because JPA asks for that. -->
+              <excludePackageNames>org.eeoutbox.internal:org.eeoutbox.internal.*:org.eeoutbox.publish</excludePackageNames>
             </configuration>
             <executions>
               <execution><goals><goal>jar</goal></goals></execution>
@@ -282,7 +290,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.eeoutbox -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity -XepOpt:NullAway:CustomInitializerAnnotations=jakarta.annotation.PostConstruct -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.persistence.PersistenceContext</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.eeoutbox -XepOpt:NullAway:CustomInitializerAnnotations=jakarta.annotation.PostConstruct -XepOpt:NullAway:ExcludedFieldAnnotations=jakarta.inject.Inject,jakarta.annotation.Resource,jakarta.persistence.PersistenceContext</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

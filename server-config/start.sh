@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-target=$root/server-config/target
+target=$root/dev/outbox-launcher/target
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 lock=$root/.build-lock
 
@@ -16,10 +16,10 @@ is_built() {
   local file
   for file in "$target/built" "$target/launcher.jar" "$target/$server_files" \
     "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war" \
-    "$root"/outbox-{rabbitmq,kafka,amqp}/target/lib; do
+    "$root"/extensions/outbox-{rabbitmq,kafka,amqp}/target/lib; do
     [ -e "$file" ] || return 1
   done
-  [ -z "$(find "$root/pom.xml" "$root"/outbox-{api,ejb,h2,rabbitmq,kafka,amqp,monitoring,web,ear,example} "$root/server-config" \
+  [ -z "$(find "$root/pom.xml" "$root"/{outbox-{api,core,ejb,web,ear,example},extensions,server-config,dev/outbox-launcher} \
     -name target -prune -o -type f -newer "$target/built" -print -quit)" ]
 }
 
@@ -42,7 +42,7 @@ build() {
     echo "Building EE Outbox; the first time this downloads the server and Artemis..."
     mkdir -p "$target"
     # In the background, because a trap waits for a command in the foreground.
-    (cd "$root" && exec mvn -B -Dmaven.test.skip=true "-D$server.skip=false" -pl '!outbox-tests' package) >"$log" 2>&1 &
+    (cd "$root" && exec mvn -B -Dmaven.test.skip=true "-D$server.skip=false" -pl '!:outbox-tests' package) >"$log" 2>&1 &
     maven=$!
     trap 'kill "$maven" 2>/dev/null; exit 130' INT TERM
     wait "$maven" || fail "the build failed. $(grep -m 1 '^\[ERROR\] Failed' "$log" || true) See $log"

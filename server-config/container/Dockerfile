@@ -2,7 +2,7 @@
 #   mvn package -DskipTests && docker build -f server-config/container/Dockerfile -t ee-outbox .
 FROM eclipse-temurin:17-jre
 WORKDIR /opt/outbox
-COPY server-config/target/payara-micro.jar server-config/target/lib/postgresql.jar \
+COPY dev/outbox-launcher/target/payara-micro.jar dev/outbox-launcher/target/lib/postgresql.jar \
      server-config/payara/postgresql-resources.xml server-config/payara/logging.properties \
      server-config/container/run.sh ./
 COPY outbox-ear/target/outbox-micro.war outbox.war

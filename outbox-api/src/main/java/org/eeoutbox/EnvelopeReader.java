@@ -10,42 +10,42 @@ import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the wire format back from a JMS message. */
 final class EnvelopeReader {
-    private static final String PREFIX = "cloudEvents_";
 
     private EnvelopeReader() {}
 
     static Envelope read(Message message) {
         try {
             return new Envelope(
-                    UUID.fromString(required(message, "id")),
-                    required(message, "type"),
-                    required(message, "source"),
-                    Instant.parse(required(message, "time")),
-                    Long.parseLong(required(message, "sequence")),
-                    optional(message, "subject"),
-                    optional(message, "tenant"),
-                    optional(message, "dataversion"),
-                    optional(message, "traceparent"),
+                    UUID.fromString(required(message, Wire.ID)),
+                    required(message, Wire.TYPE),
+                    required(message, Wire.SOURCE),
+                    Instant.parse(required(message, Wire.TIME)),
+                    Long.parseLong(required(message, Wire.SEQUENCE)),
+                    optional(message, Wire.KEY),
+                    optional(message, Wire.TENANT),
+                    optional(message, Wire.PAYLOAD_VERSION),
+                    optional(message, Wire.TRACEPARENT),
                     headers(message),
-                    payload(message, required(message, "datacontenttype")));
+                    payload(message, required(message, Wire.CONTENT_TYPE)));
         } catch (JMSException | IllegalArgumentException | DateTimeParseException e) {
             throw new OutboxException("The message cannot be read as an outbox event: " + e.getMessage(), e);
         }
     }
 
     private static @Nullable String optional(Message message, String attribute) throws JMSException {
-        String value = message.getStringProperty(PREFIX + attribute);
-        return value == null ? null : ClassicText.mend(message, PREFIX + attribute, value);
+        String value = message.getStringProperty(Wire.PREFIX + attribute);
+        return value == null ? null : ClassicText.mend(message, Wire.PREFIX + attribute, value);
     }
 
     private static String required(Message message, String attribute) throws JMSException {
         String value = optional(message, attribute);
         if (value == null) {
-            throw new OutboxException("The message is not an outbox event: it has no " + PREFIX + attribute);
+            throw new OutboxException("The message is not an outbox event: it has no " + Wire.PREFIX + attribute);
         }
         return value;
     }
@@ -55,7 +55,7 @@ final class EnvelopeReader {
         for (var names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = (String) names.nextElement();
             Object value = message.getObjectProperty(name);
-            if (value != null && !name.startsWith(PREFIX) && !name.startsWith("JMS") && !name.startsWith("_")) {
+            if (value != null && !name.startsWith(Wire.PREFIX) && !name.startsWith("JMS") && !name.startsWith("_")) {
                 headers.put(name, value instanceof String text ? ClassicText.mend(message, name, text) : value);
             }
         }

@@ -2,6 +2,7 @@ package org.eeoutbox;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,30 +14,31 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** A package may use only those before it. The root package, the API, comes first. */
+    /** A package may use only those before it. One that starts with a dot is under {@code internal}. */
     private static final List<String> ORDER = Stream.of(
-                    "",
-                    ".rules",
-                    ".spi",
-                    ".intake",
-                    ".config",
-                    ".access",
-                    ".status",
-                    ".store",
-                    ".transport",
-                    ".relay",
-                    ".history",
-                    ".runtime",
-                    ".publish",
-                    ".inbox",
-                    ".gateway",
-                    ".operations")
-            .map(name -> "org.eeoutbox" + name)
+                    // outbox-api
+                    ".wire | .rules spi status .intake",
+                    // outbox-core
+                    ".config .access .node .jdbc .schema .audit .log .transport .lane .resend .relay",
+                    ".parking .search .erasure .feed .retention .inbox .status .assembly",
+                    // outbox-ejb
+                    ".ejb.jms .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")
+            .flatMap(names -> Stream.of(names.split(" ")))
+            .map(name ->
+                    "org.eeoutbox" + (name.equals("|") ? "" : name.startsWith(".") ? ".internal" + name : "." + name))
             .toList();
+
+    private static final String[] CORE = between(".config", ".assembly");
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("org.eeoutbox");
+
+    private static String[] between(String first, String last) {
+        String internal = "org.eeoutbox.internal";
+        return ORDER.subList(ORDER.indexOf(internal + first), ORDER.indexOf(internal + last) + 1)
+                .toArray(String[]::new);
+    }
 
     @Test
     void packagesDependOneWay() {
@@ -53,13 +55,47 @@ class ArchitectureTest {
     }
 
     @Test
-    void theRelayIsPlainJava() {
+    void theFeaturesAboveTheRelayDoNotKnowEachOther() {
+        List<String> features = List.of(between(".parking", ".status"));
+        for (String feature : features) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(feature)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(features.stream()
+                            .filter(other -> !other.equals(feature))
+                            .toArray(String[]::new))
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void theCoreKnowsNoContainer() {
+        classes()
+                .that()
+                .resideInAnyPackage(CORE)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "",
+                        "java..",
+                        "javax.sql",
+                        "jakarta.json..",
+                        "org.eclipse.microprofile.config..",
+                        "org.jspecify..",
+                        "org.eeoutbox..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheWiringSeesTheWholeOutbox() {
         noClasses()
                 .that()
-                .resideInAPackage("..relay")
+                .resideOutsideOfPackages("..assembly", "..internal.ejb")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("jakarta..", "java.sql..", "org.apache..")
+                .haveNameMatching(".*\\.(Outbox|OutboxRuntime)")
                 .check(CLASSES);
     }
 
@@ -67,7 +103,9 @@ class ArchitectureTest {
     void aNodesTimeOfDayDecidesNothing() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..relay", "..store", "..transport")
+                .resideInAnyPackage(CORE)
+                .or()
+                .resideInAPackage("..jms")
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()
@@ -76,10 +114,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheStoreRunsSql() {
+    void onlyTheCoreRunsSql() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..store")
+                .resideOutsideOfPackages(CORE)
                 .and()
                 .doNotHaveSimpleName("EnlistedOnly")
                 .should()

@@ -2,21 +2,20 @@ package org.eeoutbox.operations;
 
 import jakarta.ejb.SessionContext;
 import org.eeoutbox.OutboxException;
-import org.eeoutbox.rules.Text;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Tenants;
-import org.eeoutbox.store.Actor;
 import org.jspecify.annotations.Nullable;
 
 /** Whom the container has logged in, and whose events the settings allow them. */
 record Caller(String name, Tenants tenants) {
     private static final int MAX_REASON_LENGTH = 2000;
 
-    static Caller of(SessionContext context, OutboxRuntime runtime) {
+    static Caller of(SessionContext context, Settings settings) {
         String name = context.getCallerPrincipal().getName();
-        return new Caller(
-                name, new Tenants(runtime.outbox().settings().tenantsOf(name).orElse(null)));
+        return new Caller(name, new Tenants(settings.tenantsOf(name).orElse(null)));
     }
 
     Caller ofAllTenants() {

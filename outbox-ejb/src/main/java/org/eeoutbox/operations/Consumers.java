@@ -11,19 +11,15 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.eeoutbox.OutboxException;
-import org.eeoutbox.config.Role;
-import org.eeoutbox.rules.EventRules;
-import org.eeoutbox.rules.Text;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.feed.Tokens;
+import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.status.FeedConsumer;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Scope;
-import org.eeoutbox.store.Actor;
-import org.eeoutbox.store.Tokens;
 import org.jspecify.annotations.Nullable;
 
 /** The feed's consumers and their tokens. They concern all tenants. */
@@ -32,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Role.OPERATE)
 @DeclareRoles(Role.READ)
 public class Consumers {
-    private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9._-]{0,99}");
+    @Inject
+    private Settings settings;
 
     @Inject
-    private OutboxRuntime runtime;
+    private Tokens tokens;
 
     @Resource
     private SessionContext context;
@@ -43,7 +40,7 @@ public class Consumers {
     @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
     public List<FeedConsumer> list() {
         caller();
-        return tokens().list();
+        return tokens.list();
     }
 
     /**
@@ -60,31 +57,18 @@ public class Consumers {
         }
         requireNonNullElse(topics, Set.<String>of()).forEach(EventRules::checkTopic);
         requireNonNullElse(tenants, Set.<String>of()).forEach(tenant -> EventRules.checkName("tenant", tenant));
-        return tokens().create(fold(name), new Scope(topics, null, tenants), caller.acting(reason));
+        return tokens.create(Tokens.fold(name), new Scope(topics, null, tenants), caller.acting(reason));
     }
 
     /** The token stops working at once, on all nodes. */
     public void revoke(String name, @Nullable String reason) {
         Actor actor = caller().acting(reason);
-        if (!tokens().revoke(fold(name), actor)) {
-            throw new Refusal(Refusal.Kind.NOT_FOUND, "There is no consumer " + fold(name));
+        if (!tokens.revoke(Tokens.fold(name), actor)) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "There is no consumer " + Tokens.fold(name));
         }
-    }
-
-    private static String fold(String name) {
-        String folded = name.strip().toLowerCase(Locale.ROOT);
-        if (!NAME.matcher(folded).matches()) {
-            throw new OutboxException("The consumer's name " + Text.quote(name)
-                    + " is not valid: use 1 to 100 of the characters a-z 0-9 . _ - and start with a letter or digit");
-        }
-        return folded;
     }
 
     private Caller caller() {
-        return Caller.of(context, runtime).ofAllTenants();
-    }
-
-    private Tokens tokens() {
-        return runtime.outbox().store().tokens();
+        return Caller.of(context, settings).ofAllTenants();
     }
 }

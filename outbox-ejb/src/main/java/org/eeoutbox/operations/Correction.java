@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
-import org.eeoutbox.rules.RawEvent;
+import org.eeoutbox.internal.rules.RawEvent;
 import org.eeoutbox.status.Content;
 import org.eeoutbox.status.Refusal;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,5 @@
 package org.eeoutbox.operations;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import jakarta.annotation.Resource;
 import jakarta.annotation.security.RolesAllowed;
 import jakarta.ejb.SessionContext;
@@ -10,16 +7,14 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
-import java.util.List;
-import java.util.regex.Pattern;
-import org.eeoutbox.OutboxException;
-import org.eeoutbox.config.Role;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.erasure.Erasures;
+import org.eeoutbox.internal.status.Sampler;
 import org.eeoutbox.status.Erasable;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.Step;
-import org.eeoutbox.store.Actor;
-import org.eeoutbox.store.Erasures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,13 +26,19 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Role.ERASE)
 public class Erasure {
     @Inject
-    private OutboxRuntime runtime;
+    private Settings settings;
+
+    @Inject
+    private Erasures erasures;
+
+    @Inject
+    private Sampler sampler;
 
     @Resource
     private SessionContext context;
 
     public Erasable count(ErasureTarget target) {
-        return erasures().count(target, Caller.of(context, runtime).tenants());
+        return erasures.count(target, Caller.of(context, settings).tenants());
     }
 
     /** Returns the number of events. If it is cut short, call it again. */
@@ -47,19 +48,8 @@ public class Erasure {
 
     /** Erases the next thousand. Start after 0, and go on after {@link Step#next}. */
     public Step step(ErasureTarget target, long after, @Nullable String reason) {
-        Actor actor = Caller.of(context, runtime).explaining(reason);
-        for (String key : requireNonNullElse(target.keys(), List.<String>of())) {
-            Pattern asAWord = Pattern.compile("(?iU)(?<![\\w-])" + Pattern.quote(key.strip()) + "(?![\\w-])");
-            if (!key.isBlank() && asAWord.matcher(requireNonNull(reason)).find()) {
-                throw new OutboxException(
-                        "The reason quotes a key, and the audit trail would keep it. Name the request instead");
-            }
-        }
-        runtime.outbox().sampler().changed();
-        return erasures().step(target, after, actor);
-    }
-
-    private Erasures erasures() {
-        return runtime.outbox().store().erasures();
+        Actor actor = Caller.of(context, settings).explaining(reason);
+        sampler.changed();
+        return erasures.step(target, after, actor);
     }
 }

@@ -12,11 +12,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongConsumer;
-import org.eeoutbox.config.Role;
-import org.eeoutbox.rules.EventIds;
-import org.eeoutbox.rules.EventRules;
-import org.eeoutbox.rules.Text;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.audit.AuditTrail;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.log.Log;
+import org.eeoutbox.internal.parking.ParkedEvents;
+import org.eeoutbox.internal.relay.TopicActions;
+import org.eeoutbox.internal.rules.EventIds;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.Text;
+import org.eeoutbox.internal.search.EventDetails;
+import org.eeoutbox.internal.search.EventSearch;
+import org.eeoutbox.internal.status.Statistics;
+import org.eeoutbox.internal.status.StatusReporter;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Content;
@@ -33,7 +42,6 @@ import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.Traffic;
 import org.eeoutbox.status.Waiting;
-import org.eeoutbox.store.Store;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator can see. For a caller who is limited to tenants, every list and count covers only those. */
@@ -42,7 +50,34 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
 public class Inspection {
     @Inject
-    private OutboxRuntime runtime;
+    private Settings settings;
+
+    @Inject
+    private StatusReporter reporter;
+
+    @Inject
+    private Statistics statistics;
+
+    @Inject
+    private TopicActions topics;
+
+    @Inject
+    private ParkedEvents parked;
+
+    @Inject
+    private EventSearch search;
+
+    @Inject
+    private EventDetails details;
+
+    @Inject
+    private Log log;
+
+    @Inject
+    private AuditTrail audit;
+
+    @Inject
+    private Database database;
 
     @Resource
     private SessionContext context;
@@ -52,44 +87,44 @@ public class Inspection {
     }
 
     public Status status() {
-        return runtime.outbox().status(tenants());
+        return reporter.status(tenants());
     }
 
     /** The charts' figures, up to a status that has just been read. */
     public Traffic traffic(Traffic.Range range, Status now) {
         caller().ofAllTenants();
-        return store().statistics().traffic(range, now);
+        return statistics.traffic(range, now);
     }
 
     /** What {@link Operations#discardWaiting} would give up now. */
     public Waiting waiting(String topic) {
         caller().ofAllTenants();
         EventRules.checkTopic(topic);
-        return store().backlog().waiting(topic);
+        return topics.waiting(topic);
     }
 
     public Page<ParkedEvent> parked(ParkedFilter filter, Paging paging) {
-        return store().parked().list(filter, paging, tenants());
+        return parked.list(filter, paging, tenants());
     }
 
     public Causes causes(ParkedFilter filter) {
-        return store().parked().causes(filter, tenants());
+        return parked.causes(filter, tenants());
     }
 
     /** Finds events in any state by id or key, newest first. Spaces around the text need not be part of the key. */
     public Page<EventSummary> search(String idOrKey, @Nullable String topic, Paging paging) {
         Text.check("id or key", idOrKey, 4 * EventRules.MAX_NAME_LENGTH);
         Set<String> keys = Set.copyOf(List.of(idOrKey, idOrKey.strip()));
-        return store().search().search(EventIds.parse(idOrKey).orElse(null), keys, topic, paging, tenants());
+        return search.search(EventIds.parse(idOrKey).orElse(null), keys, topic, paging, tenants());
     }
 
     public EventDetail event(UUID id) {
-        return store().details().detail(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+        return details.detail(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
     }
 
     @RolesAllowed(Role.READ)
     public Content content(UUID id) {
-        return store().details().content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+        return details.content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
     }
 
     /** As {@link #content(UUID)}, but first has the caller make room for that many bytes. */
@@ -107,23 +142,19 @@ public class Inspection {
 
     public History history() {
         caller().ofAllTenants();
-        return store().log().extent();
+        return log.extent();
     }
 
     /** The database's time. */
     public Instant time() {
-        return store().upkeep().time();
+        return database.time();
     }
 
     public Page<AuditEntry> audit(AuditEntry.Filter filter, Paging paging) {
-        return store().audit().list(filter, paging, tenants());
+        return audit.list(filter, paging, tenants());
     }
 
     private Caller caller() {
-        return Caller.of(context, runtime);
-    }
-
-    private Store store() {
-        return runtime.outbox().store();
+        return Caller.of(context, settings);
     }
 }

@@ -11,18 +11,20 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import org.eeoutbox.config.Role;
-import org.eeoutbox.relay.Clock;
-import org.eeoutbox.rules.EventRules;
-import org.eeoutbox.rules.RawEvent;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.node.Clock;
+import org.eeoutbox.internal.parking.ParkedActions;
+import org.eeoutbox.internal.relay.TopicActions;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.RawEvent;
+import org.eeoutbox.internal.search.EventDetails;
+import org.eeoutbox.internal.status.Sampler;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Step;
-import org.eeoutbox.store.Actor;
-import org.eeoutbox.store.Store;
-import org.eeoutbox.store.TopicActions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,31 +36,43 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Role.OPERATE)
 public class Operations {
     @Inject
-    private OutboxRuntime runtime;
+    private Settings settings;
+
+    @Inject
+    private ParkedActions actions;
+
+    @Inject
+    private TopicActions topics;
+
+    @Inject
+    private EventDetails details;
+
+    @Inject
+    private Sampler sampler;
 
     @Resource
     private SessionContext context;
 
     /** Gives a parked event a new retry budget. The events held behind it follow once it is sent. */
     public void replay(UUID id, @Nullable String reason) {
-        requireParked(id, store().actions().replay(id, caller().acting(reason)));
+        requireParked(id, actions.replay(id, caller().acting(reason)));
     }
 
     /** Appends a corrected event to the log, with the same id, and sends it in the parked one's place. */
     @RolesAllowed(Role.EDIT)
     public void replace(UUID id, Correction correction, @Nullable String reason) {
-        var rules = new EventRules(runtime.outbox().settings().maxPayloadBytes());
+        var rules = new EventRules(settings.maxPayloadBytes());
         UnaryOperator<RawEvent> checked = event -> {
             RawEvent corrected = correction.apply(event);
             rules.check(corrected);
             return corrected;
         };
-        requireParked(id, store().actions().replace(id, checked, caller().explaining(reason)));
+        requireParked(id, actions.replace(id, checked, caller().explaining(reason)));
     }
 
     /** Gives up on a parked event, so that the later events of its key are sent without it. It stays in the log. */
     public void discard(UUID id, @Nullable String reason) {
-        requireParked(id, store().actions().discard(id, caller().explaining(reason)));
+        requireParked(id, actions.discard(id, caller().explaining(reason)));
     }
 
     /**
@@ -66,26 +80,26 @@ public class Operations {
      * time of its count keeps an event that is parked again from being replayed again by a second operator.
      */
     public Step replayMatching(ParkedFilter filter, long after, @Nullable String reason) {
-        return store().actions().replay(filter, after, caller().acting(reason));
+        return actions.replay(filter, after, caller().acting(reason));
     }
 
     /** As {@link #replayMatching}. */
     public Step discardMatching(ParkedFilter filter, long after, @Nullable String reason) {
-        return store().actions().discard(filter, after, caller().explaining(reason));
+        return actions.discard(filter, after, caller().explaining(reason));
     }
 
     /** Stops sending a topic, on all nodes, after the batch in flight. Publishing goes on. */
     public void pause(String topic, @Nullable String reason) {
-        store().topics().setPaused(topic, true, ownerOf(topic).acting(reason));
+        topics.setPaused(topic, true, ownerOf(topic).acting(reason));
     }
 
     public void resume(String topic, @Nullable String reason) {
-        store().topics().setPaused(topic, false, ownerOf(topic).acting(reason));
+        topics.setPaused(topic, false, ownerOf(topic).acting(reason));
     }
 
     /** Has a stalled topic tried at the next tick. */
     public void retry(String topic, @Nullable String reason) {
-        if (!store().topics().retry(topic, ownerOf(topic).acting(reason))) {
+        if (!topics.retry(topic, ownerOf(topic).acting(reason))) {
             throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is not stalled");
         }
     }
@@ -94,15 +108,15 @@ public class Operations {
     public long discardWaiting(String topic, long through, @Nullable String reason) {
         Actor actor = ownerOf(topic).explaining(reason);
         long start = Clock.SYSTEM.nanos();
-        Duration patience = runtime.outbox().settings().relay().lease().multipliedBy(2);
-        TopicActions.Discard result = store().topics().discard(topic, through, actor);
+        Duration patience = settings.relay().lease().multipliedBy(2);
+        TopicActions.Discard result = topics.discard(topic, through, actor);
         // An attempt that is under way ends within its lease.
         while (result instanceof TopicActions.Discard.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
             Clock.SYSTEM.sleep(Duration.ofMillis(100));
-            result = store().topics().discard(topic, through, actor);
+            result = topics.discard(topic, through, actor);
         }
         if (result instanceof TopicActions.Discard.Done done) {
-            runtime.outbox().sampler().changed();
+            sampler.changed();
             return done.events();
         }
         throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is being sent; pause it first");
@@ -116,8 +130,7 @@ public class Operations {
 
     private void requireParked(UUID id, boolean wasParked) {
         if (!wasParked) {
-            State state = store().details()
-                    .detail(id, caller().tenants())
+            State state = details.detail(id, caller().tenants())
                     .orElseThrow(() -> Refusal.notFound(id))
                     .event()
                     .state();
@@ -128,10 +141,6 @@ public class Operations {
     }
 
     private Caller caller() {
-        return Caller.of(context, runtime);
-    }
-
-    private Store store() {
-        return runtime.outbox().store();
+        return Caller.of(context, settings);
     }
 }

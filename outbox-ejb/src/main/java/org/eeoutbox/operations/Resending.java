@@ -7,17 +7,18 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
-import org.eeoutbox.config.Role;
-import org.eeoutbox.config.Route;
-import org.eeoutbox.rules.EventRules;
-import org.eeoutbox.runtime.OutboxRuntime;
+import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.resend.Resends;
+import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Resend;
-import org.eeoutbox.store.Actor;
-import org.eeoutbox.store.Resends;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a range of a topic again. It concerns all tenants. */
@@ -26,7 +27,13 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
 public class Resending {
     @Inject
-    private OutboxRuntime runtime;
+    private Settings settings;
+
+    @Inject
+    private Resends resends;
+
+    @Inject
+    private Pulse pulse;
 
     @Resource
     private SessionContext context;
@@ -35,7 +42,7 @@ public class Resending {
     public LogRange resolve(String topic, LogRange range) {
         caller();
         EventRules.checkTopic(topic);
-        return resends().resolve(topic, range);
+        return resends.resolve(topic, range);
     }
 
     /**
@@ -51,33 +58,29 @@ public class Resending {
                     Refusal.Kind.FORBIDDEN, "A resend hands payloads to any queue, so it also needs the role reader");
         }
         EventRules.checkTopic(topic);
-        Resend resend = resends().start(topic, range, Route.typed(destination), actor);
-        runtime.outbox().wakeResends();
+        Resend resend = resends.start(topic, range, Route.typed(destination), actor);
+        pulse.wakeResends();
         return resend;
     }
 
     /** Stops it after the batch in flight. */
     @RolesAllowed(Role.OPERATE)
     public void cancel(long id, @Nullable String reason) {
-        resends().cancel(id, caller().acting(reason));
+        resends.cancel(id, caller().acting(reason));
     }
 
     public Resend get(long id) {
         caller();
-        return resends().get(id);
+        return resends.get(id);
     }
 
     /** Newest first. */
     public Page<Resend> list(Paging paging) {
         caller();
-        return resends().list(paging);
+        return resends.list(paging);
     }
 
     private Caller caller() {
-        return Caller.of(context, runtime).ofAllTenants();
-    }
-
-    private Resends resends() {
-        return runtime.outbox().store().resends();
+        return Caller.of(context, settings).ofAllTenants();
     }
 }

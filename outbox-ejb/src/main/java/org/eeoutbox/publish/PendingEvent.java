@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import org.eeoutbox.Payload;
-import org.eeoutbox.rules.RawEvent;
+import org.eeoutbox.internal.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,7 @@ public final class PendingEvent {
     @SuppressWarnings("NullAway.Init") // JPA asks for it, but no row is ever read.
     private PendingEvent() {}
 
-    PendingEvent(RawEvent event, @Nullable Instant notBefore) {
+    public PendingEvent(RawEvent event, @Nullable Instant notBefore) {
         Payload payload = requireNonNull(event.payload());
         id = event.id().toString();
         topic = event.topic();

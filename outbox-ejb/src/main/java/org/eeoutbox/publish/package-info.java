@@ -1,4 +1,4 @@
-/** Writes events in the caller's transaction. */
+/** The entity, under the name by which an application's persistence unit may list it. */
 @NullMarked
 package org.eeoutbox.publish;
 

@@ -1,0 +1,99 @@
+package org.eeoutbox.bench.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.eeoutbox.bench.Result;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.launcher.PayaraMicro;
+
+/** A contender that is running, and takes workloads. */
+interface Subject extends Closeable {
+    Result run(String workload, int size) throws IOException, InterruptedException;
+
+    /** A peer or a baseline, in a JVM and on a database of its own. */
+    static Subject inJvm(Servers servers, String module, String type) throws IOException, SQLException {
+        Path target = Path.of("dev/outbox-bench", module, "target");
+        var arguments = new ArrayList<>(servers.javaOptions("2g"));
+        arguments.addAll(List.of(
+                Servers.LOGGING,
+                "-Dorg.springframework.boot.logging.LoggingSystem=none",
+                "-cp",
+                target.resolve("classes") + File.pathSeparator + Files.readString(target.resolve("classpath.txt")),
+                "org.eeoutbox.bench.Main",
+                "org.eeoutbox.bench." + type,
+                servers.newDatabase().url() + "?user=postgres",
+                // Their fastest, though it turns off the broker's back-pressure.
+                "tcp://127.0.0.1:" + servers.brokerPort + "?producerWindowSize=-1"));
+        Process process = Servers.java(arguments);
+        return new Subject() {
+            @Override
+            public Result run(String workload, int size) throws IOException {
+                process.outputWriter(UTF_8).append(workload + " " + size + "\n").flush();
+                return Result.parse(requireNonNull(process.inputReader(UTF_8).readLine(), type + " has failed"));
+            }
+
+            @Override
+            public void close() {
+                process.destroyForcibly().onExit().join();
+            }
+        };
+    }
+
+    /** EE Outbox on Payara Micro, set up as {@code start.sh} does it. Its one setting is the broker's address. */
+    static Subject deployed(Servers servers, Database database, int brokerPort, String heap)
+            throws IOException, InterruptedException {
+        var payara =
+                new PayaraMicro(Servers.BUILD, Files.createTempDirectory(servers.folder, "payara"), Servers.freePort());
+        String options = String.join(" ", servers.javaOptions(heap)) + " -Dconsumer.url=tcp://127.0.0.1:"
+                + servers.brokerPort + " " + System.getenv().getOrDefault("JAVA_OPTS", "");
+        payara.start(
+                database,
+                Map.of(
+                        "bench",
+                        Path.of("dev/outbox-bench/ee-outbox/target/bench.war").toAbsolutePath()),
+                Map.of("OUTBOX_BROKER_URL", "tcp://127.0.0.1:" + brokerPort, "JAVA_OPTS", options));
+        payara.awaitReady(List.of("/bench/run"));
+        HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        return new Subject() {
+            @Override
+            public Result run(String workload, int size) throws IOException, InterruptedException {
+                HttpResponse<String> response = client.send(
+                        HttpRequest.newBuilder(
+                                        URI.create(payara.url() + "/bench/run?workload=" + workload + "&size=" + size))
+                                .POST(HttpRequest.BodyPublishers.noBody())
+                                .timeout(Duration.ofMinutes(14))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString(UTF_8));
+                if (response.statusCode() != 200) {
+                    throw new IOException("The workload failed; see " + payara.log());
+                }
+                return Result.parse(response.body());
+            }
+
+            @Override
+            public void close() {
+                try {
+                    payara.stop();
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,31 @@
+package org.eeoutbox.internal.relay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.status.ErasureTarget;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.Postgres;
+import org.eeoutbox.testing.Store;
+import org.eeoutbox.testing.Tables;
+import org.junit.jupiter.api.Test;
+
+class ReadAheadIT {
+    @Test
+    void aBatchIsNotUsedAfterAnErasureOrAnotherNodesTurn() {
+        try (var tables = new Tables(Postgres.shared().newDatabase())) {
+            Store store = Store.open(tables.pool(), true);
+            tables.publish("t", "k", 1, 2);
+            store.move(10, 1000);
+            TopicLane lane = store.lanes().due("t", "node").orElseThrow();
+            ReadAhead ahead = ReadAhead.start(store.batches(), Runnable::run, lane, 10, 1000);
+
+            assertThat(ahead.take(lane, 10)).isPresent();
+            assertThat(ahead.take(lane, 1)).isEmpty();
+            assertThat(ahead.take(lane.after(1), 10)).isEmpty();
+            store.erasures().step(ErasureTarget.ofKeys("k"), 0, new Actor("ann", Tenants.ALL, "asked"));
+            assertThat(ahead.take(store.lanes().due("t", "node").orElseThrow(), 10))
+                    .isEmpty();
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package org.eeoutbox.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Places and ports for the servers that tests start. */
+public final class Scratch {
+    public static final Path CHECKOUT =
+            Path.of(System.getProperty("checkout", "../..")).toAbsolutePath();
+
+    private static final AtomicInteger NAMES = new AtomicInteger();
+
+    // Below the range of outgoing connections, which could take a port while its server is down. Each JVM that runs
+    // tests beside others has a part of its own.
+    private static final AtomicInteger PORTS =
+            new AtomicInteger(10_000 + 5000 * Integer.getInteger("fork", 1) + new Random().nextInt(2000));
+
+    private Scratch() {}
+
+    /** A new folder under {@code target}, where its logs can be read after a failure. */
+    public static Path folder(String name) {
+        try {
+            return Files.createTempDirectory(
+                    Files.createDirectories(CHECKOUT.resolve("dev/outbox-tests/target/servers")), name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static String name(String prefix) {
+        return prefix + NAMES.incrementAndGet();
+    }
+
+    public static int port() {
+        for (int tries = 0; ; tries++) {
+            try (var socket = new ServerSocket(PORTS.incrementAndGet(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (IOException busy) {
+                if (tries == 100) {
+                    throw new UncheckedIOException(busy);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package org.eeoutbox.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.core.config.DivertConfiguration;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.launcher.Broker;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.launcher.PayaraMicro;
+import org.eeoutbox.testing.Postgres;
+import org.eeoutbox.testing.Proxy;
+import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Store;
+import org.eeoutbox.testing.Tables;
+import org.eeoutbox.testing.TestApp;
+
+/** The built console beside the shop on Payara Micro, with PostgreSQL and Artemis. It stops with the JVM. */
+final class Site {
+    static final String PASSWORD = "hush-hush";
+
+    private static Site shared;
+
+    final Tables tables;
+    final Proxy brokerLink;
+    final Proxy databaseLink;
+    final TestApp shop;
+    final String url;
+    private final Broker broker = new Broker(Scratch.folder("artemis"), 0);
+    private final String brokerUrl;
+    private final PayaraMicro payara;
+
+    private Site(String javaOptions) throws Exception {
+        brokerUrl = broker.start();
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(
+                        "paymnets",
+                        new AddressSettings().setAutoCreateQueues(false).setAutoCreateAddresses(false));
+        brokerLink = new Proxy(URI.create(brokerUrl).getPort());
+        databaseLink = new Proxy(Postgres.shared().port());
+        Database database = Postgres.shared().newDatabase();
+        tables = new Tables(database);
+
+        var environment = new HashMap<>(Map.of(
+                "JAVA_OPTS",
+                javaOptions,
+                "OUTBOX_BROKER_URL",
+                brokerLink.brokerUrl(),
+                "OUTBOX_RETRY_ATTEMPTS",
+                "1",
+                "OUTBOX_STALL_MAX_DELAY",
+                "2s",
+                "OUTBOX_ADMIN_PASSWORD",
+                PASSWORD,
+                "OUTBOX_USER_ACME_PASSWORD",
+                PASSWORD,
+                "OUTBOX_USER_ACME_ROLES",
+                "reader,operator,editor,eraser",
+                "OUTBOX_USER_ACME_TENANTS",
+                "acme",
+                "OUTBOX_USER_GUESSED_PASSWORD",
+                PASSWORD));
+        for (String role : List.of("VIEWER", "READER", "OPERATOR", "EDITOR", "ERASER")) {
+            environment.put("OUTBOX_USER_" + role + "_PASSWORD", PASSWORD);
+            environment.put("OUTBOX_USER_" + role + "_ROLES", role);
+        }
+        payara = new PayaraMicro(
+                Scratch.CHECKOUT.resolve("dev/outbox-launcher/target"), Scratch.folder("site"), Scratch.port());
+        var archives = Map.of(
+                "outbox",
+                Scratch.CHECKOUT.resolve("outbox-ear/target/outbox-micro.war"),
+                "shop",
+                TestApp.save(TestApp.war()));
+        payara.start(Postgres.shared().through(databaseLink, database), archives, environment);
+        payara.awaitReady(List.of("/outbox/health/ready"));
+        url = payara.url() + "/outbox";
+        shop = new TestApp(payara.url() + "/shop");
+    }
+
+    /** Returns the site with an empty outbox. */
+    static synchronized Site emptied() throws Exception {
+        if (shared == null) {
+            shared = new Site(System.getProperty("site.options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m"));
+        }
+        shared.empty();
+        return shared;
+    }
+
+    private void empty() throws Exception {
+        tables.update("DELETE FROM outbox_pending");
+        tables.update("UPDATE outbox_lane SET paused = TRUE");
+        eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
+                .isZero());
+        for (String table : List.of(
+                "held", "log", "passed", "resolved", "attempt", "audit", "sample", "token", "resend", "purged")) {
+            tables.update("DELETE FROM outbox_" + table);
+        }
+        tables.update("DELETE FROM outbox_lane WHERE converter IS NULL");
+        tables.update(
+                "UPDATE outbox_lane SET paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
+        tables.update("DELETE FROM shop_customer WHERE name <> 'acme'");
+        tables.update("UPDATE shop_customer SET tax_number = NULL");
+        for (String name : List.of("t", "u", "copy", "invoices")) {
+            var queue = broker.server().locateQueue(name);
+            if (queue != null) {
+                queue.deleteAllReferences();
+            }
+        }
+        brokerLink.restore();
+    }
+
+    /** Publishes with SQL, and returns the id. */
+    String publish(String topic, String tenant, String key, String payload) {
+        return tables.rows(
+                        "INSERT INTO outbox_pending (topic, event_type, tenant, event_key, payload) VALUES (?, 'T', ?, ?, ?) RETURNING event_id",
+                        topic,
+                        tenant,
+                        key,
+                        payload)
+                .get(0);
+    }
+
+    /** Parks one invoice for each of this many customers, who lack a tax number, and holds a second behind some. */
+    void parkInvoices(int customers, int held) {
+        tables.publishRange("invoices", 1, customers + held, customers);
+        awaitHeld("PARKED", customers);
+        awaitHeld("HELD", held);
+    }
+
+    void giveTaxNumbers(int customers) {
+        tables.update("INSERT INTO shop_customer SELECT n, 'X', 0 FROM generate_series(0, ?) n", customers);
+    }
+
+    void awaitHeld(String state, long count) {
+        eventually(() -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_held WHERE state = ?", state))
+                .as(state)
+                .isEqualTo(count));
+    }
+
+    /** Has the broker let go of a queue's messages as soon as it has stored them. */
+    void expireAtOnce(String queue) {
+        broker.server().getAddressSettingsRepository().addMatch(queue, new AddressSettings().setExpiryDelay(1L));
+    }
+
+    /** Has the broker accept a queue's messages and keep none. */
+    void drop(String queue) {
+        Store.attach(tables.pool())
+                .routes()
+                .save(
+                        "test",
+                        Map.of(
+                                queue,
+                                new Route(
+                                        Route.Kind.QUEUE, queue, Route.DEFAULT_TRANSPORT, null, List.of("key"), true)));
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(
+                        queue,
+                        new AddressSettings()
+                                .setMaxSizeBytes(1)
+                                .setAddressFullMessagePolicy(AddressFullMessagePolicy.DROP));
+    }
+
+    /** Gives a second consumer a queue of its own. */
+    void copyQueue(String from, String to) throws Exception {
+        broker.server().createQueue(QueueConfiguration.of(to).setRoutingType(RoutingType.ANYCAST));
+        broker.server()
+                .deployDivert(new DivertConfiguration()
+                        .setName(to + "-copy")
+                        .setAddress(from)
+                        .setForwardingAddress(to));
+    }
+
+    Receiver receive(String queue) {
+        return new Receiver(brokerUrl, queue);
+    }
+
+    String log() throws IOException {
+        return Files.readString(payara.log());
+    }
+}

@@ -1,5 +1,0 @@
-/** What every way of publishing or consuming shares: the library, the client and the test kit. */
-@NullMarked
-package org.eeoutbox.intake;
-
-import org.jspecify.annotations.NullMarked;

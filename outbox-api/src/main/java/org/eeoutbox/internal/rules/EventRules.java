@@ -1,0 +1,111 @@
+package org.eeoutbox.internal.rules;
+
+import java.time.Instant;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.Payload;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a whole event. Every refusal is an {@link OutboxException} that names the part and the rule. */
+public final class EventRules {
+    public static final int MAX_NAME_LENGTH = 255;
+
+    // The characters that every common broker takes literally in a destination's name.
+    private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
+    private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
+
+    private final int maxPayloadBytes;
+
+    public EventRules(int maxPayloadBytes) {
+        this.maxPayloadBytes = maxPayloadBytes;
+    }
+
+    /** Checks the event and returns it in the form in which it is sent. */
+    public Envelope open(RawEvent event, Instant time, long position) {
+        checkTopic(event.topic());
+        checkName("type", event.type());
+        checkName("source", event.source());
+        if (event.key() != null) {
+            Text.check("key", event.key(), MAX_NAME_LENGTH);
+        }
+        if (event.tenant() != null) {
+            checkName("tenant", event.tenant());
+        }
+        String version = given(event.payloadVersion());
+        if (version != null) {
+            checkName("payload version", version);
+        }
+        return new Envelope(
+                event.id(),
+                event.type(),
+                event.source(),
+                time,
+                position,
+                event.key(),
+                event.tenant(),
+                version,
+                traceparent(given(event.traceparent())),
+                Headers.parse(event.headers()),
+                Payloads.check(event.payload(), maxPayloadBytes));
+    }
+
+    /** An SQL producer's library often writes an empty text for none. A key or a tenant is not guessed at so. */
+    private static @Nullable String given(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text;
+    }
+
+    private static @Nullable String traceparent(@Nullable String given) {
+        String clean = given == null ? null : given.strip().toLowerCase(Locale.ROOT);
+        if (clean != null && !TRACEPARENT.matcher(clean).matches()) {
+            throw new OutboxException("The traceparent " + Text.quote(given)
+                    + " is not a W3C trace context: 00-<32 hex digits>-<16 hex digits>-<2 hex digits>");
+        }
+        return clean;
+    }
+
+    /** Checks an event that is not in the log yet. */
+    public void check(RawEvent event) {
+        open(event, Instant.EPOCH, 0);
+    }
+
+    /** Returns the payload as it is sent: text for JSON and text types, and otherwise bytes. */
+    public Payload checkPayload(Payload payload) {
+        return Payloads.check(payload, maxPayloadBytes);
+    }
+
+    /** Returns the original with the converted message's type, headers and payload, checked like a published event's. */
+    public Envelope reshape(Envelope original, Envelope converted) {
+        checkName("type", converted.type());
+        return original.withType(converted.type())
+                .withHeaders(Headers.parse(Headers.toJson(converted.headers())))
+                .withPayload(Payloads.check(converted.payload(), maxPayloadBytes));
+    }
+
+    public static void checkTopic(@Nullable String topic) {
+        if (topic == null || !TOPIC.matcher(topic).matches()) {
+            throw new OutboxException("The topic " + Text.quote(topic) + " is not valid: use 1 to 200 of the"
+                    + " characters A-Z a-z 0-9 . _ - and start with a letter or digit");
+        }
+        if (topic.startsWith("activemq.")) {
+            throw new OutboxException("The topic " + Text.quote(topic) + " is reserved: activemq.* is the broker's");
+        }
+    }
+
+    public static void checkInboxKey(@Nullable String consumer, @Nullable String eventId) {
+        checkName("consumer name", consumer);
+        Text.check("event id", eventId, MAX_NAME_LENGTH);
+    }
+
+    /** Checks a short, single-line label. */
+    public static void checkName(String what, @Nullable String name) {
+        if (name == null || name.isBlank()) {
+            throw new OutboxException("The " + what + " is missing or blank");
+        }
+        Text.check(what, name, MAX_NAME_LENGTH);
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            throw new OutboxException("The " + what + " " + Text.quote(name) + " contains a control character");
+        }
+    }
+}

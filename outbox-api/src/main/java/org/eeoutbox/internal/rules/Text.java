@@ -1,0 +1,65 @@
+package org.eeoutbox.internal.rules;
+
+import org.eeoutbox.OutboxException;
+import org.jspecify.annotations.Nullable;
+
+/** Text that every database stores unchanged, and text that is safe to show. */
+public final class Text {
+    private static final int QUOTED_LENGTH = 80;
+    private static final int REPLACEMENT = 0xFFFD;
+
+    private Text() {}
+
+    /** Refuses text that is empty, too long or not storable. */
+    public static void check(String what, @Nullable String text, int maxLength) {
+        if (text == null || text.isEmpty()) {
+            throw new OutboxException("The " + what + " is empty");
+        }
+        if (text.length() > maxLength) {
+            throw new OutboxException(
+                    "The " + what + " has " + text.length() + " characters; the limit is " + maxLength);
+        }
+        storedSize(what, text);
+    }
+
+    /** Returns the size in UTF-8, refusing what PostgreSQL would reject (U+0000) or alter (a lone surrogate). */
+    static long storedSize(String what, String text) {
+        long size = 0;
+        int index = 0;
+        while (index < text.length()) {
+            int c = text.codePointAt(index);
+            if (!isStorable(c)) {
+                throw new OutboxException("The %s contains %s at index %s, which cannot be stored as text"
+                        .formatted(what, c == 0 ? "U+0000" : "a lone surrogate", index));
+            }
+            size += c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
+            index += Character.charCount(c);
+        }
+        return size;
+    }
+
+    /** Cuts text to a length and makes it storable. */
+    public static String clip(String text, int maxLength) {
+        int end = text.length() <= maxLength ? text.length() : maxLength - 1;
+        if (end < text.length() && Character.isHighSurrogate(text.charAt(end - 1))) {
+            end--;
+        }
+        var clipped = new StringBuilder();
+        text.substring(0, end).codePoints().forEach(c -> clipped.appendCodePoint(isStorable(c) ? c : REPLACEMENT));
+        return end < text.length() ? clipped + "…" : clipped.toString();
+    }
+
+    /** Cuts text to a length and keeps it on one line, so that it cannot forge a log entry. */
+    public static String line(String text, int maxLength) {
+        return clip(text, maxLength).replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+    }
+
+    /** Someone's text, for use inside a message. */
+    public static String quote(@Nullable String text) {
+        return text == null ? "null" : '"' + line(text, QUOTED_LENGTH) + '"';
+    }
+
+    private static boolean isStorable(int c) {
+        return c != 0 && (c < Character.MIN_SURROGATE || c > Character.MAX_SURROGATE);
+    }
+}

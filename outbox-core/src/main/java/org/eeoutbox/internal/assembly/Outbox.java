@@ -1,0 +1,166 @@
+package org.eeoutbox.internal.assembly;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.eeoutbox.internal.access.Passwords;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.feed.Feed;
+import org.eeoutbox.internal.feed.Tokens;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.lane.Routes;
+import org.eeoutbox.internal.lane.Routing;
+import org.eeoutbox.internal.log.Log;
+import org.eeoutbox.internal.node.Clock;
+import org.eeoutbox.internal.node.Memory;
+import org.eeoutbox.internal.node.Troubles;
+import org.eeoutbox.internal.relay.Observer;
+import org.eeoutbox.internal.relay.Relay;
+import org.eeoutbox.internal.retention.Retention;
+import org.eeoutbox.internal.rules.Text;
+import org.eeoutbox.internal.status.Backlog;
+import org.eeoutbox.internal.status.Sampler;
+import org.eeoutbox.internal.status.Statistics;
+import org.eeoutbox.internal.status.StatusReporter;
+import org.eeoutbox.internal.status.TroubleRows;
+import org.eeoutbox.internal.transport.BrokerCheck;
+import org.eeoutbox.internal.transport.BrokersInUse;
+import org.eeoutbox.internal.transport.Destinations;
+import org.eeoutbox.internal.transport.Links;
+import org.eeoutbox.internal.transport.PooledLinks;
+import org.eeoutbox.internal.transport.Selectors;
+import org.eeoutbox.spi.Transport;
+
+/** Builds and stops the parts of one application's outbox that have a state. Only the code that hands them to their users sees it. */
+public final class Outbox implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Outbox.class.getName());
+
+    private final Settings settings;
+    private final Database database;
+    private final ExecutorService threads;
+    private final Routing routing;
+    private final Relay relay;
+    private final Retention retention;
+    private final StatusReporter status;
+    private final Sampler sampler;
+    private final Passwords passwords;
+    private final Feed feed;
+    private final Pulse pulse;
+
+    /** Apart from the relay's, so that slow readers cannot hold up sending. */
+    private final Memory requestMemory = new Memory();
+
+    private volatile Consumer<Duration> sendTimes = time -> {};
+
+    public Outbox(Settings settings, Database database, Host host) {
+        this.settings = settings;
+        this.database = database;
+        // Not the container's executor: it is small, and shared with the application, and a send can hang.
+        threads = Executors.newCachedThreadPool(task -> {
+            Thread thread = host.newThread(task);
+            thread.setName("outbox-relay-" + thread.getId());
+            return thread;
+        });
+        var troubles = new Troubles();
+        boolean relays = settings.relay().enabled();
+        passwords = new Passwords(settings::user, System::nanoTime);
+        retention = new Retention(database, settings.history(), troubles, requestMemory);
+        status = new StatusReporter(new Backlog(database), new TroubleRows(database), settings.node(), troubles);
+        sampler = new Sampler(new Statistics(database), troubles);
+        feed = new Feed(new Log(database), new Tokens(database), threads);
+        routing = new Routing(relays ? transports(host, troubles) : Map.of(), host::converter);
+        relay = new Relay(
+                database, settings, routing, threads, Clock.SYSTEM, new Random(), troubles, new Measurements());
+        pulse = new Pulse(
+                List.of(() -> sampler.tick(threads), () -> retention.tick(threads), () -> status.tick(threads)),
+                relays ? relay : null);
+        if (relays) {
+            settings.routes().forEach((topic, route) -> RouteSetUp.check(topic, route, host));
+        }
+        RouteSetUp.save(settings, new Routes(database));
+        LOG.log(
+                Level.INFO,
+                "EE Outbox has started as " + (relays ? "" : "publish-only ") + "node " + settings.node()
+                        + ", in the schema " + Text.quote(database.schema()));
+    }
+
+    private Map<String, Links> transports(Host host, Troubles troubles) {
+        var transports = new HashMap<String, Links>();
+        settings.brokers().forEach((name, broker) -> {
+            var check = new BrokerCheck(new BrokersInUse(database), name, broker, settings.node(), troubles);
+            var destinations = new Destinations(new Selectors(database), name, settings.relay(), troubles);
+            Transport transport = host.transport(broker, settings.relay(), threads);
+            transports.put(name, new PooledLinks(transport, settings.relay(), threads, check, destinations));
+        });
+        return transports;
+    }
+
+    private final class Measurements implements Observer {
+        @Override
+        public void backlogChanged() {
+            sampler.changed();
+            feed.watch().poke();
+        }
+
+        @Override
+        public void batchSent(Duration time) {
+            sendTimes.accept(time);
+        }
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public Pulse pulse() {
+        return pulse;
+    }
+
+    public StatusReporter status() {
+        return status;
+    }
+
+    public Sampler sampler() {
+        return sampler;
+    }
+
+    public Feed feed() {
+        return feed;
+    }
+
+    public Passwords passwords() {
+        return passwords;
+    }
+
+    /** What requests' bodies and answers share. */
+    public Memory requestMemory() {
+        return requestMemory;
+    }
+
+    /** Sets who is told how long each of this node's batches took to send. */
+    public void onBatchSent(Consumer<Duration> listener) {
+        sendTimes = listener;
+    }
+
+    @Override
+    public void close() {
+        feed.watch().close();
+        relay.stop();
+        retention.stop();
+        status.stop();
+        routing.close();
+        threads.shutdown();
+        LOG.log(Level.INFO, "EE Outbox has stopped");
+    }
+}

@@ -1,0 +1,68 @@
+package org.eeoutbox.internal.config;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where and how a topic is sent.
+ *
+ * @param destination the name of the queue or JMS topic, or {@code jndi:} and its JNDI name; empty if the kind is NONE
+ * @param groupBy what a message group is made of: {@code key}, {@code type}, {@code tenant} or header names; empty for
+ *     no groups
+ * @param mayDrop whether it is sent to even if the broker says that it will not keep a message
+ */
+public record Route(
+        Kind kind,
+        String destination,
+        String transport,
+        @Nullable String converter,
+        List<String> groupBy,
+        boolean mayDrop) {
+    public static final String DEFAULT_TRANSPORT = "default";
+
+    /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
+    private static final Pattern JNDI = Pattern.compile("jndi:((?:java:)?[^:\\s]+)");
+
+    private static final Pattern TYPED =
+            Pattern.compile("(?i)(?:(queue|topic)\\s*:\\s*)?(\\w[\\w./-]{0,199}(?:::[\\w./-]{1,200})?)");
+
+    public enum Kind {
+        QUEUE,
+        TOPIC,
+        /** Events go to the log and no further. */
+        NONE
+    }
+
+    /** A queue, because a JMS topic without subscribers drops messages. */
+    public static Route defaultFor(String topic) {
+        return new Route(Kind.QUEUE, topic, DEFAULT_TRANSPORT, null, List.of("key"), false);
+    }
+
+    /** The JNDI name in a destination that is given by one. */
+    public static Optional<String> jndiName(String destination) {
+        Matcher name = JNDI.matcher(destination);
+        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
+    }
+
+    /** Reads a destination that an operator has typed. An Artemis queue may be named as {@code address::queue}. */
+    public static Route typed(String destination) {
+        Matcher typed = TYPED.matcher(destination.strip());
+        if (!typed.matches() || typed.group(2).startsWith("activemq.")) {
+            throw new OutboxException(
+                    "The destination " + Text.quote(destination)
+                            + " is not valid: write queue:<name> or topic:<name>, with the characters A-Z a-z 0-9 . _ - / in the name");
+        }
+        return new Route(
+                "topic".equalsIgnoreCase(typed.group(1)) ? Kind.TOPIC : Kind.QUEUE,
+                typed.group(2),
+                DEFAULT_TRANSPORT,
+                null,
+                List.of(),
+                false);
+    }
+}

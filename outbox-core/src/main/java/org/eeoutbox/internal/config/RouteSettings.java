@@ -1,0 +1,154 @@
+package org.eeoutbox.internal.config;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.Text;
+
+/** Reads the brokers and the routes. */
+final class RouteSettings {
+    private static final Pattern ARTEMIS_URL = Pattern.compile("(?i)\\(?tcp://[^\\s@]+");
+    private static final Pattern OTHER_URL = Pattern.compile("(?i)(?!tcp:)[a-z][a-z0-9+.-]*://.+");
+    private static final Pattern DESTINATION = Pattern.compile("(?i)(queue|topic)\\s*:\\s*(\\S.*)");
+    private static final Pattern JNDI_DESTINATION =
+            Pattern.compile("(?i)(?:(?:queue|topic)\\s*:\\s*)?(?:jndi\\s*:\\s*|(?=java:))(.*)");
+    private static final String NONE = "none";
+
+    private RouteSettings() {}
+
+    static Map<String, Broker> brokers(SettingsReader in, boolean required) {
+        var brokers = new TreeMap<String, Broker>();
+        broker(in, "broker", required).ifPresent(broker -> brokers.put(Route.DEFAULT_TRANSPORT, broker));
+        for (String name : in.groups("transport", "rename one", "url", "user", "password", "id")) {
+            broker(in, "transport." + name, true).ifPresent(broker -> brokers.put(transportName(name), broker));
+        }
+        return Collections.unmodifiableMap(brokers);
+    }
+
+    private static Optional<Broker> broker(SettingsReader in, String prefix, boolean required) {
+        String key = "outbox." + prefix + ".url";
+        String user = in.find(prefix + ".user", Function.identity()).orElse(null);
+        String password = in.secret(prefix + ".password").orElse(null);
+        String id = in.find(prefix + ".id", Values::name).orElse(null);
+        String url = in.secret(prefix + ".url").map(String::strip).orElse("");
+        if (url.isEmpty()) {
+            if (required) {
+                in.refuse(key + " is not set; set it to " + Broker.FORMS
+                        + ". On a node that only publishes, set outbox.relay.enabled=false");
+            }
+        } else if (Values.decoration(url).isPresent()) {
+            in.refuse(key + ": " + Values.decoration(url).orElseThrow());
+        } else if (url.matches("[\\w.-]+:\\d+(\\s*,.*)?")) {
+            in.refuse(key + " has no scheme; start it with kafka:// for Kafka, or with tcp:// for Artemis");
+        } else if (ARTEMIS_URL.matcher(url).matches()) {
+            return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password, id));
+        } else if (url.matches("(?i)jndi\\s*:\\s*\\S+")) {
+            return Optional.of(new Broker("jndi:" + url.split(":", 2)[1].strip(), user, password, id));
+        } else if (OTHER_URL.matcher(url).matches()) {
+            String[] parts = url.split(":", 2);
+            return Optional.of(new Broker(parts[0].toLowerCase(Locale.ROOT) + ":" + parts[1], user, password, id));
+        } else if (!url.equalsIgnoreCase(NONE)) {
+            in.refuse(
+                    key + " must be " + Broker.FORMS + ", with any login in outbox." + prefix + ".user and .password");
+        }
+        return Optional.empty();
+    }
+
+    static Map<String, Route> routes(SettingsReader in, Map<String, Broker> brokers, boolean relays) {
+        var routes = new TreeMap<String, Route>();
+        for (String name : in.groups(
+                "route",
+                "rename one, and give its topic in outbox.route.<name>.topic",
+                "topic",
+                "destination",
+                "transport",
+                "converter",
+                "group-by",
+                "may-drop")) {
+            String prefix = "route." + name;
+            String topic = in.find(prefix + ".topic", Function.identity()).orElse(name);
+            try {
+                EventRules.checkTopic(topic);
+            } catch (OutboxException e) {
+                in.refuse("outbox." + prefix + ": " + e.getMessage());
+            }
+            Route to =
+                    in.find(prefix + ".destination", RouteSettings::destination).orElse(Route.defaultFor(topic));
+            Optional<String> transport = in.find(prefix + ".transport", RouteSettings::transportName);
+            if (relays && transport.isPresent() && !brokers.containsKey(transport.get())) {
+                in.refuse("outbox.%s.transport names %s, but outbox.transport.%s.url is not set"
+                        .formatted(prefix, Text.quote(transport.get()), transport.get()));
+            }
+            var route = new Route(
+                    to.kind(),
+                    to.destination(),
+                    transport.orElse(Route.DEFAULT_TRANSPORT),
+                    in.find(prefix + ".converter", Values::name).orElse(null),
+                    in.get(prefix + ".group-by", "key", RouteSettings::groupBy),
+                    in.get(prefix + ".may-drop", "false", Values::flag));
+            Broker broker = brokers.get(route.transport());
+            if (Route.jndiName(route.destination()).isPresent()
+                    && broker != null
+                    && !broker.scheme().equals("jndi")) {
+                in.refuse(
+                        "outbox.%s.destination is a JNDI name, which only a jndi: broker can use; for %s write queue:<name> or topic:<name>"
+                                .formatted(prefix, broker));
+            }
+            if (routes.put(topic, route) != null) {
+                in.refuse("Two routes are for the topic " + Text.quote(topic) + "; remove one");
+            }
+        }
+        return Collections.unmodifiableMap(routes);
+    }
+
+    // An environment variable cannot spell a name's case or punctuation.
+    private static String transportName(String name) {
+        return SettingsReader.fold(Values.name(name));
+    }
+
+    private static Route destination(String value) {
+        if (value.equalsIgnoreCase(NONE)) {
+            return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of(), false);
+        }
+        Matcher jndi = JNDI_DESTINATION.matcher(value);
+        if (jndi.matches()) {
+            String destination = Values.name("jndi:" + jndi.group(1));
+            if (Route.jndiName(destination).isEmpty()) {
+                throw new IllegalArgumentException(
+                        "write a JNDI name of this server's, such as jndi:java:app/jms/Orders");
+            }
+            // What is bound there says itself whether it is a queue or a topic.
+            return new Route(Route.Kind.QUEUE, destination, Route.DEFAULT_TRANSPORT, null, List.of(), false);
+        }
+        Matcher matcher = DESTINATION.matcher(value);
+        if (!matcher.matches()) {
+            throw new IllegalArgumentException("write queue:<name>, topic:<name>, jndi:<JNDI name> or none");
+        }
+        var kind = Route.Kind.valueOf(matcher.group(1).toUpperCase(Locale.ROOT));
+        return new Route(kind, Values.name(matcher.group(2)), Route.DEFAULT_TRANSPORT, null, List.of(), false);
+    }
+
+    private static List<String> groupBy(String value) {
+        if (value.equalsIgnoreCase(NONE)) {
+            return List.of();
+        }
+        List<String> parts = Stream.of(Values.name(value).split(",", -1))
+                .map(String::strip)
+                .map(part -> part.matches("(?i)key|type|tenant") ? part.toLowerCase(Locale.ROOT) : part)
+                .toList();
+        if (!parts.contains("key") || !parts.stream().allMatch(part -> part.matches("[A-Za-z]\\w*"))) {
+            throw new IllegalArgumentException(
+                    "write none, or key followed by any of type, tenant and header names, such as key,type");
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,130 @@
+package org.eeoutbox.internal.config;
+
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.ConfigValue;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.intake.Serializer;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting, validated.
+ *
+ * @param dataSource the JNDI name of the JTA data source
+ * @param schema the schema of the tables; null to look where the connections do
+ * @param migrate whether this node may change the schema
+ * @param source recorded on each event that this application publishes
+ * @param node this node's name in leases and attempts
+ * @param brokers by transport name
+ * @param routes by topic; only those that this application configures
+ * @param ownLogin whether the console logs its users in itself, or leaves that to the container
+ * @param users by their names in lower case
+ */
+public record Settings(
+        String dataSource,
+        @Nullable String schema,
+        boolean migrate,
+        String source,
+        String node,
+        int maxPayloadBytes,
+        RelaySettings relay,
+        HistorySettings history,
+        Map<String, Broker> brokers,
+        Map<String, Route> routes,
+        boolean ownLogin,
+        Map<String, User> users) {
+
+    /**
+     * Reads the settings.
+     *
+     * @throws OutboxException listing every setting that is wrong or unknown
+     */
+    public static Settings read(Config config, String application) {
+        return read(config.getPropertyNames(), name -> value(config.getConfigValue(name)), application);
+    }
+
+    /** As {@link #read(Config, String)}, from plain properties. */
+    public static Settings read(Map<String, String> properties, String application) {
+        return read(properties.keySet(), name -> Optional.ofNullable(properties.get(name)), application);
+    }
+
+    private static Settings read(
+            Iterable<String> names, Function<String, Optional<String>> values, String application) {
+        var in = new SettingsReader(names, values);
+        var relay = RelaySettings.read(in);
+        var brokers = RouteSettings.brokers(in, relay.enabled());
+        var settings = new Settings(
+                in.get("datasource", "jdbc/outbox", Function.identity()),
+                in.find("schema.name", Values::name).orElse(null),
+                in.get("schema.migrate", "true", Values::flag),
+                in.get("source", Serializer.sourceOf(application), Values::uri),
+                in.find("node", Values::name).orElseGet(() -> defaultNode(application)),
+                in.get("payload.max-size", "4 MiB", Values.size("1 KiB", "12 MiB")),
+                relay,
+                HistorySettings.read(in),
+                brokers,
+                RouteSettings.routes(in, brokers, relay.enabled()),
+                ownLogin(in),
+                User.readAll(in));
+        // Payara reads these itself; see the console's payara-web.xml.
+        Stream.of(Role.values())
+                .forEach(role -> in.find("group." + role.name().toLowerCase(Locale.ROOT), Values::name));
+        in.finish();
+        return settings;
+    }
+
+    /** Reads that one setting, and leaves any mistake for {@link #read} to report. */
+    public static boolean ownLogin(Config config) {
+        return ownLogin(new SettingsReader(config.getPropertyNames(), name -> value(config.getConfigValue(name))));
+    }
+
+    private static boolean ownLogin(SettingsReader in) {
+        return in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox");
+    }
+
+    /** A variable is taken as it is: expanding expressions would alter a password with a backslash or "${" in it. */
+    private static Optional<String> value(ConfigValue found) {
+        String raw = found.getRawValue();
+        return Optional.ofNullable(raw != null && System.getenv().containsValue(raw) ? raw : found.getValue());
+    }
+
+    private static String defaultNode(String application) {
+        // The JVM's name is pid@host.
+        String jvm = ManagementFactory.getRuntimeMXBean().getName();
+        return Text.line(application + "/" + jvm, EventRules.MAX_NAME_LENGTH);
+    }
+
+    /** Finds a user, whatever the case of the name. */
+    public Optional<User> user(String name) {
+        return Optional.ofNullable(users.get(User.fold(name)));
+    }
+
+    /** The tenants to which a login is limited, if it is. A limit for a name that is spelt almost alike applies too. */
+    public Optional<Set<String>> tenantsOf(String login) {
+        List<User> meant = user(login)
+                .map(List::of)
+                .orElseGet(() -> users.values().stream()
+                        .filter(user -> user.mayMean(login))
+                        .toList());
+        return meant.stream()
+                .flatMap(user -> Stream.ofNullable(user.tenants()))
+                .reduce((some, others) ->
+                        some.stream().filter(others::contains).collect(Collectors.toUnmodifiableSet()));
+    }
+
+    /** Leaves out the passwords. */
+    @Override
+    public String toString() {
+        return "Settings[" + node + ", " + dataSource + ", " + brokers + "]";
+    }
+}

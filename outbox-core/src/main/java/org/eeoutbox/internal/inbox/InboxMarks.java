@@ -1,0 +1,29 @@
+package org.eeoutbox.internal.inbox;
+
+import java.util.function.Consumer;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.rules.EventRules;
+
+/** The inbox's table. */
+public final class InboxMarks {
+    private static final String MARK = "INSERT INTO outbox_inbox (consumer, event_id) VALUES (?, ?)";
+
+    private final Database database;
+    private final Consumer<String> onDuplicate;
+
+    /** The listener gets the consumer's name for each delivery that is skipped. */
+    public InboxMarks(Database database, Consumer<String> onDuplicate) {
+        this.database = database;
+        this.onDuplicate = onDuplicate;
+    }
+
+    /** Marks an event as applied, in the caller's transaction. Returns false if it already is. */
+    public boolean mark(String consumer, String eventId) {
+        EventRules.checkInboxKey(consumer, eventId);
+        boolean first = database.joined(sql -> database.dialect().insertIfAbsent(sql, MARK, consumer, eventId));
+        if (!first) {
+            onDuplicate.accept(consumer);
+        }
+        return first;
+    }
+}

@@ -1,0 +1,31 @@
+package org.eeoutbox.internal.lane;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.eeoutbox.internal.config.RelaySettings;
+import org.eeoutbox.internal.node.Clock;
+
+/** The time that a batch has for its sends. */
+record Deadline(Clock clock, long start, Duration length) {
+
+    /** Ends after the send timeout, or sooner if a slow read or a pause has used up the lease. */
+    static Deadline forSend(Clock clock, RelaySettings settings, long claimedAt) {
+        long now = clock.nanos();
+        Duration leaseLeft =
+                settings.lease().minus(RelaySettings.LEASE_MARGIN.dividedBy(2)).minusNanos(now - claimedAt);
+        return new Deadline(clock, now, Collections.min(List.of(settings.sendTimeout(), leaseLeft)));
+    }
+
+    boolean hasPassed() {
+        return isOlderThan(length);
+    }
+
+    boolean isHalfSpent() {
+        return isOlderThan(length.dividedBy(2));
+    }
+
+    private boolean isOlderThan(Duration age) {
+        return clock.hasPassed(age, start);
+    }
+}

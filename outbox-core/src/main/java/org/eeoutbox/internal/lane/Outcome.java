@@ -1,0 +1,29 @@
+package org.eeoutbox.internal.lane;
+
+import java.time.Duration;
+import org.eeoutbox.internal.rules.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one entry of a batch. */
+public sealed interface Outcome {
+
+    Entry entry();
+
+    /** Whether it is done, and was not merely skipped. */
+    default boolean wasSent() {
+        return this instanceof Done && entry().kind() == Entry.Kind.SEND;
+    }
+
+    /** The broker has it, or it was not to be sent. A repeat is one that the broker already had. */
+    record Done(Entry entry, boolean repeat) implements Outcome {
+        public Done(Entry entry) {
+            this(entry, false);
+        }
+    }
+
+    /** It waits for an earlier event of its key. */
+    record Held(Entry entry) implements Outcome {}
+
+    /** It is to blame. Without a delay it is parked. */
+    record Failed(Entry entry, Failure failure, @Nullable Duration retryIn) implements Outcome {}
+}

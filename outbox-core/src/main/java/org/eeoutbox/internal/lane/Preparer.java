@@ -1,0 +1,81 @@
+package org.eeoutbox.internal.lane;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashSet;
+import java.util.function.Predicate;
+import org.eeoutbox.Converter;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.spi.Outgoing;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and converts a batch's events. */
+final class Preparer {
+    private final Lane lane;
+    private final EventRules rules;
+    private final Pacing pacing;
+    private final @Nullable Converter converter;
+
+    Preparer(Lane lane, EventRules rules, Pacing pacing, @Nullable Converter converter) {
+        this.lane = lane;
+        this.rules = rules;
+        this.pacing = pacing;
+        this.converter = converter;
+    }
+
+    /** Hands on each event in turn, for as long as the taker returns true. */
+    void prepare(Batch batch, Predicate<Prepared> taker) {
+        var blockedKeys = new HashSet<String>();
+        for (Entry entry : batch.entries()) {
+            String key = entry.event().key();
+            Prepared event;
+            if (entry.kind() == Entry.Kind.SKIP) {
+                event = new Prepared.Decided(new Outcome.Done(entry));
+            } else if (entry.kind() == Entry.Kind.BEHIND || blockedKeys.contains(key)) {
+                event = new Prepared.Decided(new Outcome.Held(entry));
+            } else {
+                event = prepare(entry);
+            }
+            if (!taker.test(event) || event instanceof Prepared.Blocking) {
+                return;
+            }
+            if (event instanceof Prepared.Decided decided
+                    && decided.outcome() instanceof Outcome.Failed
+                    && key != null) {
+                blockedKeys.add(key);
+            }
+        }
+    }
+
+    Prepared blame(Entry entry, Throwable error, boolean malformed) {
+        return pacing.blame(lane, entry, error, malformed)
+                .<Prepared>map(Prepared.Decided::new)
+                .orElseGet(() -> new Prepared.Blocking(entry));
+    }
+
+    private Prepared prepare(Entry entry) {
+        Envelope envelope;
+        try {
+            envelope = rules.open(entry.event(), entry.time(), entry.position());
+        } catch (RuntimeException malformed) {
+            return blame(entry, malformed, true);
+        }
+        if (converter != null) {
+            try {
+                envelope = rules.reshape(
+                        envelope, requireNonNull(converter.convert(envelope), "The converter returned null"));
+            } catch (ConverterUnavailable e) {
+                throw e;
+            } catch (Exception | Error e) {
+                return blame(entry, e, false);
+            }
+        }
+        // The position tells a correction, or an id that a producer has used again, from a repeat. The stamp does so
+        // after a restore, when a position can come again.
+        String id =
+                envelope.id() + "@" + entry.contentPosition() + "." + Long.toString(entry.stamp(), Character.MAX_RADIX);
+        String suffix = lane.idSuffix();
+        return new Prepared.Ready(entry, new Outgoing(envelope, id + suffix, !suffix.isEmpty()));
+    }
+}

@@ -1,0 +1,20 @@
+package org.eeoutbox.internal.log;
+
+import java.time.Instant;
+import java.util.List;
+import org.eeoutbox.internal.rules.RawEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of the log.
+ *
+ * @param size of payload and headers, in bytes
+ * @param time when it was published
+ * @param replaces the position of the event that it corrects
+ */
+public record Logged(
+        long position, int size, Instant time, @Nullable Long replaces, boolean erased, RawEvent event) {
+    public static long sizeOf(List<Logged> rows) {
+        return rows.stream().mapToLong(Logged::size).sum();
+    }
+}

@@ -1,0 +1,172 @@
+package org.eeoutbox.internal.resend;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.audit.AuditTrail;
+import org.eeoutbox.internal.audit.Subject;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.log.Head;
+import org.eeoutbox.internal.log.Log;
+import org.eeoutbox.status.LogRange;
+import org.eeoutbox.status.Page;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.Refusal;
+import org.eeoutbox.status.Resend;
+
+/** Starts, lists and cancels resends. Each change commits together with its audit row. */
+public final class Resends {
+    private static final int MAX_RUNNING = 100;
+
+    private static final String START = """
+            INSERT INTO outbox_resend (topic, route_kind, destination, first_position, last_position, cursor_position,
+                                       operator, started_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)""";
+
+    private final Database database;
+
+    public Resends(Database database) {
+        this.database = database;
+    }
+
+    /** The positions that a resend of this range would cover now. They end at the live cursor. */
+    public LogRange resolve(String topic, LogRange range) {
+        return database.transaction(sql -> {
+            long[] bounds = bounds(sql, topic, range);
+            return new LogRange(new LogRange.Position(bounds[0]), new LogRange.Position(bounds[1]));
+        });
+    }
+
+    public Resend start(String topic, LogRange range, Route to, Actor actor) {
+        return database.transaction(sql -> {
+            long[] bounds = bounds(sql, topic, range);
+            if (sql.number("SELECT COUNT(*) FROM outbox_resend WHERE state = 'RUNNING'") >= MAX_RUNNING) {
+                throw new Refusal(Refusal.Kind.WRONG_STATE, MAX_RUNNING + " resends are running, which is the limit");
+            }
+            long id = sql.insert(
+                    START,
+                    topic,
+                    to.kind().name(),
+                    to.destination(),
+                    bounds[0],
+                    bounds[1],
+                    bounds[0] - 1,
+                    actor.operator());
+            Resend resend = find(sql, id).orElseThrow();
+            AuditTrail.add(sql, actor, "resend", subject(resend));
+            return resend;
+        });
+    }
+
+    private long[] bounds(Sql sql, String topic, LogRange range) throws SQLException {
+        long cursor = sql.first("SELECT cursor_position FROM outbox_lane WHERE topic = ?", row -> row.getLong(1), topic)
+                .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "There is no topic " + topic));
+        long after;
+        if (range.from() instanceof LogRange.Position position) {
+            after = Math.max(0, position.value() - 1);
+            Log.requireWhole(sql, Set.of(topic), after);
+        } else if (range.from() instanceof LogRange.Time time) {
+            after = Log.before(sql, Set.of(topic), time.value());
+        } else {
+            after = Log.purged(sql, Set.of(topic)).position();
+        }
+        long last = cursor;
+        if (range.to() instanceof LogRange.Position position) {
+            last = Math.min(cursor, position.value());
+        } else if (range.to() instanceof LogRange.Time time) {
+            last = Math.min(cursor, lastPublishedBy(sql, topic, time.value()));
+        }
+        if (last <= after) {
+            throw new Refusal(
+                    Refusal.Kind.WRONG_STATE,
+                    "Nothing of %s has been sent in that range. Its last sent position is %s".formatted(topic, cursor));
+        }
+        return new long[] {after + 1, last};
+    }
+
+    /** An event enters the log later than it was published, by hours if no relay ran, and the console shows the earlier time. */
+    private long lastPublishedBy(Sql sql, String topic, Instant time) throws SQLException {
+        String lastOfPage =
+                "SELECT COALESCE(MAX(log_position), 0) FROM (SELECT g.log_position, g.unsent_since FROM outbox_log"
+                        + database.dialect().nextOfTopic() + ") page WHERE unsent_since <= ?";
+        long low = Log.lastBefore(sql, time.plus(1, ChronoUnit.MICROS));
+        // Those times rise only roughly with positions, so each step of the halving looks at a page.
+        for (long high = Head.read(sql); low < high; ) {
+            long middle = (low + high) / 2;
+            long found = sql.number(lastOfPage, topic, topic, middle, 1000, time);
+            if (found > 0) {
+                low = found;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** Takes effect after the batch in flight. */
+    public void cancel(long id, Actor actor) {
+        database.transaction(sql -> {
+            int cancelled =
+                    sql.update("UPDATE outbox_resend SET state = 'CANCELLED' WHERE id = ? AND state = 'RUNNING'", id);
+            Resend resend = find(sql, id).orElseThrow(() -> missing(id));
+            if (cancelled == 0) {
+                throw new Refusal(Refusal.Kind.WRONG_STATE, "The resend " + id + " is not running");
+            }
+            AuditTrail.add(sql, actor, "cancel", subject(resend));
+            return resend;
+        });
+    }
+
+    public Resend get(long id) {
+        return database.autoCommit(sql -> find(sql, id)).orElseThrow(() -> missing(id));
+    }
+
+    /** Newest first. */
+    public Page<Resend> list(Paging paging) {
+        return paging.of(
+                database.autoCommit(sql -> sql.list(
+                        "SELECT * FROM outbox_resend WHERE id < ? ORDER BY id DESC LIMIT ?",
+                        Resends::resend,
+                        paging.afterOr(Long.MAX_VALUE),
+                        paging.limit() + 1)),
+                Resend::id);
+    }
+
+    private static Refusal missing(long id) {
+        return new Refusal(Refusal.Kind.NOT_FOUND, "There is no resend " + id);
+    }
+
+    private static Subject subject(Resend resend) {
+        return Subject.described(
+                resend.topic(),
+                "resend %s: positions %s to %s, to %s"
+                        .formatted(resend.id(), resend.from(), resend.to(), resend.destination()));
+    }
+
+    private static Optional<Resend> find(Sql sql, long id) throws SQLException {
+        return sql.first("SELECT * FROM outbox_resend WHERE id = ?", Resends::resend, id);
+    }
+
+    private static Resend resend(ResultSet row) throws SQLException {
+        return new Resend(
+                row.getLong("id"),
+                row.getString("topic"),
+                row.getString("route_kind").toLowerCase(Locale.ROOT) + ":" + row.getString("destination"),
+                row.getLong("first_position"),
+                row.getLong("last_position"),
+                row.getLong("cursor_position"),
+                row.getLong("sent"),
+                row.getLong("skipped"),
+                Resend.Stage.valueOf(row.getString("state")),
+                row.getString("error"),
+                row.getString("operator"),
+                Sql.instant(row, "started_at"));
+    }
+}

@@ -1,0 +1,181 @@
+package org.eeoutbox.internal.retention;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.LongPredicate;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.log.Sizes;
+import org.eeoutbox.internal.rules.EventIds;
+import org.eeoutbox.status.Step;
+
+/** Removes what is old, a thousand rows to a transaction. Each method takes one {@link Step}. */
+public final class OldRows {
+    private static final int STEP_ROWS = 1000;
+    /** MariaDB turns a list of a thousand into a join, which may scan. */
+    private static final int INBOX_ROWS = 500;
+
+    private static final long STEP_BYTES = 16 << 20;
+
+    /** For the inbox's rows of events that are still in the log, so that they are not looked at again. */
+    private static final Instant NEVER = Instant.parse("9999-01-01T00:00:00Z");
+
+    private static final String LIMITS = """
+            SELECT cursor_position FROM outbox_lane WHERE topic = ?
+            UNION ALL SELECT cursor_position FROM outbox_resend WHERE topic = ? AND state = 'RUNNING'""";
+
+    private final Database database;
+    private final int stepRows;
+    private final int inboxRows;
+
+    private record Row(long position, long place, int size, UUID id, Instant loggedAt) {}
+
+    /** Its steps are smaller after failures in a row. */
+    public OldRows(Database database, int failures) {
+        this.database = database;
+        int halvings = 2 * Math.min(failures, 5);
+        stepRows = Math.max(1, STEP_ROWS >> halvings);
+        inboxRows = Math.max(1, INBOX_ROWS >> halvings);
+    }
+
+    public List<String> topics() {
+        return database.autoCommit(sql -> sql.list("SELECT topic FROM outbox_lane", row -> row.getString(1)));
+    }
+
+    /**
+     * Removes a topic's next events up to a position, but none that is unsent or held, or that a resend has yet to reach.
+     *
+     * @param inboxGrace how long the inbox's rows outlive their events, for repeats that are still with the broker
+     * @param dropped the positions whose log rows will go with their partition
+     */
+    public Step events(String topic, long after, long through, Duration inboxGrace, LongPredicate dropped) {
+        return database.transaction(sql -> {
+            // The cursor is read first: an event that it has passed has its held row by then, or never gets one.
+            long last = sql.list(LIMITS, row -> row.getLong(1), topic, topic).stream()
+                    .reduce(through, Math::min);
+            List<Row> next = sql.list(
+                    "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at FROM outbox_log"
+                            + database.dialect().nextOfTopic(),
+                    row -> new Row(
+                            row.getLong(1), row.getLong(2), row.getInt(3), Sql.id(row), Sql.instant(row, "logged_at")),
+                    topic,
+                    topic,
+                    after,
+                    stepRows);
+            next.removeIf(row -> row.position() > last);
+            List<Row> old = Sizes.within(next, Row::size, STEP_BYTES);
+            if (old.isEmpty()) {
+                return new Step(0, null);
+            }
+            Set<Long> held = Set.copyOf(sql.list(
+                    "SELECT log_position FROM outbox_held WHERE log_position = ANY (?)",
+                    row -> row.getLong(1),
+                    Sql.longs(old.stream().map(Row::place).toList())));
+            List<Row> gone =
+                    old.stream().filter(row -> !held.contains(row.place())).toList();
+            if (!gone.isEmpty()) {
+                remove(sql, topic, after, gone, inboxGrace, dropped);
+            }
+            return new Step(gone.size(), old.get(old.size() - 1).position());
+        });
+    }
+
+    private void remove(Sql sql, String topic, long after, List<Row> gone, Duration inboxGrace, LongPredicate dropped)
+            throws SQLException {
+        Row last = gone.get(gone.size() - 1);
+        database.dialect()
+                .insertIfAbsent(
+                        sql,
+                        "INSERT INTO outbox_purged (topic, log_position, logged_at) VALUES (?, 0, CURRENT_TIMESTAMP)",
+                        topic);
+        sql.update(
+                "UPDATE outbox_purged SET log_position = ?, event_id = ?, logged_at = ? WHERE topic = ? AND log_position < ?",
+                last.position(),
+                last.place() == last.position() ? last.id() : null,
+                last.loggedAt(),
+                topic,
+                last.position());
+        List<Long> positions = gone.stream().map(Row::position).toList();
+        sql.update(
+                "DELETE FROM outbox_log WHERE log_position = ANY (?)",
+                Sql.longs(positions.stream()
+                        .filter(position -> !dropped.test(position))
+                        .toList()));
+        sql.update("DELETE FROM outbox_attempt WHERE log_position = ANY (?)", Sql.longs(positions));
+        sql.update("DELETE FROM outbox_resolved WHERE log_position = ANY (?)", Sql.longs(positions));
+        sql.update(
+                "DELETE FROM outbox_passed WHERE topic = ? AND log_position > ? AND log_position <= ?",
+                topic,
+                after,
+                last.position());
+        sql.update(
+                "UPDATE outbox_inbox SET expires_at = " + Sql.LATER + " WHERE event_id = ANY (?)",
+                inboxGrace.toMillis(),
+                Sql.texts(gone.stream().map(row -> row.id().toString()).toList()));
+    }
+
+    /** Removes the next audit rows from before a time, but for those of events that are still held. */
+    public Step audit(long after, Instant before) {
+        return database.transaction(sql -> {
+            List<Long> old = sql.list(
+                    "SELECT id FROM (SELECT id, acted_at FROM outbox_audit WHERE id > ? ORDER BY id LIMIT ?) a WHERE acted_at < ?",
+                    row -> row.getLong(1),
+                    after,
+                    stepRows,
+                    before);
+            int removed = sql.update("""
+                    DELETE FROM outbox_audit WHERE id = ANY (?) AND (event_id IS NULL OR NOT EXISTS (
+                        SELECT 1 FROM outbox_held h WHERE h.log_position = outbox_audit.log_position))""", Sql.longs(old));
+            return new Step(removed, old.isEmpty() ? null : Collections.max(old));
+        });
+    }
+
+    public void endedResends(Instant before) {
+        database.autoCommit(
+                sql -> sql.update("DELETE FROM outbox_resend WHERE state <> 'RUNNING' AND started_at < ?", before));
+    }
+
+    /** Removes inbox rows whose events were removed a while ago. */
+    public Step expiredInbox() {
+        return database.transaction(sql -> {
+            List<String> ids = sql.list(
+                    "SELECT event_id FROM outbox_inbox WHERE " + Sql.isDue("expires_at")
+                            + " ORDER BY expires_at LIMIT ?",
+                    row -> row.getString(1),
+                    inboxRows);
+            sql.update(
+                    "DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND expires_at <= CURRENT_TIMESTAMP",
+                    Sql.texts(ids));
+            return inboxStep(ids);
+        });
+    }
+
+    /** Removes old inbox rows of events that are not in this log. */
+    public Step foreignInbox(Instant before) {
+        return database.transaction(sql -> {
+            String old = "expires_at IS NULL AND applied_at < ?";
+            List<String> ids = sql.list(
+                    "SELECT event_id FROM outbox_inbox WHERE " + old + " ORDER BY expires_at, applied_at LIMIT ?",
+                    row -> row.getString(1),
+                    before,
+                    inboxRows);
+            Object uuids = Sql.ids(
+                    ids.stream().flatMap(id -> EventIds.parse(id).stream()).toList());
+            List<String> logged = sql.list(
+                    "SELECT event_id FROM outbox_log WHERE event_id = ANY (?)", row -> row.getString(1), uuids);
+            sql.update("UPDATE outbox_inbox SET expires_at = ? WHERE event_id = ANY (?)", NEVER, Sql.texts(logged));
+            sql.update("DELETE FROM outbox_inbox WHERE event_id = ANY (?) AND " + old, Sql.texts(ids), before);
+            return inboxStep(ids);
+        });
+    }
+
+    /** The inbox has no order to go on in, so each step starts over. */
+    private Step inboxStep(List<String> ids) {
+        return new Step(ids.size(), ids.size() == inboxRows ? 0L : null);
+    }
+}

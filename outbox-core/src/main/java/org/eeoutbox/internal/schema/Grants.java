@@ -1,0 +1,34 @@
+package org.eeoutbox.internal.schema;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The rights that the scripts in {@code server-config/postgresql} grant, as "UPDATE ON outbox_lane". */
+public final class Grants {
+    public static final List<String> ALWAYS = Stream.of(
+                    on("SELECT INSERT UPDATE DELETE", "pending held token"),
+                    on("SELECT INSERT UPDATE", "log lane consumer resend broker"),
+                    on("SELECT INSERT DELETE", "attempt sample trouble"),
+                    on("SELECT INSERT", "passed resolved audit selector restore"),
+                    on("SELECT UPDATE", "head"),
+                    on("SELECT", "history purged"),
+                    on("INSERT", "inbox"))
+            .flatMap(List::stream)
+            .toList();
+
+    static final List<String> RETENTION = Stream.of(
+                    on("DELETE", "log passed resolved audit resend"),
+                    on("SELECT UPDATE DELETE", "inbox"),
+                    on("INSERT UPDATE", "purged"),
+                    on("UPDATE", "history"))
+            .flatMap(List::stream)
+            .toList();
+
+    private Grants() {}
+
+    private static List<String> on(String privileges, String tables) {
+        return Stream.of(tables.split(" "))
+                .flatMap(table -> Stream.of(privileges.split(" ")).map(privilege -> privilege + " ON outbox_" + table))
+                .toList();
+    }
+}

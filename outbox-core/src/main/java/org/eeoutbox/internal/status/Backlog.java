@@ -1,0 +1,141 @@
+package org.eeoutbox.internal.status;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Dialect;
+import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.State;
+import org.eeoutbox.status.Status;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.status.TopicStatus;
+import org.eeoutbox.status.Trouble;
+import org.jspecify.annotations.Nullable;
+
+/** Counts unsent events. */
+public final class Backlog {
+    /** How many scheduled events a request counts itself. */
+    private static final int MAX_SCHEDULED = 10_000;
+
+    private static final String SCHEDULED =
+            "outbox_pending WHERE wait_until > CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT ";
+    // One statement, so that an event that is moving between tables is counted once. The condition on the held rows'
+    // position has them read in the table's order, which is twice as fast as by key.
+    private static final String COUNTS = """
+            SELECT topic, 'PENDING' AS state, COUNT(*) AS events, MIN(created_at) AS oldest, MIN(created_at) AS due
+            FROM (SELECT topic, tenant, created_at FROM %3$s) prompt WHERE %2$s GROUP BY topic
+            UNION ALL
+            SELECT topic, 'PENDING', COUNT(*), MIN(wait_until), MIN(wait_until)
+            FROM outbox_pending WHERE %4$s AND %2$s GROUP BY topic
+            UNION ALL
+            SELECT topic, 'SCHEDULED', COUNT(*), MIN(wait_until), MIN(wait_until)
+            FROM (SELECT topic, tenant, wait_until FROM %5$s) soonest WHERE %2$s GROUP BY topic
+            UNION ALL
+            SELECT l.topic, 'WAITING', COUNT(g.log_position), MIN(g.unsent_since), MIN(g.logged_at)
+            FROM %1$s AND g.replaces IS NULL AND %2$s
+            GROUP BY l.topic HAVING COUNT(g.log_position) > 0
+            UNION ALL
+            SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since), MIN(due_at) FROM outbox_held
+            WHERE log_position > 0 AND %2$s GROUP BY topic, state""";
+
+    private final Database database;
+    private final ScheduledTally tally;
+
+    private record Part(
+            String topic,
+            Counts counts,
+            boolean pending,
+            @Nullable Instant due) {}
+
+    public Backlog(Database database) {
+        this.database = database;
+        tally = new ScheduledTally(database);
+    }
+
+    public ScheduledTally tally() {
+        return tally;
+    }
+
+    /** A caller who is limited to tenants sees only the topics in which those have unsent events. */
+    public Status status(Tenants tenants) {
+        return database.transaction(sql -> {
+            Instant now = sql.time();
+            var counts = new HashMap<String, Counts>();
+            var overdue = new Overdue(now);
+            for (Part part : parts(sql, tenants, now)) {
+                counts.merge(part.topic(), part.counts(), Counts::plus);
+                overdue.note(part.topic(), part.pending(), part.due());
+            }
+            boolean exact = sql.first("SELECT seq FROM " + SCHEDULED + "1 OFFSET " + MAX_SCHEDULED, row -> true)
+                    .isEmpty();
+            tally.correct(counts, tenants, exact);
+            var topics = new TreeMap<String, TopicStatus>();
+            counts.forEach((topic, count) -> topics.put(topic, new TopicStatus(topic, count, false, null, null)));
+            sql.list("SELECT * FROM outbox_lane", row -> overdue.noteLane(topic(row, counts), row)).stream()
+                    .filter(status -> !tenants.isLimited() || counts.containsKey(status.topic()))
+                    .forEach(status -> topics.put(status.topic(), status));
+            List<Trouble> troubles = overdue.troubles(sql, tenants);
+            troubles.addAll(TroubleRows.current(sql));
+            return new Status(now, List.copyOf(topics.values()), troubles, exact);
+        });
+    }
+
+    private List<Part> parts(Sql sql, Tenants tenants, Instant now) throws SQLException {
+        Where visible = new Where("TRUE").within(tenants, "tenant");
+        Dialect dialect = database.dialect();
+        return sql.list(
+                COUNTS.formatted(
+                        dialect.lanesWithUnsent(),
+                        visible,
+                        dialect.promptRows(),
+                        Sql.isDue("wait_until"),
+                        SCHEDULED + MAX_SCHEDULED),
+                row -> new Part(
+                        row.getString("topic"),
+                        counts(row, now),
+                        Set.of("PENDING", "SCHEDULED").contains(row.getString("state")),
+                        Sql.instantOrNull(row, "due")),
+                Collections.nCopies(5, visible.values()).stream()
+                        .flatMap(Stream::of)
+                        .toArray());
+    }
+
+    private static Counts counts(ResultSet row, Instant now) throws SQLException {
+        long events = row.getLong("events");
+        long age = Sql.secondsSince(row, "oldest", now);
+        String state = row.getString("state");
+        return switch (state.equals("PENDING") ? State.WAITING : State.valueOf(state)) {
+            case SCHEDULED -> new Counts(events, 0, 0, 0, 0, 0, 0);
+            case WAITING -> new Counts(0, events, 0, 0, 0, age, age);
+            case RETRYING -> new Counts(0, 0, events, 0, 0, 0, age);
+            case HELD -> new Counts(0, 0, 0, events, 0, 0, age);
+            case PARKED -> new Counts(0, 0, 0, 0, events, 0, age);
+            case SENT, LOGGED, DISCARDED, ERASED -> Counts.NONE;
+        };
+    }
+
+    private static TopicStatus topic(ResultSet lane, Map<String, Counts> counts) throws SQLException {
+        String topic = lane.getString("topic");
+        String reason = lane.getString("stall_reason");
+        TopicStatus.Stall stall = reason == null
+                ? null
+                : new TopicStatus.Stall(
+                        reason, Sql.instant(lane, "stalled_since"), Sql.instantOrNull(lane, "retry_at"));
+        return new TopicStatus(
+                topic,
+                counts.getOrDefault(topic, Counts.NONE),
+                lane.getBoolean("paused"),
+                lane.getString("node"),
+                stall);
+    }
+}

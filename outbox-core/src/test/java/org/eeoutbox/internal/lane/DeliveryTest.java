@@ -1,0 +1,164 @@
+package org.eeoutbox.internal.lane;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.eeoutbox.Payload;
+import org.eeoutbox.internal.config.RelaySettings;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.relay.TopicLane;
+import org.eeoutbox.internal.resend.ResendLane;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.RawEvent;
+import org.eeoutbox.spi.SendResult;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the relay decides for a batch. Events are given by their keys, and one whose key ends in "!" is malformed. */
+class DeliveryTest {
+    private static final Route ROUTE = Route.defaultFor("t");
+    private static final Lane TOPIC = new TopicLane("t", 0, 100, true, false, false, 100, 0, 0, ROUTE);
+    private static final Lane RESEND = new ResendLane(7, Instant.EPOCH, "t", 0, 100, 100, 0, ROUTE);
+
+    private final RelaySettings settings =
+            Settings.read(Map.of("outbox.broker.url", "none"), "test").relay();
+    private final HandClock clock = new HandClock();
+    private final ScriptedLink link = new ScriptedLink();
+    private int attemptsSpent;
+
+    private Settlement deliver(Lane lane, String keys) {
+        var entries = new ArrayList<Entry>();
+        for (String key : keys.split(" ")) {
+            Payload payload = Payload.of(key.endsWith("!") ? "{" : "{}", Payload.JSON);
+            var event = new RawEvent(
+                    UUID.randomUUID(), "t", "T", "/test", key.replace("!", ""), null, null, null, null, payload);
+            long position = entries.size() + 1;
+            entries.add(new Entry(position, position, Instant.EPOCH, 0, 2, attemptsSpent, Entry.Kind.SEND, event));
+        }
+        var pacing = new Pacing(settings, new Random(1));
+        var events = new ArrayList<Prepared>();
+        new Preparer(lane, new EventRules(100), pacing, null).prepare(new Batch(entries), events::add);
+        return new Delivery(lane, events, 100, pacing)
+                .send(link, Deadline.forSend(clock, settings, clock.nanos()), () -> {});
+    }
+
+    private static String words(Settlement settlement) {
+        return settlement.outcomes().stream().map(DeliveryTest::word).collect(Collectors.joining(" "));
+    }
+
+    private static String word(Outcome outcome) {
+        if (outcome instanceof Outcome.Failed failed) {
+            return failed.retryIn() == null ? "parked" : "retrying";
+        }
+        if (outcome instanceof Outcome.Done done) {
+            return done.repeat() ? "repeat" : done.wasSent() ? "sent" : "skipped";
+        }
+        return "held";
+    }
+
+    @Test
+    void aBrokerWithTransactionsGetsTheBatchInOneRoundAndTheNextBatchMayBeLarger() {
+        Settlement result = deliver(TOPIC, "a a b");
+
+        assertThat(link.sends).hasToString("[[1, 2, 3]]");
+        assertThat(words(result)).isEqualTo("sent sent sent");
+        assertThat(result.batchLimit()).isGreaterThan(100);
+    }
+
+    @Test
+    void orderedByKeyWithoutTransactionsARoundEndsWhereAKeyComesAgain() {
+        link.atomic = false;
+
+        assertThat(words(deliver(TOPIC, "a b a c b a"))).isEqualTo("sent sent sent sent sent sent");
+        assertThat(link.sends).hasToString("[[1, 2], [3, 4, 5], [6]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void containedTheGuiltyEventIsFoundAndOnlyItsKeyIsHeld(boolean atomic) {
+        link.atomic = atomic;
+        link.refuse(2);
+
+        assertThat(words(deliver(TOPIC, "a b c b a"))).isEqualTo("sent retrying sent held sent");
+        assertThat(link.stored).containsExactly(1L, 3L, 5L);
+    }
+
+    @Test
+    void anEventIsParkedAtItsLastAttemptOrAtOnceIfItIsMalformed() {
+        assertThat(words(deliver(TOPIC, "a! a b"))).isEqualTo("parked held sent");
+
+        attemptsSpent = settings.attempts() - 1;
+        link.refuse(1);
+        assertThat(words(deliver(TOPIC, "a a!"))).isEqualTo("parked held");
+    }
+
+    @Test
+    void patientNoEventIsBlamedWhileTheProbeFailsToo() {
+        link.refuse(2);
+        link.probePasses = false;
+
+        Settlement result = deliver(TOPIC, "a b");
+
+        assertThat(result.outcomes()).isEmpty();
+        assertThat(result.stall().reason()).contains("refused");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, sent", "4, retrying"})
+    void patientAnEventIsBlamedOnlyAfterFourFailuresRunning(int failures, String outcome) {
+        link.answer = positions ->
+                link.sends.size() <= failures ? new SendResult.Failed(new Exception()) : new SendResult.Accepted();
+
+        assertThat(words(deliver(TOPIC, "a"))).isEqualTo(outcome);
+        assertThat(link.probes).isEqualTo(failures);
+    }
+
+    @Test
+    void aBatchThatWasTooMuchIsHalved() {
+        link.answer = positions -> new SendResult.Unavailable(new Exception("full"), true);
+
+        assertThat(deliver(TOPIC, "a b c d e f").batchLimit()).isEqualTo(3);
+    }
+
+    @Test
+    void atLeastOnceKnownMessagesCountAsRepeatsAndTheRestGoTogetherAgain() {
+        link.answer = positions -> positions.get(0) <= 2 ? new SendResult.Duplicate() : new SendResult.Accepted();
+
+        assertThat(words(deliver(TOPIC, "a a a a a"))).isEqualTo("repeat repeat sent sent sent");
+        assertThat(link.sends).hasToString("[[1, 2, 3, 4, 5], [1], [2], [3], [4, 5]]");
+    }
+
+    @Test
+    void noRoundStartsOnceHalfOfTheDeadlineIsSpent() {
+        link.atomic = false;
+        link.answer = positions -> {
+            clock.sleep(Duration.ofSeconds(2));
+            return new SendResult.Accepted();
+        };
+
+        Settlement result = deliver(TOPIC, "a a b a a");
+
+        assertThat(words(result)).isEqualTo("sent sent sent");
+        assertThat(result.stall()).isNull();
+    }
+
+    @Test
+    void aResendSkipsWhatIsMalformedAndWaitsAtWhatIsRejected() {
+        link.refuse(3);
+
+        Settlement result = deliver(RESEND, "a! a b c");
+
+        assertThat(words(result)).isEqualTo("skipped sent");
+        assertThat(link.stored).containsExactly(2L);
+        assertThat(result.stall().reason()).contains("at position 3").doesNotContain("refused");
+    }
+}

@@ -1,5 +1,0 @@
-/** Checks the passwords of the users in the settings, for the console and the metrics, and hashes. */
-@NullMarked
-package org.eeoutbox.access;
-
-import org.jspecify.annotations.NullMarked;

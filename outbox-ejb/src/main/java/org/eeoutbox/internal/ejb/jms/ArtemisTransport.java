@@ -1,0 +1,91 @@
+package org.eeoutbox.internal.ejb.jms;
+
+import jakarta.jms.JMSException;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.config.Broker;
+import org.eeoutbox.internal.config.RelaySettings;
+import org.eeoutbox.internal.rules.Text;
+import org.eeoutbox.spi.BrokerConnection;
+
+/** Connects with the bundled Artemis client. Only this class and its session need that client. */
+public final class ArtemisTransport implements JmsTransport {
+    private static final int CONFIRMATION_WINDOW_BYTES = 1 << 20;
+
+    private static final int PRODUCER_WINDOW_BYTES = 2 << 20;
+
+    private final Broker broker;
+    private final RelaySettings settings;
+    private final ArtemisManagement.Access access;
+    private volatile ActiveMQConnectionFactory current;
+    private volatile boolean hasConnected;
+
+    ArtemisTransport(Broker broker, RelaySettings settings) {
+        this.broker = broker;
+        this.settings = settings;
+        access = new ArtemisManagement.Access(settings.sendTimeout());
+        current = newFactory(broker, settings);
+    }
+
+    private static ActiveMQConnectionFactory newFactory(Broker broker, RelaySettings settings) {
+        ActiveMQConnectionFactory factory;
+        try {
+            factory = new ActiveMQConnectionFactory(broker.url(), broker.user(), broker.password());
+        } catch (RuntimeException e) {
+            // The cause quotes the URL, with any password in it.
+            throw new OutboxException("The Artemis client cannot read the broker URL " + Text.quote(broker.toString())
+                    + "; write tcp://host:port?name=value");
+        }
+        // Bounds connecting and committing; the relay's watchdog ends a send that waits for credit.
+        factory.setCallTimeout(settings.sendTimeout().toMillis());
+        // Without a window the broker does not answer sends, and the client reports each of them as taken.
+        factory.setConfirmationWindowSize(CONFIRMATION_WINDOW_BYTES);
+        // With one, the broker keeps a lost connection's uncommitted messages until this time has passed.
+        factory.setConnectionTTL(settings.lease().toMillis());
+        factory.setClientFailureCheckPeriod(settings.lease().toMillis() / 2);
+        // The default of 64 KiB costs a round trip for every few dozen messages.
+        if (!broker.url().contains("producerWindowSize")) {
+            factory.setProducerWindowSize(PRODUCER_WINDOW_BYTES);
+        }
+        // Lets messages share a write to the socket. The session flushes them itself, long before this time.
+        for (TransportConfiguration connector : factory.getStaticConnectors()) {
+            connector.getParams().put(TransportConstants.BATCH_DELAY, 100);
+            // By default a host that does not answer keeps a thread for 30 s at each attempt.
+            connector.getParams().putIfAbsent(TransportConstants.NETTY_CONNECT_TIMEOUT, (int)
+                    settings.sendTimeout().toMillis());
+        }
+        // The client's global threads would outlive an undeployment.
+        factory.setUseGlobalPools(false);
+        factory.setScheduledThreadPoolMaxSize(1);
+        return factory;
+    }
+
+    @Override
+    public BrokerConnection connect() throws JMSException {
+        ActiveMQConnectionFactory factory = current;
+        try {
+            var connection = new JmsConnection(new ArtemisSession(factory, access));
+            hasConnected = true;
+            return connection;
+        } catch (Error e) {
+            replace(factory);
+            throw e;
+        }
+    }
+
+    /** A factory sets itself up at its first use, and after an Error there believes that it has. */
+    private synchronized void replace(ActiveMQConnectionFactory broken) {
+        if (!hasConnected && broken.equals(current)) {
+            current = newFactory(broker, settings);
+            broken.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        current.close();
+        ArtemisThreads.endIfUnused();
+    }
+}

@@ -1,0 +1,61 @@
+package org.eeoutbox.internal.ejb.jms;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.activemq.artemis.api.core.Message;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientMessage;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.reader.TextMessageUtil;
+import org.apache.activemq.artemis.utils.UUIDGenerator;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.Payload;
+import org.eeoutbox.internal.wire.Wire;
+import org.eeoutbox.spi.Attributes;
+import org.eeoutbox.spi.Outgoing;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the message of {@link WireFormat} as Artemis's JMS layer would, without that layer's cost for each property. */
+final class CoreFormat {
+
+    private static final SimpleString JMS_TYPE = SimpleString.of(Wire.JMS_TYPE);
+
+    private final ClientSession session;
+    private final Map<String, SimpleString> names = new HashMap<>();
+
+    CoreFormat(ClientSession session) {
+        this.session = session;
+    }
+
+    ClientMessage message(Outgoing outgoing, boolean toQueue, @Nullable String group) {
+        Envelope event = outgoing.envelope();
+        Payload payload = event.payload();
+        ClientMessage message = empty(payload.isText() ? Message.TEXT_TYPE : Message.BYTES_TYPE, toQueue);
+        if (payload.isText()) {
+            TextMessageUtil.writeBodyText(message.getBodyBuffer(), SimpleString.of(payload.text()));
+        } else {
+            message.getBodyBuffer().writeBytes(payload.bytes());
+        }
+        message.setUserID(UUIDGenerator.getInstance().generateUUID());
+        message.putStringProperty(Message.HDR_DUPLICATE_DETECTION_ID, SimpleString.of(outgoing.duplicateId()));
+        message.putStringProperty(JMS_TYPE, SimpleString.of(event.type()));
+        Attributes.of(
+                event,
+                (name, value) -> message.putStringProperty(
+                        names.computeIfAbsent(name, attribute -> SimpleString.of(Wire.PREFIX + attribute)),
+                        SimpleString.of(value)));
+        if (group != null) {
+            message.setGroupID(SimpleString.of(group));
+        }
+        // The correlation id is a property of the header's own name.
+        event.headers().forEach(message::putObjectProperty);
+        return message;
+    }
+
+    ClientMessage empty(byte type, boolean toQueue) {
+        ClientMessage message = session.createMessage(type, true);
+        message.setRoutingType(toQueue ? RoutingType.ANYCAST : RoutingType.MULTICAST);
+        return message;
+    }
+}

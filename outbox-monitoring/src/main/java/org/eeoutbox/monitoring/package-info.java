@@ -1,5 +1,0 @@
-/** Probes and Prometheus metrics, in whichever web module has this jar. */
-@NullMarked
-package org.eeoutbox.monitoring;
-
-import org.jspecify.annotations.NullMarked;

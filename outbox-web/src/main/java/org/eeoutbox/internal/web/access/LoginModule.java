@@ -1,0 +1,113 @@
+package org.eeoutbox.internal.web.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import jakarta.security.auth.message.AuthException;
+import jakarta.security.auth.message.AuthStatus;
+import jakarta.security.auth.message.MessageInfo;
+import jakarta.security.auth.message.MessagePolicy;
+import jakarta.security.auth.message.callback.CallerPrincipalCallback;
+import jakarta.security.auth.message.callback.GroupPrincipalCallback;
+import jakarta.security.auth.message.module.ServerAuthModule;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import javax.security.auth.Subject;
+import javax.security.auth.callback.Callback;
+import javax.security.auth.callback.CallbackHandler;
+import javax.security.auth.callback.UnsupportedCallbackException;
+import org.eeoutbox.internal.access.Passwords;
+import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.config.User;
+import org.eeoutbox.internal.web.Problem;
+import org.eeoutbox.internal.web.feed.FeedServlet;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the container who is calling. Programs are asked for Basic authentication, and people are sent to the form. */
+final class LoginModule implements ServerAuthModule {
+    private static final String PROTECTED = "jakarta.security.auth.message.MessagePolicy.isMandatory";
+
+    private final Logins logins;
+    private volatile @Nullable CallbackHandler container;
+
+    LoginModule(Logins logins) {
+        this.logins = logins;
+    }
+
+    @Override
+    public void initialize(
+            MessagePolicy request, MessagePolicy response, CallbackHandler handler, Map<String, Object> options) {
+        container = handler;
+    }
+
+    @Override
+    public Class<?>[] getSupportedMessageTypes() {
+        return new Class<?>[] {HttpServletRequest.class, HttpServletResponse.class};
+    }
+
+    @Override
+    public AuthStatus validateRequest(MessageInfo exchange, Subject caller, Subject service) throws AuthException {
+        try {
+            var request = (HttpServletRequest) exchange.getRequestMessage();
+            // The feed checks a token itself, and so is open in web.xml.
+            boolean feedWithoutToken = request.getRequestURI().equals(request.getContextPath() + FeedServlet.PATH)
+                    && FeedServlet.bearer(request).isEmpty();
+            if (!feedWithoutToken
+                    && !Boolean.parseBoolean((String) exchange.getMap().get(PROTECTED))) {
+                return tell(new CallerPrincipalCallback(caller, (String) null));
+            }
+            Optional<User> user = authenticate(request, (HttpServletResponse) exchange.getResponseMessage());
+            if (user.isEmpty()) {
+                return AuthStatus.SEND_CONTINUE;
+            }
+            String[] roles =
+                    user.get().roles().stream().map(Role::containerName).toArray(String[]::new);
+            return tell(
+                    new CallerPrincipalCallback(caller, user.get().name()), new GroupPrincipalCallback(caller, roles));
+        } catch (IOException | UnsupportedCallbackException e) {
+            throw new AuthException("The login could not be completed", e);
+        }
+    }
+
+    /** Returns nothing once it has answered the request. */
+    private Optional<User> authenticate(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String path = request.getRequestURI().substring(request.getContextPath().length());
+        boolean program = path.startsWith("/v1/") || path.equals("/v1") || path.equals("/metrics");
+        boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
+        // The console links to downloads of the API, but a cookie never changes anything there.
+        Optional<User> inSession = !program || reads ? logins.sessionUser(request) : Optional.empty();
+        if (inSession.isPresent()) {
+            return inSession;
+        }
+        // Not for pages: a browser would keep sending the header after its user has logged out.
+        Passwords.Result result = program ? logins.basic(request) : new Passwords.Wrong();
+        if (result instanceof Passwords.Accepted accepted) {
+            return Optional.of(accepted.user());
+        }
+        if (result instanceof Passwords.Braked braked) {
+            response.setHeader("Retry-After", Long.toString(braked.seconds()));
+            new Problem(429, "Too many wrong passwords; try again in " + braked.seconds() + " s").send(response);
+        } else if (program) {
+            response.setHeader("WWW-Authenticate", Passwords.CHALLENGE);
+            new Problem(401, "Log in with Basic authentication").send(response);
+        } else if (request.getHeader("Faces-Request") != null) {
+            new Problem(401, "The session has ended").send(response);
+        } else {
+            String query = request.getQueryString();
+            LoginServlet.redirect(
+                    request,
+                    response,
+                    "/login?next=" + URLEncoder.encode(query == null ? path : path + "?" + query, UTF_8));
+        }
+        return Optional.empty();
+    }
+
+    private AuthStatus tell(Callback... identity) throws IOException, UnsupportedCallbackException {
+        requireNonNull(container).handle(identity);
+        return AuthStatus.SUCCESS;
+    }
+}

@@ -1,5 +1,0 @@
-/** The beans behind the console's pages. A page is read from its address alone, so any of them can be shared. */
-@NullMarked
-package org.eeoutbox.web.console;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP feed. A servlet and not a REST resource, since a token logs nobody in to the container. */
-@NullMarked
-package org.eeoutbox.web.feed;
-
-import org.jspecify.annotations.NullMarked;

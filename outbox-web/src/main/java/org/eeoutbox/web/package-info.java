@@ -1,5 +1,0 @@
-/** The probes, and what the console and the REST API share. */
-@NullMarked
-package org.eeoutbox.web;
-
-import org.jspecify.annotations.NullMarked;

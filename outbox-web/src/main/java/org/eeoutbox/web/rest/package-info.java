@@ -1,5 +1,0 @@
-/** The REST API, which {@code v1/openapi.yaml} describes. */
-@NullMarked
-package org.eeoutbox.web.rest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package org.eeoutbox.internal.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Status;
+import org.eeoutbox.status.TopicStatus;
+import org.eeoutbox.status.Trouble;
+import org.junit.jupiter.api.Test;
+
+class VerdictTest {
+    private static final TopicStatus.Stall DOWN = new TopicStatus.Stall("down", Instant.EPOCH, null);
+
+    private static TopicStatus topic(String name, long waiting, long seconds, boolean paused, TopicStatus.Stall stall) {
+        return new TopicStatus(name, new Counts(5, waiting, 0, 0, 0, seconds, seconds), paused, null, stall);
+    }
+
+    private static Verdict of(TopicStatus... topics) {
+        return Verdict.of(new Status(Instant.EPOCH, List.of(topics), List.of(), true));
+    }
+
+    @Test
+    void youngAndScheduledEventsAreHealthy() {
+        assertThat(of(topic("a", 3, 59, false, null)))
+                .isEqualTo(new Verdict(Verdict.Health.HEALTHY, "All is well: 3 events are on the way."));
+    }
+
+    @Test
+    void eventsThatNoRelayTakesAreNotHealthy() {
+        assertThat(of(topic("a", 1, 3700, false, null)))
+                .isEqualTo(new Verdict(
+                        Verdict.Health.DEGRADED,
+                        "Topic a is falling behind, with 1 event waiting for up to 1 h 1 min."));
+    }
+
+    @Test
+    void theWorstComesFirstAndAPausedTopicIsNotStalled() {
+        assertThat(of(topic("a", 0, 0, true, DOWN), topic("b", 1000, 5, false, DOWN), topic("c", 1, 90, false, DOWN)))
+                .isEqualTo(new Verdict(
+                        Verdict.Health.FAILING,
+                        "2 topics are stalled, with 1,001 events waiting for up to 1 min; topic a is paused."));
+    }
+
+    @Test
+    void aTroubleIsNeverAllIsWell() {
+        var move = new Trouble(Duty.MOVE, "disk full", Instant.EPOCH, "a");
+        var retention = new Trouble(Duty.RETENTION, "read-only", Instant.EPOCH, "a");
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention), true)))
+                .isEqualTo(new Verdict(Verdict.Health.DEGRADED, "Retention is failing."));
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention, move, move), true)))
+                .isEqualTo(
+                        new Verdict(Verdict.Health.FAILING, "Events are not entering the log; retention is failing."));
+    }
+}
