@@ -2,11 +2,16 @@ package org.eeoutbox.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
+import static org.eeoutbox.testing.Waiting.steadily;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.apache.activemq.artemis.core.config.ClusterConnectionConfiguration;
+import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.launcher.Broker;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Tag;
@@ -84,12 +89,14 @@ class ClusterIT extends RelayRig {
     void orderedByKeyNothingOvertakesWhatAStoppedBrokerOfAClusterHolds() throws Exception {
         String both = "(" + url(0) + "," + url(1) + ")";
         int used = sendThroughNewConnections(both);
-        node("broker.url=" + both);
+        Outbox outbox = node("broker.url=" + both).outbox();
 
         brokers[used].stop();
         tables.publishRange("t", 401, 410, 5);
-        tables.awaitStall("t", 1, "one of a cluster");
-        assertThat(stored(1 - used)).isZero();
+        eventually(() -> assertThat(outbox.status().status(Tenants.ALL).troubles())
+                .anyMatch(trouble ->
+                        trouble.duty() == Duty.BROKER && trouble.reason().contains("one of a cluster")));
+        steadily(Duration.ofSeconds(1), () -> assertThat(stored(1 - used)).isZero());
 
         start(used);
         tables.assertDrainedWithoutBlame();

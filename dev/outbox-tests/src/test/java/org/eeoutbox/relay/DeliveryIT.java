@@ -155,8 +155,8 @@ class DeliveryIT extends RelayRig {
         tables.publishRange("t", 1, 100, 1);
         sending.await();
         first.outbox().close();
-        assertThat(tables.rows("SELECT cursor_position, token FROM outbox_lane WHERE lease_until <= now()"))
-                .containsExactly("10 null");
+        assertThat(tables.rows("SELECT cursor_position, token, lease_until FROM outbox_lane"))
+                .containsExactly("10 null null");
         eventually(() -> assertThat(first.brokerLink().openConnections()).isZero());
         node();
         receive("t").expectRange(100);

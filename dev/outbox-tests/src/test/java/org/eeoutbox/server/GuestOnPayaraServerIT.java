@@ -51,7 +51,7 @@ class GuestOnPayaraServerIT extends GuestContract {
         host.tables.update("CREATE SCHEMA IF NOT EXISTS \"Own JMS\"");
         return ShrinkWrap.create(WebArchive.class, "guest.war")
                 .addClasses(WithoutEntities.class, OwnQueue.class)
-                .addAsLibraries(Archives.jars("outbox-(api|ejb)-"))
+                .addAsLibraries(Archives.jars("outbox-(api|core|ejb)-"))
                 .addAsLibrary(Archives.settings("""
                         config_ordinal=500
                         outbox.schema.name=Own JMS

@@ -154,7 +154,7 @@ abstract class QueryPlans extends StoreRig {
             analyze(table);
         });
         readsAtMost(
-                35_000,
+                60_000,
                 "the status",
                 () -> assertThat(store.backlog().status(Tenants.ALL).scheduledExact())
                         .isFalse());

@@ -27,6 +27,7 @@ import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Moved;
+import org.eeoutbox.internal.node.TooLarge;
 import org.eeoutbox.internal.relay.Claim;
 import org.eeoutbox.internal.relay.TopicLane;
 import org.eeoutbox.internal.rules.Failure;
@@ -135,12 +136,15 @@ abstract class StoreContract extends StoreRig {
     }
 
     @Test
-    void movesAndBatchesAreBoundedInBytesButTakeAtLeastOneEvent() {
+    void aMoveTakesAtLeastOneEventAndABatchSaysHowMuchMemoryItsFirstNeeds() {
         tables.publish("t", "k", "x".repeat(5000), "y".repeat(600), "z".repeat(600), "w");
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
         TopicLane lane = store.lanes().due("t", "node").orElseThrow();
-        assertThat(store.batches().fromLog(lane, 100, 1000).entries()).hasSize(1);
+        assertThatThrownBy(() -> store.batches().fromLog(lane, 100, 1000))
+                .isInstanceOfSatisfying(
+                        TooLarge.class, large -> assertThat(large.size()).isEqualTo(5000));
+        assertThat(store.batches().fromLog(lane, 100, 5599).entries()).hasSize(1);
         assertThat(store.batches().fromLog(lane, 2, 100_000).entries()).hasSize(2);
     }
 

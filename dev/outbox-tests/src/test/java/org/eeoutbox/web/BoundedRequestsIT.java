@@ -37,7 +37,7 @@ class BoundedRequestsIT {
     }
 
     /** Announces a body and never sends it, so an answer shows that it was not read. */
-    private String answerToHeaders(String user, String path, long length) throws IOException {
+    private String answerToHeaders(String[] login, String path, long length) throws IOException {
         URI url = URI.create(site.url + path);
         try (var socket = new Socket(url.getHost(), url.getPort())) {
             socket.setSoTimeout(20_000);
@@ -46,9 +46,7 @@ class BoundedRequestsIT {
                             "POST %s HTTP/1.1\r\nHost: localhost\r\n%sContent-Type: application/json\r\nContent-Length: %s\r\n\r\n"
                                     .formatted(
                                             url.getRawPath(),
-                                            user == null
-                                                    ? ""
-                                                    : String.join(": ", Http.login(user, Site.PASSWORD)) + "\r\n",
+                                            login == null ? "" : String.join(": ", login) + "\r\n",
                                             length)
                                     .getBytes(UTF_8));
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
@@ -61,10 +59,13 @@ class BoundedRequestsIT {
                 .filter(call -> call.startsWith("POST"))
                 .toList()) {
             String path = "/v1/" + Api.path(call, UUID.randomUUID().toString(), "t");
-            assertThat(answerToHeaders("viewer", path, 1000)).as(call).contains("403");
-            assertThat(answerToHeaders("admin", path, 30 << 20)).as(call).contains("413");
+            assertThat(answerToHeaders(Http.login("viewer", Site.PASSWORD), path, 1000))
+                    .as(call)
+                    .contains("403");
+            assertThat(answerToHeaders(ADMIN, path, 30 << 20)).as(call).contains("413");
         }
-        assertThat(answerToHeaders("viewer", "/parked", 30 << 20)).contains("413");
+        assertThat(answerToHeaders(Http.session(site.url, "viewer", Site.PASSWORD), "/parked", 30 << 20))
+                .contains("413");
         assertThat(answerToHeaders(null, "/session/start", 1 << 20)).contains("413");
     }
 
@@ -88,11 +89,12 @@ class BoundedRequestsIT {
                 "INSERT INTO outbox_pending (topic, event_type, payload) SELECT 'sink', 'T', ? FROM generate_series(1, 30)",
                 payload);
         String correction = "{\"reason\": \"r\", \"payload\": \"" + "y".repeat(13_000_000) + "\"}";
+        String[] session = Http.session(site.url, "admin", Site.PASSWORD);
         List<Supplier<HttpResponse<String>>> calls = List.of(
                 () -> Http.get(site.url + "/v1/events?topic=t&after=" + head, ADMIN),
                 () -> Http.get(site.url + "/v1/events/" + id + "/content", ADMIN),
                 () -> Http.get(site.url + "/v1/events/" + id + "/payload", ADMIN),
-                () -> Http.get(site.url + "/event?id=" + id, ADMIN),
+                () -> Http.get(site.url + "/event?id=" + id, session),
                 () -> Http.get(site.url + "/v1/events?topic=t&after=" + head, ADMIN));
         ExecutorService clients = Executors.newCachedThreadPool();
         List<Future<Integer>> answers = IntStream.range(0, 200)
