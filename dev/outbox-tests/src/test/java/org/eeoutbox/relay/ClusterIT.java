@@ -7,6 +7,7 @@ import static org.eeoutbox.testing.Waiting.steadily;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.core.config.ClusterConnectionConfiguration;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.launcher.Broker;
@@ -61,12 +62,17 @@ class ClusterIT extends RelayRig {
                                 .getMembers()
                                 .size()
                         == 2));
+        TestNode node = node("broker.url=" + url, "relay.batch-events=10");
         for (int round = 0; round < 8; round++) {
-            TestNode node = node("broker.url=" + url, "relay.batch-events=10");
             tables.publishRange("t", round * 50 + 1, round * 50 + 50, 5);
             tables.assertDrainedWithoutBlame();
-            node.outbox().close();
+            // The client takes the cluster's brokers in turn for its connections. The cluster's own have a user.
+            Stream.of(brokers)
+                    .flatMap(broker -> broker.server().getSessions().stream())
+                    .filter(session -> session.getUsername() == null)
+                    .forEach(session -> session.getRemotingConnection().destroy());
         }
+        node.outbox().close();
         eventually(() -> assertThat(List.of(stored(0), stored(1))).containsExactlyInAnyOrder(0L, 400L));
         return stored(0) == 0 ? 1 : 0;
     }
