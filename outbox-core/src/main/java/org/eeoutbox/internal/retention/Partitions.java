@@ -46,7 +46,7 @@ public final class Partitions {
                 .toList();
     }
 
-    /** Drops it if the purge has passed all of its events. If the log is too busy to lock, it stays for the next time. */
+    /** Drops it if retention has passed all of its events. If the log is too busy to lock, it stays for the next time. */
     public void drop(Partition partition) {
         if (isBehind("COALESCE(p.log_position, 0)", partition)) {
             database.autoCommit(sql -> sql.list("SELECT outbox_drop_partition(?)", row -> true, partition.name()));
