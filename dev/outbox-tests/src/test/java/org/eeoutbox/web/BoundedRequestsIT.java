@@ -88,7 +88,7 @@ class BoundedRequestsIT {
         site.tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, payload) SELECT 'sink', 'T', ? FROM generate_series(1, 30)",
                 payload);
-        String correction = "{\"reason\": \"r\", \"payload\": \"" + "y".repeat(13_000_000) + "\"}";
+        String correction = "{\"reason\": \"r\", \"payload\": \"" + "y".repeat(8_300_000) + "\"}";
         String[] session = Http.session(site.url, "admin", Site.PASSWORD);
         List<Supplier<HttpResponse<String>>> calls = List.of(
                 () -> Http.get(site.url + "/v1/events?topic=t&after=" + head, ADMIN),

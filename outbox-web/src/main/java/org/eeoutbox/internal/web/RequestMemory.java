@@ -59,9 +59,9 @@ public class RequestMemory extends HttpFilter {
             return length <= limit;
         }
 
-        /** Room for the largest payload in Base64 or with its letters escaped, and for its headers. */
+        /** Room for the largest payload in Base64, and its headers. No more, since parsing takes up to ten times as much. */
         public long maxCorrectionBytes() {
-            return 3L * settings.get().maxPayloadBytes() + MAX_BODY_BYTES;
+            return 3L * settings.get().maxPayloadBytes() / 2 + MAX_BODY_BYTES;
         }
     }
 
