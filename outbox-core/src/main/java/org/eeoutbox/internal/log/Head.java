@@ -1,6 +1,8 @@
 package org.eeoutbox.internal.log;
 
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.eeoutbox.internal.jdbc.Sql;
@@ -21,6 +23,11 @@ public final class Head {
 
     public static long read(Sql sql) throws SQLException {
         return sql.number("SELECT last_position FROM outbox_head WHERE id = 1");
+    }
+
+    /** When the log last grew. Empty if the table has been emptied. */
+    public static Optional<Instant> movedAt(Sql sql) throws SQLException {
+        return sql.first("SELECT logged_at FROM outbox_head", row -> Sql.instant(row, "logged_at"));
     }
 
     /** Comes before the rows are appended, which take their {@link #TIME} from it. */

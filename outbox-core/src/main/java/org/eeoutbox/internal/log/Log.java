@@ -129,8 +129,12 @@ public final class Log {
                     purged + 1,
                     firstAfter(sql, purged).map(Stamp::loggedAt).orElse(null),
                     Head.read(sql),
-                    sql.number("SELECT archived_through FROM outbox_history"));
+                    archivedThrough(sql));
         });
+    }
+
+    public static long archivedThrough(Sql sql) throws SQLException {
+        return sql.number("SELECT archived_through FROM outbox_history");
     }
 
     /** Times rise with positions, so halving finds one without an index on the time. */

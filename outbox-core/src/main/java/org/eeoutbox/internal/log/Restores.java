@@ -91,8 +91,7 @@ public final class Restores {
     /** The longest that the lost history can have gone on. A second restore of one backup thus skips further than the first. */
     private static long millisLost(Sql sql, Optional<Latest> latest) throws SQLException {
         Instant now = sql.time();
-        Instant moved = sql.first("SELECT logged_at FROM outbox_head", row -> Sql.instant(row, "logged_at"))
-                .orElseThrow();
+        Instant moved = Head.movedAt(sql).orElseThrow();
         Instant known = Collections.max(List.of(moved, latest.map(Latest::at).orElse(now)));
         return 1000 + Math.max(0, Duration.between(known, now).toMillis());
     }

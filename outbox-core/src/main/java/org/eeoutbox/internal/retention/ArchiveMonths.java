@@ -27,13 +27,13 @@ public final class ArchiveMonths {
 
     /** The last position that has been archived. */
     long archivedThrough() {
-        return database.autoCommit(sql -> sql.number("SELECT archived_through FROM outbox_history"));
+        return database.autoCommit(Log::archivedThrough);
     }
 
     /** The first month that has not been archived, if it ended by a time. */
     public Optional<Month> nextMonth(Instant cold) {
         return database.transaction(sql -> {
-            long after = sql.number("SELECT archived_through FROM outbox_history");
+            long after = Log.archivedThrough(sql);
             Optional<Log.Stamp> first = Log.firstAfter(sql, after);
             if (first.isEmpty()) {
                 return Optional.empty();

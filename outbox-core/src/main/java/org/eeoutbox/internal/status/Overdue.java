@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Tenants;
@@ -63,8 +64,7 @@ final class Overdue {
 
     List<Trouble> troubles(Sql sql, Tenants tenants) throws SQLException {
         var troubles = new ArrayList<Trouble>();
-        Instant moved = sql.first("SELECT logged_at FROM outbox_head", row -> Sql.instant(row, "logged_at"))
-                .orElse(Instant.MIN);
+        Instant moved = Head.movedAt(sql).orElse(Instant.MIN);
         if (later(dueToMove, moved).isBefore(limit)) {
             troubles.add(new Trouble(
                     Duty.MOVE, "Events are due, and no node has moved any to the log", later(dueToMove, moved), null));
