@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.eeoutbox</groupId>
-      <artifactId>outbox-api</artifactId>
+      <artifactId>outbox-core</artifactId>
     </dependency>
     <dependency>
       <groupId>jakarta.platform</groupId>

@@ -1,5 +1,5 @@
 -- What the application's role also needs once an outbox.history setting is given. Run it as grant-application.sql.
-GRANT DELETE ON outbox_log, outbox_passed, outbox_resolved, outbox_audit, outbox_resend TO :"application";
-GRANT SELECT, UPDATE, DELETE ON outbox_inbox TO :"application";
+GRANT DELETE ON outbox_log, outbox_audit, outbox_resend TO :"application";
+GRANT UPDATE, DELETE ON outbox_inbox TO :"application";
 GRANT INSERT, UPDATE ON outbox_purged TO :"application";
 GRANT UPDATE ON outbox_history TO :"application";

@@ -99,3 +99,63 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: No node reports the outbox's metrics, runbook: docs/runbook.md#outboxmetricsmissing}
+
+  - name: each consumer has alerts of its own, and one that is stalled or just paused is not also behind
+    interval: 1m
+    input_series:
+      - {series: 'outbox_consumer_stalled{job="o", topic="t", consumer="down"}', values: 1x20}
+      - {series: 'outbox_consumer_paused{job="o", topic="t", consumer="down"}', values: 0x20}
+      - {series: 'outbox_consumer_lag_seconds{job="o", topic="t", consumer="down"}', values: 0+60x20}
+      - {series: 'outbox_consumer_stalled{job="o", topic="t", consumer="slow"}', values: 0x20}
+      - {series: 'outbox_consumer_paused{job="o", topic="t", consumer="slow"}', values: 0x20}
+      - {series: 'outbox_consumer_lag_seconds{job="o", topic="t", consumer="slow"}', values: 0+60x20}
+      - {series: 'outbox_consumer_stalled{job="o", topic="t", consumer="paused"}', values: 0x20}
+      - {series: 'outbox_consumer_paused{job="o", topic="t", consumer="paused"}', values: 1x20}
+      - {series: 'outbox_consumer_lag_seconds{job="o", topic="t", consumer="paused"}', values: 0+60x20}
+      - {series: 'outbox_consumer_events{job="o", topic="t", consumer="slow", state="parked"}', values: 0 2x20}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: OutboxConsumerStalled}
+      - eval_time: 3m
+        alertname: OutboxConsumerStalled
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, consumer: down, severity: critical}
+            exp_annotations: {summary: "Consumer down of t is stalled", runbook: docs/runbook.md#outboxconsumerstalled}
+      - eval_time: 3m
+        alertname: OutboxConsumerParked
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, consumer: slow, severity: critical}
+            exp_annotations: {summary: "Consumer slow of t has 2 parked", runbook: docs/runbook.md#outboxconsumerparked}
+      - {eval_time: 9m, alertname: OutboxConsumerBehind}
+      - eval_time: 15m
+        alertname: OutboxConsumerBehind
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, consumer: slow, severity: critical}
+            exp_annotations: {summary: "Consumer slow of t is behind, or has been left paused", runbook: docs/runbook.md#outboxconsumerbehind}
+
+  - name: a receiver that is stalled, a queue that nobody reads, and a reader of the feed that has stopped
+    interval: 1m
+    input_series:
+      - {series: 'outbox_receiver_stalled{job="o", topic="t", receiver="r"}', values: 1x30}
+      - {series: 'outbox_queue_messages{job="o", topic="t", destination="queue:a"}', values: 5x30}
+      - {series: 'outbox_queue_consumers{job="o", topic="t", destination="queue:a"}', values: 0x30}
+      - {series: 'outbox_queue_messages{job="o", topic="t", destination="queue:b"}', values: 5x30}
+      - {series: 'outbox_queue_consumers{job="o", topic="t", destination="queue:b"}', values: 1x30}
+      - {series: 'outbox_feed_lag_seconds{job="o", reader="bi"}', values: 0+60x30}
+      - {series: 'outbox_feed_missed{job="o", reader="bi"}', values: 0x30}
+    alert_rule_test:
+      - eval_time: 3m
+        alertname: OutboxReceiverStalled
+        exp_alerts:
+          - exp_labels: {job: o, receiver: r, severity: critical}
+            exp_annotations: {summary: "Receiver r cannot take messages from its source", runbook: docs/runbook.md#outboxreceiverstalled}
+      - eval_time: 11m
+        alertname: OutboxQueueUnread
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, destination: "queue:a", severity: warning}
+            exp_annotations: {summary: "queue:a has messages and no consumer", runbook: docs/runbook.md#outboxqueueunread}
+      - {eval_time: 15m, alertname: OutboxFeedReaderBehind}
+      - eval_time: 25m
+        alertname: OutboxFeedReaderBehind
+        exp_alerts:
+          - exp_labels: {job: o, reader: bi, severity: warning}
+            exp_annotations: {summary: "Reader bi of the feed is behind, or has missed events", runbook: docs/runbook.md#outboxfeedreaderbehind}

@@ -37,8 +37,60 @@ groups:
           summary: "Topic {{ $labels.topic }} is paused, and its events have waited for over an hour"
           runbook: docs/runbook.md#outboxtopicleftpaused
 
+      - alert: OutboxConsumerStalled
+        expr: max by (job, topic, consumer) (outbox_consumer_stalled) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Consumer {{ $labels.consumer }} of {{ $labels.topic }} is stalled"
+          runbook: docs/runbook.md#outboxconsumerstalled
+
+      - alert: OutboxConsumerParked
+        expr: max by (job, topic, consumer) (outbox_consumer_events{state="parked"}) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "Consumer {{ $labels.consumer }} of {{ $labels.topic }} has {{ $value }} parked"
+          runbook: docs/runbook.md#outboxconsumerparked
+
+      - alert: OutboxConsumerBehind
+        expr: |
+          max by (job, topic, consumer) (outbox_consumer_lag_seconds - 3300 * outbox_consumer_paused) > 300
+            unless max by (job, topic, consumer) (outbox_consumer_stalled) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Consumer {{ $labels.consumer }} of {{ $labels.topic }} is behind, or has been left paused"
+          runbook: docs/runbook.md#outboxconsumerbehind
+
+      - alert: OutboxReceiverStalled
+        expr: max by (job, receiver) (outbox_receiver_stalled) == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Receiver {{ $labels.receiver }} cannot take messages from its source"
+          runbook: docs/runbook.md#outboxreceiverstalled
+
+      - alert: OutboxQueueUnread
+        expr: |
+          max by (job, topic, destination) (outbox_queue_messages{destination!=""}) > 0
+            and max by (job, topic, destination) (outbox_queue_consumers) == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.destination }} has messages and no consumer"
+          runbook: docs/runbook.md#outboxqueueunread
+
+      - alert: OutboxFeedReaderBehind
+        expr: max by (job, reader) (outbox_feed_lag_seconds) > 900 or max by (job, reader) (outbox_feed_missed) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Reader {{ $labels.reader }} of the feed is behind, or has missed events"
+          runbook: docs/runbook.md#outboxfeedreaderbehind
+
       - alert: OutboxNotMoving
-        expr: max by (job, duty) (outbox_trouble{duty=~"dispatch|move|send"}) == 1
+        expr: max by (job, duty) (outbox_trouble{duty=~"dispatch|move|send|apply|receive"}) == 1
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -46,7 +98,7 @@ groups:
           runbook: docs/runbook.md#outboxnotmoving
 
       - alert: OutboxDutyFailing
-        expr: max by (job, duty) (outbox_trouble{duty!~"dispatch|move|send"}) == 1
+        expr: max by (job, duty) (outbox_trouble{duty!~"dispatch|move|send|apply|receive"}) == 1
         for: 5m
         labels: {severity: warning}
         annotations:

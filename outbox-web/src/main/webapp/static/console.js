@@ -154,7 +154,7 @@ window.Outbox = (() => {
   document.addEventListener('click', ({target}) => {
     const {ask, selection, open, close} = target.closest('button')?.dataset ?? {};
     if (ask) {
-      askFor([{name: 'ask', value: ask + (selection ? [...selected].map(id => `&id=${id}`).join('') : '')}]);
+      askFor([{name: 'ask', value: ask + (selection ? [...selected].map(row => `&row=${encodeURIComponent(row)}`).join('') : '')}]);
     } else if (open) {
       one(`#${open}`).hidden = false;
       one(`#${open}`).scrollIntoView();

@@ -10,6 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.eeoutbox.internal.wire.ClassicText;
 import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,7 @@ final class EnvelopeReader {
         for (var names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = (String) names.nextElement();
             Object value = message.getObjectProperty(name);
-            if (value != null && !name.startsWith(Wire.PREFIX) && !name.startsWith("JMS") && !name.startsWith("_")) {
+            if (value != null && !name.startsWith(Wire.PREFIX) && Wire.isUsers(name)) {
                 headers.put(name, value instanceof String text ? ClassicText.mend(message, name, text) : value);
             }
         }

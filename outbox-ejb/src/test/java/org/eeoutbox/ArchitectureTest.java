@@ -17,12 +17,12 @@ class ArchitectureTest {
     /** A package may use only those before it. One that starts with a dot is under {@code internal}. */
     private static final List<String> ORDER = Stream.of(
                     // outbox-api
-                    ".wire | .rules spi status .intake",
+                    ".wire | .rules spi status .intake .messages",
                     // outbox-core
-                    ".config .access .node .jdbc .schema .audit .log .transport .lane .resend .relay",
-                    ".parking .search .erasure .feed .retention .inbox .status .assembly",
+                    ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .lane .resend .receive .relay",
+                    ".parking .search .erasure .feed .retention .status .assembly",
                     // outbox-ejb
-                    ".ejb.jms .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")
+                    ".ejb.jms .ejb.handlers .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")
             .flatMap(names -> Stream.of(names.split(" ")))
             .map(name ->
                     "org.eeoutbox" + (name.equals("|") ? "" : name.startsWith(".") ? ".internal" + name : "." + name))

@@ -8,4 +8,6 @@
   <tag><tag-name>cause</tag-name><source>cause.xhtml</source></tag>
   <tag><tag-name>timeline</tag-name><source>timeline.xhtml</source></tag>
   <tag><tag-name>actions</tag-name><source>actions.xhtml</source></tag>
+  <tag><tag-name>lanes</tag-name><source>lanes.xhtml</source></tag>
+  <tag><tag-name>readers</tag-name><source>readers.xhtml</source></tag>
 </facelet-taglib>

@@ -1,5 +1,7 @@
 package org.eeoutbox.spi;
 
+import org.eeoutbox.OutboxException;
+
 /** A way to one broker. Thread-safe. The relay pools its connections, and keeps the deadlines and the order. */
 public interface Transport {
     /** May block. A failure stalls the topic, with its message as the reason. */
@@ -16,6 +18,11 @@ public interface Transport {
     /** The most messages that the next send may have. The relay keeps its deadline and its progress between sends. */
     default int maxMessages() {
         return Integer.MAX_VALUE;
+    }
+
+    /** May block. A failure stalls the receiver, with its message as the reason. */
+    default Subscription subscribe(Source source) throws Exception {
+        throw new OutboxException("This broker's transport can only send");
     }
 
     /** Called once, when the application stops. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param eventId null for an action on a topic
  * @param events how many events a topic's discard or an erasure covered
- * @param detail the resend or the token that it concerns
+ * @param detail the lane, the resend or the token that it concerns
  */
 public record AuditEntry(
         long id,

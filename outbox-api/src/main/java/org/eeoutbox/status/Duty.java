@@ -6,6 +6,12 @@ public enum Duty {
     DISPATCH(true, "the relay cannot look for work"),
     MOVE(true, "events are not entering the log"),
     SEND(true, "events are not being sent"),
+    APPLY(true, "events are not being applied"),
+    RECEIVE(true, "messages are not being received"),
+    /** Returning from a call. */
+    HANDLER(false, "a handler has not returned"),
+    /** Having an application for each lane. */
+    LANES(false, "a lane is left over"),
     RESEND(false, "a resend is not advancing"),
     /** Using the same broker as the other nodes. */
     BROKER(false, "a node is kept from its broker"),

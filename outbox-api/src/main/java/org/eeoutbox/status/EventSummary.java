@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * An event in any state, without its payload.
  *
  * @param position null until it is in the log
+ * @param state the one that most needs attention, if it has several lanes
  * @param dueAt when a scheduled or retrying event is tried next
- * @param resolvedAt when it was sent, logged, discarded or erased
+ * @param resolvedAt when it was sent, applied, logged, discarded or erased
  */
 public record EventSummary(
         UUID id,

@@ -9,7 +9,9 @@ public enum State {
     PARKED,
     /** The broker has accepted it. */
     SENT,
-    /** Its route has no destination, so the log is where it ends. */
+    /** A consumer has applied it. */
+    APPLIED,
+    /** The log is where it ends: its route has no destination, or the consumer has no handler for its type. */
     LOGGED,
     DISCARDED,
     /** Its content is gone, and it is not sent if it had not been. */

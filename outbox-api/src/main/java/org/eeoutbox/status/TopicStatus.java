@@ -6,8 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One topic's state.
  *
+ * @param counts over all of its lanes, so an event counts once for each that has yet to get it
+ * @param paused whether all of its destinations are
  * @param node the node that last had its lane
- * @param stall null unless its destination is unavailable
+ * @param stall null unless one of its destinations is unavailable
  */
 public record TopicStatus(
         String topic,

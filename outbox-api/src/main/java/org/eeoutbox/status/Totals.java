@@ -8,5 +8,12 @@ import java.util.Map;
  * @param sent by topic
  * @param repeats by topic: events that were sent again, and that the broker recognised
  * @param duplicates by consumer: deliveries that the inbox skipped
+ * @param applied by consumer: events that its handlers have applied
+ * @param received by receiver
  */
-public record Totals(Map<String, Long> sent, Map<String, Long> repeats, Map<String, Long> duplicates) {}
+public record Totals(
+        Map<String, Long> sent,
+        Map<String, Long> repeats,
+        Map<String, Long> duplicates,
+        Map<String, Long> applied,
+        Map<String, Long> received) {}

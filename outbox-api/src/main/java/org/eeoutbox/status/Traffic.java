@@ -9,7 +9,7 @@ public record Traffic(long stepSeconds, List<Point> points) {
     /**
      * One step.
      *
-     * @param sent in the step that ends at this time
+     * @param sent or applied, in the step that ends at this time
      * @param waiting at its end
      * @param stuck retrying, held and parked at its end
      */

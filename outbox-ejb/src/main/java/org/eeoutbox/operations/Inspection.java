@@ -29,6 +29,7 @@ import org.eeoutbox.internal.status.StatusReporter;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Content;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.EventDetail;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.History;
@@ -98,9 +99,13 @@ public class Inspection {
 
     /** What {@link Operations#discardWaiting} would give up now. */
     public Waiting waiting(String topic) {
+        return waiting(topic, null);
+    }
+
+    public Waiting waiting(String topic, @Nullable Endpoint at) {
         caller().ofAllTenants();
         EventRules.checkTopic(topic);
-        return topics.waiting(topic);
+        return topics.waiting(topic, at);
     }
 
     public Page<ParkedEvent> parked(ParkedFilter filter, Paging paging) {
@@ -119,19 +124,24 @@ public class Inspection {
     }
 
     public EventDetail event(UUID id) {
-        return details.detail(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+        return event(id, null);
+    }
+
+    /** With the content's facts as they are for one destination or consumer, since a correction is for one only. */
+    public EventDetail event(UUID id, @Nullable Endpoint at) {
+        return details.detail(id, at, tenants()).orElseThrow(() -> Refusal.notFound(id));
     }
 
     @RolesAllowed(Role.READ)
     public Content content(UUID id) {
-        return details.content(id, tenants()).orElseThrow(() -> Refusal.notFound(id));
+        return content(id, null, bytes -> {});
     }
 
-    /** As {@link #content(UUID)}, but first has the caller make room for that many bytes. */
+    /** As {@link #content(UUID)}, but for one lane, and it first has the caller make room for that many bytes. */
     @RolesAllowed(Role.READ)
-    public Content content(UUID id, LongConsumer makeRoom) {
-        makeRoom.accept(event(id).size());
-        return content(id);
+    public Content content(UUID id, @Nullable Endpoint at, LongConsumer makeRoom) {
+        makeRoom.accept(event(id, at).size());
+        return details.content(id, at, tenants()).orElseThrow(() -> Refusal.notFound(id));
     }
 
     /** What the caller may read on the feed. */

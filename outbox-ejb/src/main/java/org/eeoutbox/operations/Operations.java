@@ -8,10 +8,13 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.node.Clock;
@@ -19,12 +22,20 @@ import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.RawEvent;
+import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.search.EventDetails;
 import org.eeoutbox.internal.status.Sampler;
+import org.eeoutbox.internal.status.StatusReporter;
+import org.eeoutbox.status.Delivery;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.EventDetail;
+import org.eeoutbox.status.LaneStatus;
+import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Step;
+import org.eeoutbox.status.Tenants;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,29 +61,46 @@ public class Operations {
     @Inject
     private Sampler sampler;
 
+    @Inject
+    private StatusReporter reporter;
+
     @Resource
     private SessionContext context;
 
-    /** Gives a parked event a new retry budget. The events held behind it follow once it is sent. */
+    /** Gives a parked event a new retry budget. The events held behind it follow once it has passed. */
     public void replay(UUID id, @Nullable String reason) {
-        requireParked(id, actions.replay(id, caller().acting(reason)));
+        replay(id, null, reason);
     }
 
-    /** Appends a corrected event to the log, with the same id, and sends it in the parked one's place. */
+    /** Each action on an event has a form that names where it is parked, which is needed if that is on several lanes. */
+    public void replay(UUID id, @Nullable Endpoint at, @Nullable String reason) {
+        requireParked(id, at, actions.replay(id, at, caller().acting(reason)));
+    }
+
+    /** Appends a corrected event to the log, with the same id, and has it take the parked one's place. */
     @RolesAllowed(Role.EDIT)
     public void replace(UUID id, Correction correction, @Nullable String reason) {
-        var rules = new EventRules(settings.maxPayloadBytes());
-        UnaryOperator<RawEvent> checked = event -> {
-            RawEvent corrected = correction.apply(event);
-            rules.check(corrected);
-            return corrected;
-        };
-        requireParked(id, actions.replace(id, checked, caller().explaining(reason)));
+        replace(id, null, correction, reason);
     }
 
-    /** Gives up on a parked event, so that the later events of its key are sent without it. It stays in the log. */
+    @RolesAllowed(Role.EDIT)
+    public void replace(UUID id, @Nullable Endpoint at, Correction correction, @Nullable String reason) {
+        var rules = new EventRules(settings.maxPayloadBytes());
+        BiFunction<RawEvent, LaneName, RawEvent> checked = (event, lane) -> {
+            RawEvent corrected = correction.apply(event);
+            (lane.isConsumer() ? rules.forHandlers() : rules).check(corrected);
+            return corrected;
+        };
+        requireParked(id, at, actions.replace(id, at, checked, caller().explaining(reason)));
+    }
+
+    /** Gives up on a parked event, so that the later events of its key go on without it. It stays in the log. */
     public void discard(UUID id, @Nullable String reason) {
-        requireParked(id, actions.discard(id, caller().explaining(reason)));
+        discard(id, null, reason);
+    }
+
+    public void discard(UUID id, @Nullable Endpoint at, @Nullable String reason) {
+        requireParked(id, at, actions.discard(id, at, caller().explaining(reason)));
     }
 
     /**
@@ -88,38 +116,100 @@ public class Operations {
         return actions.discard(filter, after, caller().explaining(reason));
     }
 
-    /** Stops sending a topic, on all nodes, after the batch in flight. Publishing goes on. */
+    /** Stops sending a topic, on all nodes, after the batch in flight. Publishing and its consumers go on. */
     public void pause(String topic, @Nullable String reason) {
-        topics.setPaused(topic, true, ownerOf(topic).acting(reason));
+        pause(topic, null, reason);
+    }
+
+    /** Each action on a topic has a form for one of its destinations, consumers or receivers. */
+    public void pause(String topic, @Nullable Endpoint at, @Nullable String reason) {
+        topics.setPaused(topic, at, true, ownerOf(topic).acting(reason));
     }
 
     public void resume(String topic, @Nullable String reason) {
-        topics.setPaused(topic, false, ownerOf(topic).acting(reason));
+        resume(topic, null, reason);
+    }
+
+    public void resume(String topic, @Nullable Endpoint at, @Nullable String reason) {
+        topics.setPaused(topic, at, false, ownerOf(topic).acting(reason));
     }
 
     /** Has a stalled topic tried at the next tick. */
     public void retry(String topic, @Nullable String reason) {
-        if (!topics.retry(topic, ownerOf(topic).acting(reason))) {
-            throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is not stalled");
+        retry(topic, null, reason);
+    }
+
+    public void retry(String topic, @Nullable Endpoint at, @Nullable String reason) {
+        if (!topics.retry(topic, at, ownerOf(topic).acting(reason))) {
+            throw new Refusal(Refusal.Kind.WRONG_STATE, name(topic, at) + " is not stalled");
         }
     }
 
     /** Gives up on a stalled or paused topic's waiting events, up to a position, and returns their number. */
     public long discardWaiting(String topic, long through, @Nullable String reason) {
+        return discardWaiting(topic, null, through, reason);
+    }
+
+    public long discardWaiting(String topic, @Nullable Endpoint at, long through, @Nullable String reason) {
         Actor actor = ownerOf(topic).explaining(reason);
+        return betweenTurns(topic, at, () -> topics.discard(topic, at, through, actor));
+    }
+
+    /** The first position that {@link #rewind} would cover now. */
+    public long rewindsTo(String topic, String consumer, LogRange.@Nullable Bound from) {
+        ownerOf(topic);
+        EventRules.checkName("consumer name", consumer);
+        return topics.rewindsTo(topic, consumer, from) + 1;
+    }
+
+    /**
+     * Has a consumer get the topic's events that it has not applied, from a position or a time on, or else from the
+     * earliest. Do it before the consumer is first deployed, and it gets the history in order.
+     */
+    public void rewind(String topic, String consumer, LogRange.@Nullable Bound from, @Nullable String reason) {
+        Actor actor = ownerOf(topic).acting(reason);
+        EventRules.checkName("consumer name", consumer);
+        betweenTurns(topic, Endpoint.consumer(consumer), () -> topics.rewind(topic, consumer, from, actor));
+    }
+
+    /** Removes a lane that no node has any more, and returns the number of events that it had yet to get. */
+    public long remove(String topic, Endpoint at, @Nullable String reason) {
+        Actor actor = ownerOf(topic).explaining(reason);
+        List<LaneStatus> lanes = reporter.status(Tenants.ALL).lanes().stream()
+                .filter(lane -> lane.topic().equals(topic) && lane.endpoint().equals(at))
+                .toList();
+        if (lanes.isEmpty()) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, name(topic, at) + " does not exist");
+        }
+        if (lanes.stream().noneMatch(LaneStatus::removable)) {
+            throw new Refusal(
+                    Refusal.Kind.WRONG_STATE,
+                    name(topic, at)
+                            + " is in use. Take it out of its application first; if that is gone, the lane can be removed once it has had work for 30 s");
+        }
+        return betweenTurns(topic, at, () -> topics.remove(topic, at, actor));
+    }
+
+    private long betweenTurns(String topic, @Nullable Endpoint at, Supplier<TopicActions.Change> change) {
         long start = Clock.SYSTEM.nanos();
         Duration patience = settings.relay().lease().multipliedBy(2);
-        TopicActions.Discard result = topics.discard(topic, through, actor);
-        // An attempt that is under way ends within its lease.
-        while (result instanceof TopicActions.Discard.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
-            Clock.SYSTEM.sleep(Duration.ofMillis(100));
-            result = topics.discard(topic, through, actor);
+        TopicActions.Change result = change.get();
+        // A turn that is under way ends within its lease.
+        while (result instanceof TopicActions.Change.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
+            Clock.SYSTEM.sleep(Duration.ofMillis(20));
+            result = change.get();
         }
-        if (result instanceof TopicActions.Discard.Done done) {
+        if (result instanceof TopicActions.Change.Done done) {
             sampler.changed();
             return done.events();
         }
-        throw new Refusal(Refusal.Kind.WRONG_STATE, "The topic " + topic + " is being sent; pause it first");
+        throw new Refusal(
+                Refusal.Kind.WRONG_STATE,
+                name(topic, at) + (at == null ? " is being sent" : " is at work") + "; pause it first");
+    }
+
+    private static String name(String topic, @Nullable Endpoint at) {
+        return "The " + (at == null ? "" : Text.line(at.toString(), 300) + " of the ") + "topic " + topic;
     }
 
     private Caller ownerOf(String topic) {
@@ -128,12 +218,18 @@ public class Operations {
         return caller;
     }
 
-    private void requireParked(UUID id, boolean wasParked) {
+    private void requireParked(UUID id, @Nullable Endpoint at, boolean wasParked) {
         if (!wasParked) {
-            State state = details.detail(id, caller().tenants())
-                    .orElseThrow(() -> Refusal.notFound(id))
-                    .event()
-                    .state();
+            EventDetail detail = details.detail(id, at, caller().tenants()).orElseThrow(() -> Refusal.notFound(id));
+            State state = at == null
+                    ? detail.event().state()
+                    : detail.deliveries().stream()
+                            .filter(one -> one.endpoint().equals(at))
+                            .map(Delivery::state)
+                            .findAny()
+                            .orElseThrow(() -> new Refusal(
+                                    Refusal.Kind.NOT_FOUND,
+                                    "The event " + id + " is not for the " + Text.line(at.toString(), 300)));
             throw new Refusal(
                     Refusal.Kind.WRONG_STATE,
                     "The event " + id + " was not parked; it is " + state.name().toLowerCase(Locale.ROOT) + " now");

@@ -18,12 +18,12 @@ public class Checkout {
     private OutboxService outbox;
 
     /** The payment and its event commit together, or neither does. Returns the payment's id. */
-    public String capture(String product, int quantity, boolean decline) {
+    public String capture(String product, int quantity, boolean decline, boolean misspell) {
         var payment = new Payment(product, quantity);
         entities.persist(payment);
         outbox.publish(Event.of("payments", "PaymentCaptured")
                 .key(payment.getId())
-                .payload(new PaymentCaptured(payment.getId(), product, quantity)));
+                .payload(new PaymentCaptured(payment.getId(), misspell ? product + "x" : product, quantity)));
         if (decline) {
             throw new Declined();
         }

@@ -40,6 +40,7 @@ public class PaymentsResource {
         public String product = "tea";
         public int quantity = 1;
         public boolean decline;
+        public boolean misspell;
     }
 
     @POST
@@ -60,7 +61,7 @@ public class PaymentsResource {
                     "Send JSON with a product out of " + products + " and a quantity from 1 to " + MAX_QUANTITY);
         }
         try {
-            String id = checkout.capture(product, order.quantity, order.decline);
+            String id = checkout.capture(product, order.quantity, order.decline, order.misspell);
             return Response.status(Response.Status.CREATED)
                     .entity(Map.of("paymentId", id))
                     .build();

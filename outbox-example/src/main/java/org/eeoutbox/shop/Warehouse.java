@@ -5,6 +5,9 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.PersistenceContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.eeoutbox.Envelope;
+import org.eeoutbox.OnEvent;
+import org.eeoutbox.Unprocessable;
 
 /** The consumer's own data. */
 @ApplicationScoped
@@ -12,15 +15,19 @@ public class Warehouse {
     @PersistenceContext
     private EntityManager entities;
 
-    /** Running this twice would take the stock twice, which is what the inbox prevents. */
-    public void ship(PaymentCaptured payment, long position) {
-        entities.createNativeQuery("UPDATE shop_stock SET quantity = quantity - ?1 WHERE product = ?2")
+    /** The whole consumer. It runs once for each event, in a transaction that the outbox starts. */
+    @OnEvent(consumer = "stock", topic = "payments", type = "PaymentCaptured")
+    public void ship(PaymentCaptured payment, Envelope event) {
+        int found = entities.createNativeQuery("UPDATE shop_stock SET quantity = quantity - ?1 WHERE product = ?2")
                 .setParameter(1, payment.quantity())
                 .setParameter(2, payment.product())
                 .executeUpdate();
+        if (found == 0) {
+            throw new Unprocessable("The warehouse has no product \"" + payment.product() + "\"");
+        }
         entities.createNativeQuery("INSERT INTO shop_shipment (payment_id, log_position) VALUES (?1, ?2)")
                 .setParameter(1, payment.paymentId())
-                .setParameter(2, position)
+                .setParameter(2, event.position())
                 .executeUpdate();
     }
 

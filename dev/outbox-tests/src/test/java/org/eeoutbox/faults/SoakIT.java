@@ -2,13 +2,6 @@ package org.eeoutbox.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import jakarta.jms.Connection;
-import jakarta.jms.JMSException;
-import jakarta.jms.Message;
-import jakarta.jms.MessageConsumer;
-import jakarta.jms.Session;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Random;
@@ -21,11 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
-import org.eeoutbox.Envelope;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.StartFailure;
 import org.eeoutbox.testing.BrokerProcess;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;
@@ -34,10 +26,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /**
- * Steady load on two nodes while a node, the broker or the database is killed every few seconds.
+ * Steady load through two services, each with two nodes and a database server of its own, while a node, the broker or a
+ * database is killed every few seconds.
  *
- * <p>Each transaction raises an account's balance and publishes the new numbers, so the balances say what must arrive.
- * The consumer applies each event through the inbox, on whichever node is up.
+ * <p>Each transaction of the first raises an account's balance and publishes the new numbers, so the balances say what
+ * must arrive. The second receives them from the broker, and its handler writes a row for each.
  */
 @Tag("soak")
 class SoakIT {
@@ -45,94 +38,115 @@ class SoakIT {
     private static final int KILLS = Integer.getInteger("soak.kills", 100);
     private static final int KEYS = 1000;
     private static final int EVENTS_PER_TRANSACTION = 20;
-    private static final int EVENTS_PER_APPLY = 500;
 
     private final Random random = new Random(Long.getLong("seed", 1));
     private final BrokerProcess broker = new BrokerProcess();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger published = new AtomicInteger();
     private final AtomicInteger kills = new AtomicInteger();
-    private final Arrivals arrivals = new Arrivals();
-    private List<NodeProcess> nodes = List.of();
+    private volatile long applied;
     private volatile boolean over;
 
     private interface Step {
         void run() throws Exception;
     }
 
+    private final class Service implements AutoCloseable {
+        final Postgres postgres = new Postgres();
+        final Database database = postgres.newDatabase();
+        final Tables tables = new Tables(database);
+        final List<NodeProcess> nodes =
+                List.of(new NodeProcess(database, broker.url()), new NodeProcess(database, broker.url()));
+
+        @Override
+        public void close() throws Exception {
+            for (NodeProcess node : nodes) {
+                node.kill();
+            }
+            tables.close();
+            postgres.close();
+        }
+    }
+
     @Test
     @Timeout(value = 3, unit = TimeUnit.HOURS)
-    void nothingIsLostReorderedParkedOrAppliedTwice() throws Exception {
-        try (var postgres = new Postgres()) {
-            Database database = postgres.newDatabase();
-            nodes = List.of(new NodeProcess(database, broker.url()), new NodeProcess(database, broker.url()));
-            try (var tables = new Tables(database)) {
-                tables.update(TestApp.ACCOUNTS);
-                tables.update("INSERT INTO test_account SELECT n, 0 FROM generate_series(1, ?) n", KEYS);
-                tables.update("CREATE TABLE test_applied (account INTEGER, number INTEGER)");
-                run(postgres, tables);
-                check(tables);
+    void noEffectIsLostRepeatedOrOutOfOrder() throws Exception {
+        try (broker;
+                var from = new Service();
+                var to = new Service()) {
+            broker.start();
+            from.tables.update(TestApp.ACCOUNTS);
+            from.tables.update("INSERT INTO test_account SELECT n, 0 FROM generate_series(1, ?) n", KEYS);
+            to.tables.update(LocalHandlers.EFFECTS);
+            to.nodes.forEach(node -> node.environment.put("OUTBOX_RECEIVE_LEDGER_FROM", "queue:soak"));
+            try {
+                run(from, to);
+                check(from.tables, to.tables);
             } finally {
                 over = true;
                 threads.shutdownNow();
                 threads.awaitTermination(1, TimeUnit.MINUTES);
-                for (NodeProcess node : nodes) {
-                    node.kill();
-                }
-                broker.close();
             }
         }
     }
 
-    private void run(Postgres postgres, Tables tables) throws Exception {
-        broker.start();
-        for (NodeProcess node : nodes) {
+    private void run(Service from, Service to) throws Exception {
+        for (NodeProcess node :
+                Stream.of(from, to).flatMap(service -> service.nodes.stream()).toList()) {
             node.start();
             repeat(() -> keepRunning(node), () -> !over);
         }
-        repeat(this::consume, () -> !over);
+        repeat(
+                () -> {
+                    applied = to.tables.number("SELECT COALESCE(MAX(id), 0) FROM test_effect");
+                    Thread.sleep(500);
+                },
+                () -> !over);
         // The load keeps pace with the kills, so that both last to the end.
         List<Future<?>> writers = Stream.<Future<?>>generate(
-                        () -> repeat(this::publish, () -> published.get() < EVENTS || kills.get() < KILLS))
+                        () -> repeat(() -> publish(from), () -> published.get() < EVENTS || kills.get() < KILLS))
                 .limit(2)
                 .toList();
         var victims = new TreeMap<String, Integer>();
         while (kills.get() < KILLS || published.get() < EVENTS) {
             Thread.sleep(2000 + random.nextInt(3000));
-            victims.merge(killOne(postgres), 1, Integer::sum);
+            for (int waits = 0; applied < due() * 0.9 - 20_000 && waits < 30; waits++) {
+                Thread.sleep(1000);
+            }
+            boolean publisher = random.nextBoolean();
+            victims.merge(killOne(publisher ? from : to, publisher ? "publisher's " : "consumer's "), 1, Integer::sum);
             System.out.printf(
-                    "%d kills %s, %,d published, %,d arrived%n",
-                    kills.incrementAndGet(), victims, published.get(), arrivals.count());
+                    "%d kills %s, %,d published, about %,d applied%n",
+                    kills.incrementAndGet(), victims, published.get(), applied);
         }
         for (Future<?> writer : writers) {
             writer.get();
         }
         // Waits for as long as there is progress.
-        String progress = "SELECT (SELECT SUM(balance) FROM test_account) - (SELECT COUNT(*) FROM test_applied)";
         long left = Long.MAX_VALUE;
         for (int still = 0; left > 0 && still < 30; ) {
             Thread.sleep(2000);
-            long now = tables.number(progress);
+            long now = from.tables.number("SELECT SUM(balance) FROM test_account")
+                    - to.tables.number("SELECT COUNT(*) FROM test_effect");
             still = now == left ? still + 1 : 0;
             left = now;
         }
     }
 
-    private String killOne(Postgres postgres) throws Exception {
+    private String killOne(Service service, String whose) throws Exception {
         int dice = random.nextInt(4);
-        NodeProcess node = nodes.get(random.nextInt(2));
-        if (dice < 2 && nodes.stream().allMatch(NodeProcess::isReady)) {
-            node.kill();
-            return "node";
+        if (dice < 2 && service.nodes.stream().allMatch(NodeProcess::isReady)) {
+            service.nodes.get(dice).kill();
+            return whose + "node";
         }
         if (dice % 2 == 0) {
             broker.kill();
             broker.start();
             return "broker";
         }
-        postgres.kill();
-        postgres.start();
-        return "database";
+        service.postgres.kill();
+        service.postgres.start();
+        return whose + "database";
     }
 
     private void keepRunning(NodeProcess node) throws Exception {
@@ -144,42 +158,21 @@ class SoakIT {
         }
     }
 
-    private void publish() throws InterruptedException {
-        if (published.get() > (long) EVENTS * (kills.get() + 1) / KILLS) {
+    private long due() {
+        return (long) EVENTS * (kills.get() + 1) / KILLS;
+    }
+
+    private void publish(Service from) throws InterruptedException {
+        if (published.get() > due()) {
             Thread.sleep(50);
             return;
         }
+        List<NodeProcess> up = from.nodes.stream().filter(NodeProcess::isReady).toList();
         int key = 1 + ThreadLocalRandom.current().nextInt(KEYS);
-        anyNode().commit("count soak " + key + " " + EVENTS_PER_TRANSACTION);
+        up.get(ThreadLocalRandom.current().nextInt(up.size()))
+                .app
+                .commit("count soak " + key + " " + EVENTS_PER_TRANSACTION);
         published.addAndGet(EVENTS_PER_TRANSACTION);
-    }
-
-    private void consume() throws JMSException {
-        try (var factory = new ActiveMQConnectionFactory(broker.url() + "?callTimeout=5000");
-                Connection connection = factory.createConnection()) {
-            Session session = connection.createSession(Session.SESSION_TRANSACTED);
-            MessageConsumer consumer = session.createConsumer(session.createQueue("soak"));
-            connection.start();
-            while (!over) {
-                var steps = new ArrayList<String>();
-                for (Message message; steps.size() < EVENTS_PER_APPLY && (message = consumer.receive(50)) != null; ) {
-                    Envelope event = Envelope.of(message);
-                    arrivals.add(event, message.getJMSMessageID());
-                    steps.add("once soak %s > sql INSERT INTO test_applied VALUES (%s, %s)"
-                            .formatted(event.id(), event.key(), event.payload().text()));
-                }
-                if (!steps.isEmpty()) {
-                    // A failure closes the connection, and the broker delivers these again.
-                    arrivals.skipped(Collections.frequency(anyNode().commit(steps.toArray(String[]::new)), "false"));
-                    session.commit();
-                }
-            }
-        }
-    }
-
-    private TestApp anyNode() {
-        List<NodeProcess> up = nodes.stream().filter(NodeProcess::isReady).toList();
-        return up.get(ThreadLocalRandom.current().nextInt(up.size())).app;
     }
 
     /** Runs the step again and again. Its failures are what the kills are for. */
@@ -196,16 +189,27 @@ class SoakIT {
         });
     }
 
-    private void check(Tables tables) {
-        long committed = tables.number("SELECT SUM(balance) FROM test_account");
-        long applied = tables.number("SELECT COUNT(*) FROM (SELECT DISTINCT * FROM test_applied) a");
+    private void check(Tables from, Tables to) {
+        long committed = from.number("SELECT SUM(balance) FROM test_account");
+        long distinct = to.number("SELECT COUNT(*) FROM (SELECT DISTINCT event_key, payload FROM test_effect) a");
         var faults = new LinkedHashMap<String, Long>();
-        faults.put("lost", committed - arrivals.count());
-        faults.put("out of order", arrivals.outOfOrder());
-        faults.put("blamed or parked", tables.number("SELECT COUNT(*) FROM outbox_attempt"));
-        faults.put("not applied", committed - applied);
-        faults.put("applied twice", tables.number("SELECT COUNT(*) FROM test_applied") - applied);
-        System.out.printf("Soak: %,d events, %d kills, %s; %s%n", committed, kills.get(), faults, arrivals);
+        faults.put("lost", committed - distinct);
+        faults.put("applied twice", to.number("SELECT COUNT(*) FROM test_effect") - distinct);
+        faults.put(
+                "out of order",
+                to.number(
+                        "SELECT COUNT(*) FROM (SELECT CAST(payload AS INTEGER) - ROW_NUMBER() OVER (PARTITION BY event_key ORDER BY id) AS off FROM test_effect) a WHERE off <> 0"));
+        List<String> blamed = Stream.of(from, to)
+                .flatMap(tables -> tables.rows("SELECT error FROM outbox_attempt").stream())
+                .toList();
+        faults.put("blamed", (long) blamed.size());
+        System.out.printf(
+                "Soak: %,d events, %d kills, %s; %,d were received again%n",
+                committed,
+                kills.get(),
+                faults,
+                to.number("SELECT COUNT(*) - COUNT(DISTINCT event_id) FROM outbox_log"));
+        assertThat(blamed).isEmpty();
         assertThat(committed).isGreaterThanOrEqualTo(EVENTS);
         assertThat(faults.values()).containsOnly(0L);
     }

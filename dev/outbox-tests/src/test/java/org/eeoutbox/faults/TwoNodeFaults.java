@@ -7,119 +7,33 @@ import static org.eeoutbox.testing.Waiting.steadily;
 
 import java.sql.Connection;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Tenants;
-import org.eeoutbox.testing.BrokerProcess;
 import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
-import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Store;
-import org.eeoutbox.testing.Tables;
-import org.eeoutbox.testing.TestApp;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Two Payara Micro processes with default settings, a database server, and Artemis in its own process. Each node reaches both
- * through proxies, which, with row locks, stop it at a chosen point without any hook in the product.
- */
-@Tag("slow")
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class TwoNodeFaults {
+/** Faults on the way to the broker. */
+abstract class TwoNodeFaults extends TwoNodeConsumerFaults {
     /** How Artemis's commit packet starts: its length, 17, and its type, 43. */
     private static final String COMMIT = "\u0011+";
 
-    private final BrokerProcess broker = new BrokerProcess();
-    private final DatabaseServer server;
     private final String moveStatement;
-    private final Database database;
-    private final Tables tables;
-    private final Side a;
-    private final Side b;
-    private String topic;
-    private Receiver queue;
 
     TwoNodeFaults(DatabaseServer server, String moveStatement) {
-        this.server = server;
+        super(server);
         this.moveStatement = moveStatement;
-        database = server.newDatabase();
-        tables = new Tables(database);
-        a = new Side();
-        b = new Side();
-    }
-
-    private final class Side {
-        final Proxy brokerLink = new Proxy(broker.port);
-        final Proxy consumerLink = new Proxy(broker.port);
-        final Proxy databaseLink = new Proxy(server.port());
-        final List<Proxy> links = List.of(brokerLink, consumerLink, databaseLink);
-        final NodeProcess node = new NodeProcess(server.through(databaseLink, database), brokerLink.brokerUrl());
-
-        Side() {
-            node.environment.put("SHOP_BROKER_URL", consumerLink.brokerUrl());
-        }
-
-        /** What the proxies were holding back dies with the node. */
-        void kill() throws InterruptedException {
-            node.kill();
-            links.forEach(Proxy::drop);
-        }
-    }
-
-    @BeforeAll
-    void startBroker() throws Exception {
-        broker.start();
-        tables.update(TestApp.ACCOUNTS);
-    }
-
-    @BeforeEach
-    void mend() throws Exception {
-        for (Side side : List.of(a, b)) {
-            side.links.forEach(Proxy::restore);
-            if (side.node.isReady()) {
-                side.node.signal("CONT");
-            }
-            side.node.start();
-            // The pool hands out a connection unchecked for a second after checking it.
-            eventually(() -> assertThat(side.databaseLink.sinceDrop()).isGreaterThan(Duration.ofMillis(1500)));
-        }
-        topic = Scratch.name("topic");
-        queue = new Receiver(broker.url(), topic);
-    }
-
-    @AfterEach
-    void disconnect() throws Exception {
-        queue.close();
-    }
-
-    @AfterAll
-    void stopAll() throws Exception {
-        for (Side side : List.of(a, b)) {
-            side.kill();
-            for (Proxy link : side.links) {
-                link.close();
-            }
-        }
-        broker.close();
-        tables.close();
     }
 
     private String publish(int payload) {
@@ -218,41 +132,6 @@ abstract class TwoNodeFaults {
     }
 
     @Test
-    void appliedOnceWhenTheConsumerIsKilledBeforeItsAcknowledgement() throws Exception {
-        killConsumerAmidAPayment(() -> a.databaseLink.before("shop_shipment", a.consumerLink::freezeRequests), 3);
-    }
-
-    @Test
-    void appliedOnceWhenTheConsumerIsKilledBeforeItsCommit() throws Exception {
-        killConsumerAmidAPayment(() -> a.databaseLink.before("shop_shipment", a.databaseLink::freeze), 0);
-    }
-
-    private void killConsumerAmidAPayment(Supplier<CountDownLatch> trap, int takenAtTheKill) throws Exception {
-        String stock = "SELECT quantity FROM shop_stock WHERE product = 'tea'";
-        long before = tables.number(stock);
-        b.consumerLink.cut();
-        // Closing the pool's connections makes the driver send each statement's text again.
-        a.databaseLink.drop();
-        CountDownLatch applying = trap.get();
-        String payment = "{\"paymentId\":\"%s\",\"product\":\"tea\",\"quantity\":%s}";
-        b.node.app.commit("publish payments k " + payment.formatted(topic, 3));
-        applying.await();
-        eventually(() -> assertThat(tables.number(stock)).isEqualTo(before - takenAtTheKill));
-        a.kill();
-
-        var redelivered = new AtomicBoolean();
-        b.consumerLink.restore();
-        b.databaseLink.onRequest(request -> redelivered.compareAndSet(
-                false, request.contains(tables.idOf(payment.formatted(topic, 3)).toString())));
-        eventually(() -> assertThat(redelivered).isTrue());
-        b.node.app.commit("publish payments k " + payment.formatted(topic + "-next", 10));
-        eventually(() -> assertThat(tables.rows(
-                        "SELECT payment_id FROM shop_shipment WHERE payment_id LIKE ? ORDER BY id", topic + "%"))
-                .containsExactly(topic, topic + "-next"));
-        assertThat(tables.number(stock)).isEqualTo(before - 13);
-    }
-
-    @Test
     void appliedOnceByEightThreadsOnTwoNodes() {
         a.node.app.commit("open " + topic);
         String effect = topic + " > sleep 1000 > credit " + topic;
@@ -334,7 +213,8 @@ abstract class TwoNodeFaults {
                 .actions()
                 .replace(
                         tables.idOf("{1"),
-                        event -> event.with(Payload.of("1", Payload.JSON), null),
+                        null,
+                        (event, lane) -> event.with(Payload.of("1", Payload.JSON), null),
                         new Actor("ann", Tenants.ALL, "typo"));
         queue.expect(3, 1, 2);
         eventually(

@@ -97,7 +97,7 @@ class OtherBrokerIT extends RelayRig {
             letTimePass();
             assertThat(other.payloads()).isEmpty();
         });
-        store.topics().setPaused("t", false, ANN);
+        store.topics().setPaused("t", null, false, ANN);
         assertSentToTheOther(1);
     }
 

@@ -49,18 +49,19 @@ class RejectionIT extends RelayRig {
         switch (action) {
             case "replay" -> {
                 broken.set(false);
-                store.actions().replay(id, ANN);
+                store.actions().replay(id, null, ANN);
                 queue.expect(101, 102, 1, 2, 3);
             }
             case "replace" -> {
-                store.actions().replace(id, event -> event.with(Payload.of("1.0", Payload.JSON), null), ANN);
+                store.actions()
+                        .replace(id, null, (event, lane) -> event.with(Payload.of("1.0", Payload.JSON), null), ANN);
                 queue.expect(101, 102, "1.0", 2, 3);
                 assertThat(queue.events().get(2))
                         .extracting(Envelope::id, Envelope::position)
                         .containsExactly(id, 1L);
             }
             default -> {
-                store.actions().discard(id, ANN);
+                store.actions().discard(id, null, ANN);
                 queue.expect(101, 102, 2, 3);
             }
         }
@@ -125,7 +126,7 @@ class RejectionIT extends RelayRig {
                 .hasSize(3)
                 .allMatch(row -> row.matches("7 .*refused by policy.*"));
         refusedKeys.clear();
-        store.actions().replay(tables.idOf("7"), ANN);
+        store.actions().replay(tables.idOf("7"), null, ANN);
         queue.expectRange(100);
     }
 
@@ -204,7 +205,7 @@ class RejectionIT extends RelayRig {
         node();
         node();
         tables.awaitCounts(0, 5000, 1);
-        store.actions().discard(tables.idOf("{"), ANN);
+        store.actions().discard(tables.idOf("{"), null, ANN);
         for (int from = 5001; from < 6000; from += 20) {
             tables.publishRange("t", from, from + 19, 1);
         }

@@ -47,16 +47,20 @@ class ResendIT extends RelayRig {
         tables.publish("t", "d", 8);
         tables.awaitCounts(0, 3, 3);
         store.actions()
-                .replace(tables.idOf("{corrected"), event -> event.with(Payload.of("2", Payload.JSON), null), ANN);
-        store.actions().discard(tables.idOf("{discarded"), ANN);
+                .replace(
+                        tables.idOf("{corrected"),
+                        null,
+                        (event, lane) -> event.with(Payload.of("2", Payload.JSON), null),
+                        ANN);
+        store.actions().discard(tables.idOf("{discarded"), null, ANN);
         tables.awaitCounts(0, 1, 1);
         Step.all(after -> store.erasures().step(ErasureTarget.ofKeys("d"), after, ANN));
-        store.topics().setPaused("t", true, ANN);
+        store.topics().setPaused("t", null, true, ANN);
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
         tables.publish("t", "e", 10);
         eventually(() -> assertThat(store.log().head()).isEqualTo(10));
-        store.topics().discard("t", 10, ANN);
+        store.topics().discard("t", null, 10, ANN);
         tables.publish("t", "e", 11);
         eventually(() -> assertThat(store.log().head()).isEqualTo(11));
 

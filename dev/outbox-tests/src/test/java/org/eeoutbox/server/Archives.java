@@ -8,6 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.eeoutbox.app.Account;
+import org.eeoutbox.app.Balances;
+import org.eeoutbox.app.BookKeeping;
+import org.eeoutbox.app.Books;
+import org.eeoutbox.app.Ledger;
+import org.eeoutbox.app.Mirror;
 import org.eeoutbox.app.OperatorSteps;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.app.Script;
@@ -77,9 +82,11 @@ final class Archives {
                         .replace("<library-directory>", MODULES + "<library-directory>")))
                 .addAsModule(ShrinkWrap.create(JavaArchive.class, "app.jar")
                         .addClasses(APPLICATION)
+                        .addClasses(Balances.class, Ledger.class, Books.class, BookKeeping.class)
                         .addAsManifestResource(unit(dataSource), "persistence.xml"))
                 .addAsModule(ShrinkWrap.create(WebArchive.class, "app.war")
-                        .addClass(ScriptServlet.class)
+                        .addClasses(ScriptServlet.class, Mirror.class)
+                        .addAsResource(unit(dataSource), "META-INF/persistence.xml")
                         .addAsWebInfResource(new StringAsset(""), "beans.xml"));
     }
 

@@ -6,6 +6,7 @@ import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.io.File;
 import java.util.concurrent.CompletableFuture;
+import org.eeoutbox.app.Mirror;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Scratch;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
@@ -81,5 +82,14 @@ abstract class FullServerContract extends ClientContract {
         app.commit(publish(7));
         assertThat(page.get().body()).contains("\"data\":7");
         assertThat(Http.get(api + "events").statusCode()).isEqualTo(401);
+    }
+
+    @Test
+    void aHandlerThatTheClientCouldNeverCallFailsTheDeployment() throws Exception {
+        WebArchive war = ShrinkWrap.create(WebArchive.class, "handling.war")
+                .merge(Archives.withClient("jdbc/outbox"))
+                .addClass(Mirror.class);
+        assertThatThrownBy(() -> host.deploy(war)).hasMessageContaining("failed");
+        host.assertLogged("Mirror.copy needs the outbox in its own application");
     }
 }

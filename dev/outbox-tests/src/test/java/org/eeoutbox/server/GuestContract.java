@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
 import org.eeoutbox.app.Account;
+import org.eeoutbox.app.Rows;
 import org.eeoutbox.team.AtStartup;
+import org.eeoutbox.team.FailingStart;
 import org.eeoutbox.team.OnlyAccounts;
+import org.eeoutbox.team.Stocktaking;
 import org.eeoutbox.team.WithoutEntities;
+import org.eeoutbox.team.WrongHandlers;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
@@ -22,6 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -175,5 +180,33 @@ abstract class GuestContract {
                         .addAsLibrary(Archives.settings("outbox.datasource=jdbc/typo"))))
                 .hasMessageContaining("failed");
         host.assertLogged("set outbox.datasource to the application's, jdbc/outbox");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Hidden, take must be public",
+        "Clashing, some and Clashing.all take the same events",
+        "Apart, take must run in"
+    })
+    void aWrongHandlerFailsTheDeploymentAndIsNamed(String bean, String message) throws Exception {
+        String name = WrongHandlers.class.getName() + "$" + bean;
+        WebArchive war = withoutEntities().addClass(WrongHandlers.class);
+        war.getContent(path -> path.get().matches(".*WrongHandlers\\$(?!" + bean + ").*"))
+                .keySet()
+                .forEach(war::delete);
+        assertThatThrownBy(() -> host.deploy(war)).hasMessageContaining("failed");
+        host.assertLogged("EE Outbox cannot start. The @OnEvent method " + name + "." + message);
+    }
+
+    @Test
+    void noHandlerIsCalledBeforeTheApplicationHasStartedSoOneThatFailsDoesNotHangTheServer() throws Exception {
+        assertThatThrownBy(() ->
+                        host.deploy(withoutEntities().addClasses(FailingStart.class, Stocktaking.class, Rows.class)))
+                .hasMessageContaining("failed");
+        host.assertLogged("The migration has failed");
+        assertThat(host.tables.rows("SELECT event_type FROM outbox_pending WHERE topic = 'received'"))
+                .containsExactly("Counted");
+        host.tables.update("DELETE FROM outbox_pending WHERE topic = 'received'");
+        host.tables.update("DELETE FROM outbox_lane WHERE topic LIKE 'received%'");
     }
 }

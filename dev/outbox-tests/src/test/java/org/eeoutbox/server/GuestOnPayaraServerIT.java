@@ -13,8 +13,10 @@ import org.eeoutbox.launcher.PayaraServer;
 import org.eeoutbox.team.OwnFlyway;
 import org.eeoutbox.team.OwnQueue;
 import org.eeoutbox.team.SlowStart;
+import org.eeoutbox.team.Stocktaking;
 import org.eeoutbox.team.WithoutEntities;
 import org.eeoutbox.testing.Http;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
@@ -80,6 +82,27 @@ class GuestOnPayaraServerIT extends GuestContract {
                 .singleElement()
                 .asString()
                 .containsIgnoringCase("invalid destination name"));
+    }
+
+    @Test
+    void appliedInOrderAReceiverTakesFromTheServersOwnBroker() throws Exception {
+        host.tables.update(LocalHandlers.EFFECTS);
+        host.tables.update("DROP SCHEMA IF EXISTS \"Own JMS\" CASCADE");
+        try {
+            deploy(onTheServersBroker("""
+                outbox.route.sent.destination=jndi:java:app/jms/Orders
+                outbox.receive.received.from=jndi:java:app/jms/Orders""").addClasses(Stocktaking.class, Rows.class));
+            app.commit(IntStream.rangeClosed(1, 300)
+                    .mapToObj(n -> "sent k" + n % 7 + " " + n)
+                    .toArray(String[]::new));
+            host.tables.awaitEffects("stock", 300);
+            eventually(() -> assertThat(Http.get(app.url() + "/queue").body()).isEmpty());
+            assertThat(host.tables.number("SELECT COUNT(origin) FROM \"Own JMS\".outbox_log"))
+                    .isEqualTo(300);
+        } finally {
+            undeploy();
+            host.tables.update("DROP SCHEMA \"Own JMS\" CASCADE");
+        }
     }
 
     @Test

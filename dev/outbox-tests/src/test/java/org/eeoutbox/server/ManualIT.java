@@ -38,7 +38,7 @@ class ManualIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"adopting.md", "tutorial.md"})
+    @ValueSource(strings = {"adopting.md", "handlers.md", "tutorial.md"})
     void aPagesSamplesCompileAsPrinted(String page, @TempDir Path folder) throws IOException {
         List<String> samples = Pattern.compile("(?s)```java\n(.*?)```")
                 .matcher(Files.readString(Scratch.CHECKOUT.resolve("docs").resolve(page)))
@@ -53,7 +53,7 @@ class ManualIT {
                 "-cp",
                 String.join(
                         File.pathSeparator,
-                        Stream.of(Archives.jars("outbox-(api|testkit)-|jakarta.jakartaee-api|junit-jupiter-api"))
+                        Stream.of(Archives.jars("outbox-(api|core|testkit)-|jakarta.jakartaee-api|junit-jupiter-api"))
                                 .map(File::toString)
                                 .toList())));
         for (String sample : samples) {

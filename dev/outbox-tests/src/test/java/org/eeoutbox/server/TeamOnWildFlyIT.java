@@ -2,12 +2,14 @@ package org.eeoutbox.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
+import static org.eeoutbox.testing.Waiting.steadily;
 
 import com.unboundid.ldap.listener.InMemoryDirectoryServer;
 import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
 import java.net.InetAddress;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -17,7 +19,9 @@ import org.eeoutbox.team.LargeOrders;
 import org.eeoutbox.team.Mailer;
 import org.eeoutbox.team.Pooled;
 import org.eeoutbox.team.SmallOrders;
+import org.eeoutbox.team.Stocktaking;
 import org.eeoutbox.testing.Dba;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.shrinkwrap.api.spec.EnterpriseArchive;
@@ -41,6 +45,7 @@ class TeamOnWildFlyIT {
             /subsystem=naming/binding="java:/jdbc/outbox":add(binding-type=lookup, lookup=java:jboss/datasources/TeamDS)
             jms-queue add --queue-address=orders --entries=java:/jms/orders
             jms-queue add --queue-address=physical --entries=java:/jms/theirs
+            jms-queue add --queue-address=inbound --entries=java:/jms/inbound
             jms-queue add --queue-address=local --entries=java:/jms/local
             /subsystem=messaging-activemq/server=default/pooled-connection-factory=local:add(entries=[java:/LocalTx], \
             connectors=[in-vm], allow-local-transactions=true)
@@ -60,6 +65,8 @@ class TeamOnWildFlyIT {
             outbox.route.pooled.transport=pooled
             outbox.route.pooled.destination=jndi:java:/jms/theirs
             outbox.route.local.transport=local
+            outbox.receive.received.from=jndi:java:/jms/inbound
+            outbox.receive.received.transport=pooled
             outbox.transport.local.url=jndi:java:/LocalTx
             outbox.transport.pooled.url=jndi:java:/JmsXA
             """;
@@ -87,7 +94,9 @@ class TeamOnWildFlyIT {
 
         var dba = new Dba();
         dba.run("CREATE TABLE public.team_seen (id SERIAL, consumer TEXT, payload TEXT, correlation TEXT);"
-                + " GRANT ALL ON team_seen, team_seen_id_seq TO PUBLIC; GRANT SELECT ON outbox_inbox TO PUBLIC");
+                + " GRANT ALL ON team_seen, team_seen_id_seq TO PUBLIC; "
+                + LocalHandlers.EFFECTS.replace("test_", "public.test_")
+                + "; GRANT ALL ON test_effect, test_effect_id_seq TO PUBLIC");
         EnterpriseArchive ear =
                 Archives.withModules("java:jboss/datasources/TeamDS").addAsLibrary(Archives.settings(SETTINGS));
         ear.getContent(path -> path.get().matches("/lib/.*(artemis|netty).*"))
@@ -100,7 +109,8 @@ class TeamOnWildFlyIT {
                         SmallOrders.class,
                         Mailer.class,
                         Indexer.class,
-                        Pooled.class);
+                        Pooled.class,
+                        Stocktaking.class);
 
         String commands = SERVER.formatted(directory.getListenPort(), Scratch.port())
                 + Files.readString(Scratch.CHECKOUT.resolve("server-config/wildfly/map-groups.cli"));
@@ -178,5 +188,15 @@ class TeamOnWildFlyIT {
     @Test
     void theCompanysLoginAndGroupsTakeThePlaceOfOurs() {
         CompanyLogin.check(host);
+    }
+
+    @Test
+    void appliedInOrderAReceiverTakesThroughAPooledFactoryWithoutLocalTransactions() {
+        host.tables.publishRange("inbound", 1, 300, 7);
+        host.tables.awaitEffects("stock", 300);
+        steadily(
+                Duration.ofSeconds(1),
+                () -> assertThat(host.tables.number("SELECT COUNT(origin) FROM outbox_log"))
+                        .isEqualTo(300));
     }
 }

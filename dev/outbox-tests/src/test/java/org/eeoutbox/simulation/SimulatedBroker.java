@@ -17,6 +17,8 @@ import org.eeoutbox.internal.transport.Link;
 import org.eeoutbox.internal.transport.Links;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 
 /** A broker with Artemis's rules, where a send is all or nothing and one known id rejects it, or with RabbitMQ's, where each message has its own answer. */
 final class SimulatedBroker {
@@ -54,6 +56,11 @@ final class SimulatedBroker {
             @Override
             public Link open(Route route, BooleanSupplier inTime) {
                 return new SimulatedLink(node, route.destination(), inTime);
+            }
+
+            @Override
+            public Subscription subscribe(Source source) {
+                throw new UnsupportedOperationException();
             }
 
             @Override

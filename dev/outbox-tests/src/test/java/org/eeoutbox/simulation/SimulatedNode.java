@@ -1,14 +1,18 @@
 package org.eeoutbox.simulation;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eeoutbox.internal.config.HistorySettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.handler.Handler;
+import org.eeoutbox.internal.handler.Handlers;
 import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.lane.Routing;
 import org.eeoutbox.internal.node.Clock;
@@ -20,7 +24,7 @@ import org.eeoutbox.testing.Store;
 
 /** A real relay whose threads are tasks in a list, and which can crash or freeze at any call to database or broker. */
 final class SimulatedNode implements Clock {
-    private final Simulation simulation;
+    private final World simulation;
     private final Chance chance;
     private final SimulatedDatabase database;
     private final List<Runnable> tasks = new ArrayList<>();
@@ -31,28 +35,34 @@ final class SimulatedNode implements Clock {
     private boolean alive = true;
     private boolean frozen;
     private boolean cutOff;
+    private boolean inHandler;
 
     SimulatedNode(
-            Simulation simulation,
+            World simulation,
             Settings settings,
             Chance chance,
             SimulatedDatabase database,
-            SimulatedBroker broker) {
+            Function<SimulatedNode, Links> broker,
+            Function<SimulatedNode, List<Handler>> handlers) {
         this.simulation = simulation;
         this.chance = chance;
         this.database = database;
         skew = chance.random.nextLong();
-        Map<String, Links> transports = Map.of(Route.DEFAULT_TRANSPORT, broker.transportFor(this));
+        Map<String, Links> transports = Map.of(Route.DEFAULT_TRANSPORT, broker.apply(this));
         store = database.store(this::beforeJdbc);
         relay = new Relay(
                 store.database(),
                 settings,
-                new Routing(transports, name -> Optional.empty()),
+                new Routing(
+                        transports,
+                        name -> Optional.empty(),
+                        new Handlers(handlers.apply(this), settings.handlers(), store.database(), this, Runnable::run)),
                 tasks::add,
                 this,
                 chance.random,
                 new Troubles(),
                 new Observer() {});
+        relay.setUp();
         started = true;
     }
 
@@ -70,6 +80,24 @@ final class SimulatedNode implements Clock {
 
     Relay relay() {
         return relay;
+    }
+
+    /** Nothing else runs while a handler's transaction is open, since there is one connection. */
+    void inTransaction(Handler.Work work, Runnable onCommit) throws Throwable {
+        mayBeInterrupted();
+        try (Connection connection = store.database().dataSource().getConnection()) {
+            inHandler = true;
+            connection.setAutoCommit(false);
+            try {
+                work.run();
+                connection.commit();
+                onCommit.run();
+            } finally {
+                connection.rollback();
+                connection.setAutoCommit(true);
+                inHandler = false;
+            }
+        }
     }
 
     void runATask() {
@@ -99,7 +127,7 @@ final class SimulatedNode implements Clock {
         if (!started) {
             return;
         }
-        if (call.equals("getConnection")) {
+        if (call.equals("getConnection") && !inHandler) {
             mayBeInterrupted();
         }
         boolean fails = switch (call) {
@@ -109,7 +137,7 @@ final class SimulatedNode implements Clock {
             default -> false;
         };
         if (fails) {
-            throw new SQLException("simulated");
+            throw new SQLException("simulated", "08006");
         }
     }
 

@@ -18,7 +18,7 @@ import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Store;
 
 /** One seeded run: producers, operators and two or three nodes act at random, then all is mended and checked. */
-final class Simulation {
+final class Simulation implements World {
     private static final int STEPS = 250;
     private static final int MAX_NESTING = 3;
     private static final List<String> TOPICS = List.of("a", "b");
@@ -60,7 +60,7 @@ final class Simulation {
     }
 
     private SimulatedNode newNode() {
-        return new SimulatedNode(this, settings, chance, database, broker);
+        return new SimulatedNode(this, settings, chance, database, broker::transportFor, node -> List.of());
     }
 
     void run() {
@@ -78,7 +78,7 @@ final class Simulation {
 
         chance.endFaults();
         mending = true;
-        TOPICS.forEach(topic -> store.topics().setPaused(topic, false, OPERATOR));
+        TOPICS.forEach(topic -> store.topics().setPaused(topic, null, false, OPERATOR));
         settle();
         history.checkOnlyTheGuiltyAndTheirKeysAreLeft(
                 store.backlog().status(Tenants.ALL).total());
@@ -104,8 +104,8 @@ final class Simulation {
         nodes.replaceAll(node -> chance.random.nextBoolean() ? node : newNode());
     }
 
-    /** Takes random steps. Time passes only where a fault or the top level allows, so that no lease runs out unasked. */
-    void meanwhile(int steps, boolean timePasses) {
+    @Override
+    public void meanwhile(int steps, boolean timePasses) {
         if (nesting < MAX_NESTING && !mending) {
             nesting++;
             for (int i = 0; i < steps; i++) {
@@ -156,7 +156,7 @@ final class Simulation {
         List<String> parked = parked();
         if (chance.random.nextInt(4) == 0) {
             chance.note("pause topic");
-            store.topics().setPaused(chance.pick(TOPICS), chance.random.nextInt(3) == 0, OPERATOR);
+            store.topics().setPaused(chance.pick(TOPICS), null, chance.random.nextInt(3) == 0, OPERATOR);
         } else if (chance.random.nextInt(5) == 0) {
             discardWaiting(chance.pick(TOPICS));
         } else if (!parked.isEmpty()) {
@@ -186,7 +186,7 @@ final class Simulation {
         List<String> waiting = database.run("""
                 SELECT event_id FROM outbox_log g JOIN outbox_lane l ON l.topic = g.topic
                  WHERE g.topic = ? AND log_position > cursor_position AND replaces IS NULL""", topic);
-        if (store.topics().discard(topic, Long.MAX_VALUE, OPERATOR) instanceof TopicActions.Discard.Done done) {
+        if (store.topics().discard(topic, null, Long.MAX_VALUE, OPERATOR) instanceof TopicActions.Change.Done done) {
             chance.note("discard topic");
             assertThat(done.events()).isEqualTo(waiting.size());
             waiting.forEach(id -> history.discardInFlight(UUID.fromString(id)));
@@ -201,10 +201,11 @@ final class Simulation {
                 if (mendFirst) {
                     history.mend(id);
                 }
-                yield store.actions().replay(id, OPERATOR);
+                yield store.actions().replay(id, null, OPERATOR);
             }
-            case "replace" -> store.actions().replace(id, event -> event.with(history.correct(id), null), OPERATOR);
-            default -> store.actions().discard(history.discard(id), OPERATOR);
+            case "replace" ->
+                store.actions().replace(id, null, (event, lane) -> event.with(history.correct(id), null), OPERATOR);
+            default -> store.actions().discard(history.discard(id), null, OPERATOR);
         };
         assertThat(done).as(action).isTrue();
     }

@@ -45,6 +45,9 @@ class SimulationIT {
             for (long seed = first; seed < first + count; seed++) {
                 try {
                     new Simulation(new Chance(seed, happened), database).run();
+                    if (seed % 2 == 1) {
+                        new ConsumerSimulation(new Chance(seed, happened), database).run();
+                    }
                 } catch (AssertionError | RuntimeException e) {
                     throw new AssertionError("Repeat this failure with -Dseed=" + seed + ": " + e.getMessage(), e);
                 }
@@ -74,7 +77,13 @@ class SimulationIT {
                             "resend",
                             "erase",
                             "removal",
-                            "restore");
+                            "restore",
+                            "redelivery",
+                            "unavailable",
+                            "rewind",
+                            "replay at a consumer",
+                            "replace at a consumer",
+                            "discard at a consumer");
         }
     }
 }

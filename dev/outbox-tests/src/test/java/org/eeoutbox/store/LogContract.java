@@ -118,7 +118,7 @@ abstract class LogContract extends StoreRig {
         turn("\"secret\"");
         UUID parked =
                 UUID.fromString(tables.rows("SELECT event_id FROM outbox_held").get(0));
-        store.actions().replace(parked, event -> event, ANN);
+        store.actions().replace(parked, null, (event, lane) -> event, ANN);
         turn("\"secret\"");
         tables.update(insert, (Object) null);
         move();
@@ -147,7 +147,7 @@ abstract class LogContract extends StoreRig {
                 .extracting(Logged::erased)
                 .containsExactly(true, false, true, true, true, true, true);
         assertThat(store.details()
-                        .detail(parked, Tenants.ALL)
+                        .detail(parked, null, Tenants.ALL)
                         .orElseThrow()
                         .event()
                         .state())

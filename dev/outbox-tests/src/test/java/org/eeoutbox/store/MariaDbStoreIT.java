@@ -168,7 +168,7 @@ class MariaDbStoreIT extends SharedStoreContract {
 
     private void purge() {
         var old = new OldRows(store.database(), 0);
-        for (String topic : old.topics()) {
+        for (String topic : tables.rows("SELECT topic FROM outbox_lane")) {
             Step.all(after -> old.events(topic, after, Long.MAX_VALUE, Duration.ZERO, position -> false));
         }
         Step.all(after -> old.expiredInbox());

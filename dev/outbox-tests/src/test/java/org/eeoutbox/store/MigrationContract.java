@@ -165,8 +165,8 @@ abstract class MigrationContract {
                     .containsExactly("DONE 2"));
             tables.awaitCounts(2, 1, 1);
 
-            store.actions().replay(tables.idOf("10"), StoreRig.ANN);
-            store.topics().setPaused("u", false, StoreRig.ANN);
+            store.actions().replay(tables.idOf("10"), null, StoreRig.ANN);
+            store.topics().setPaused("u", null, false, StoreRig.ANN);
             tables.publish("t", "p", 12);
             live.await(8);
             assertThat(live.payloads()).hasSize(8).endsWith("10", "11", "12");
@@ -183,7 +183,7 @@ abstract class MigrationContract {
     private void assertTheRestIsKept(Store store) throws Exception {
         assertThat(tables.counts().scheduled()).isOne();
         assertThat(Stream.of("1", "25")
-                        .map(payload -> store.details().detail(tables.idOf(payload), Tenants.ALL))
+                        .map(payload -> store.details().detail(tables.idOf(payload), null, Tenants.ALL))
                         .map(detail -> detail.orElseThrow().event().state()))
                 .containsExactly(State.SENT, State.DISCARDED);
         List<Logged> log = store.log().read(Scope.ALL, 0, 100, 1 << 20).events();

@@ -48,8 +48,8 @@ abstract class OperatorContract extends StoreRig {
         assertThat(store.backlog().status(Tenants.ALL).total())
                 .extracting(Counts::waiting, Counts::held, Counts::parked)
                 .containsExactly(0L, 2L, 1L);
-        assertThat(store.actions().replay(tables.idOf("2"), ANN)).isFalse();
-        assertThat(IntStream.range(0, 8).parallel().filter(i -> store.actions().replay(id, ANN)))
+        assertThat(store.actions().replay(tables.idOf("2"), null, ANN)).isFalse();
+        assertThat(IntStream.range(0, 8).parallel().filter(i -> store.actions().replay(id, null, ANN)))
                 .hasSize(1);
         assertThat(turn(null)).containsExactly("1", "2", "3");
         assertThat(store.backlog().status(Tenants.ALL).total()).isEqualTo(Counts.NONE);
@@ -62,8 +62,8 @@ abstract class OperatorContract extends StoreRig {
     @Test
     void aDiscardFreesTheKeyAndKeepsTheEventInTheLog() {
         UUID id = parkFirstOfThree();
-        assertThat(store.actions().discard(id, ANN)).isTrue();
-        assertThat(store.actions().replay(id, ANN)).isFalse();
+        assertThat(store.actions().discard(id, null, ANN)).isTrue();
+        assertThat(store.actions().replay(id, null, ANN)).isFalse();
         assertThat(turn(null)).containsExactly("skip 1", "2", "3");
         assertThat(log()).hasSize(3);
     }
@@ -71,7 +71,7 @@ abstract class OperatorContract extends StoreRig {
     @Test
     void aCorrectionIsSentInTheOriginalsPlaceAndTheCursorSkipsIt() {
         UUID id = parkFirstOfThree();
-        store.actions().replace(id, event -> event.with(Payload.of("one", Payload.JSON), null), ANN);
+        store.actions().replace(id, null, (event, lane) -> event.with(Payload.of("one", Payload.JSON), null), ANN);
         assertThat(turn(null)).containsExactly("one", "2", "3");
         assertThat(turn(null)).containsExactly("skip one");
         assertThat(tables.rows("SELECT log_position, event_id, replaces FROM outbox_log WHERE payload = 'one'"))
@@ -80,11 +80,11 @@ abstract class OperatorContract extends StoreRig {
 
     @Test
     void aTopicCanBePausedBeforeItsFirstEvent() {
-        store.topics().setPaused("t", true, ANN);
+        store.topics().setPaused("t", null, true, ANN);
         tables.publish("t", "k", 1);
         move();
         assertThat(store.lanes().due()).isEmpty();
-        store.topics().setPaused("t", false, ANN);
+        store.topics().setPaused("t", null, false, ANN);
         assertThat(turn(null)).containsExactly("1");
         assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id")).containsExactly("pause", "resume");
     }
@@ -123,11 +123,11 @@ abstract class OperatorContract extends StoreRig {
                         State.HELD,
                         State.PARKED,
                         State.SENT);
-        assertThat(store.details().detail(tables.idOf("2"), Tenants.ALL).orElseThrow())
+        assertThat(store.details().detail(tables.idOf("2"), null, Tenants.ALL).orElseThrow())
                 .extracting(EventDetail::behind, EventDetail::held)
                 .containsExactly(parked, 1L);
 
-        store.actions().discard(parked, ANN);
+        store.actions().discard(parked, null, ANN);
         turn(null);
         assertThat(timeline("k"))
                 .containsExactly(
@@ -144,7 +144,7 @@ abstract class OperatorContract extends StoreRig {
 
     private Instant sentAt(String payload) {
         return store.details()
-                .detail(tables.idOf(payload), Tenants.ALL)
+                .detail(tables.idOf(payload), null, Tenants.ALL)
                 .orElseThrow()
                 .event()
                 .resolvedAt();
@@ -161,7 +161,7 @@ abstract class OperatorContract extends StoreRig {
             Page<EventSummary> page = store.search().search(null, Set.of("k"), "t", new Paging(next, 2), Tenants.ALL);
             page.items()
                     .forEach(event -> payloads.add(store.details()
-                            .content(event.id(), Tenants.ALL)
+                            .content(event.id(), null, Tenants.ALL)
                             .orElseThrow()
                             .payload()
                             .text()));
@@ -177,7 +177,9 @@ abstract class OperatorContract extends StoreRig {
                         "app",
                         Map.of(
                                 "t",
-                                new Route(Route.Kind.NONE, "t", Route.DEFAULT_TRANSPORT, null, List.of("key"), false)));
+                                List.of(new Route(
+                                        Route.Kind.NONE, "t", Route.DEFAULT_TRANSPORT, null, List.of("key"), false))),
+                        List.of());
         tables.publish("t", "k", 1);
         move();
         turn(null);
@@ -220,11 +222,11 @@ abstract class OperatorContract extends StoreRig {
                         .items())
                 .extracting(EventSummary::tenant)
                 .containsExactly("acme", "acme");
-        assertThat(store.details().detail(ids.get(1), ACME)).isEmpty();
-        assertThat(store.details().content(ids.get(2), ACME)).isEmpty();
+        assertThat(store.details().detail(ids.get(1), null, ACME)).isEmpty();
+        assertThat(store.details().content(ids.get(2), null, ACME)).isEmpty();
 
         var limited = new Actor("bo", ACME, null);
-        assertThat(store.actions().replay(ids.get(1), limited)).isFalse();
+        assertThat(store.actions().replay(ids.get(1), null, limited)).isFalse();
         assertThat(store.actions().discard(ParkedFilter.ALL, 0, limited)).isEqualTo(new Step(1, null));
         assertThat(store.actions().replay(ParkedFilter.ALL, 0, ANN)).isEqualTo(new Step(2, null));
         assertThat(store.audit()
@@ -248,7 +250,7 @@ abstract class OperatorContract extends StoreRig {
                         true,
                         new Settlement(List.of(new Outcome.Failed(again, Failure.of("still"), null)), 1, null));
         assertThat(store.actions().discard(counted, 0, ANN).events()).isZero();
-        assertThat(store.details().detail(id, Tenants.ALL).orElseThrow().attempts())
+        assertThat(store.details().detail(id, null, Tenants.ALL).orElseThrow().attempts())
                 .extracting(EventDetail.Attempt::error)
                 .containsExactly("still", "no good");
     }
@@ -257,19 +259,21 @@ abstract class OperatorContract extends StoreRig {
     void aTopicsDiscardTakesOnlyWhatWasCountedAndNeverALaneThatIsInUse() {
         tables.publish("t", "k", 1, 2);
         move();
-        var counted = store.topics().waiting("t");
-        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Flowing());
+        var counted = store.topics().waiting("t", null);
+        assertThat(store.topics().discard("t", null, counted.through(), ANN))
+                .isEqualTo(new TopicActions.Change.Flowing());
         Claim inFlight = claim(LONG);
-        store.topics().setPaused("t", true, ANN);
+        store.topics().setPaused("t", null, true, ANN);
         tables.publish("t", "k", 3);
         move();
 
-        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Busy());
+        assertThat(store.topics().discard("t", null, counted.through(), ANN)).isEqualTo(new TopicActions.Change.Busy());
         store.lanes().release(inFlight);
-        assertThat(store.topics().discard("t", counted.through(), ANN)).isEqualTo(new TopicActions.Discard.Done(2));
+        assertThat(store.topics().discard("t", null, counted.through(), ANN))
+                .isEqualTo(new TopicActions.Change.Done(2));
         assertThat(timeline("k")).containsExactly(State.WAITING, State.DISCARDED, State.DISCARDED);
         assertThat(store.details()
-                        .detail(tables.idOf("1"), Tenants.ALL)
+                        .detail(tables.idOf("1"), null, Tenants.ALL)
                         .orElseThrow()
                         .audit())
                 .extracting(AuditEntry::operator, AuditEntry::action)

@@ -61,13 +61,13 @@ abstract class RetentionContract extends StoreRig {
     @Test
     void gaplessOnlySentEventsGoAndAnOldCursorIsTold() {
         UUID parked = parkFirstOfThree();
-        store.actions().replace(parked, event -> event, ANN);
+        store.actions().replace(parked, null, (event, lane) -> event, ANN);
         Claim lease = claim(LONG);
         var again = new Outcome.Failed(batchOf(lease).entries().get(0), Failure.of("no good"), null);
         store.lanes().settle(lease, true, new Settlement(List.of(again), 100, null));
         turn(null);
         send(5, 6);
-        store.topics().setPaused("paused", true, ANN);
+        store.topics().setPaused("paused", null, true, ANN);
         tables.publish("paused", "k", 7);
         tables.publish("t", "w", 8);
         move();
@@ -92,7 +92,7 @@ abstract class RetentionContract extends StoreRig {
                         .events())
                 .hasSize(1);
 
-        store.actions().replay(parked, ANN);
+        store.actions().replay(parked, null, ANN);
         assertThat(turn(null)).containsExactly("1", "2", "3");
         assertThat(turn(null)).containsExactly("8");
         sweep(null, null);

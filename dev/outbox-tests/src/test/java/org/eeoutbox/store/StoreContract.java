@@ -196,7 +196,7 @@ abstract class StoreContract extends StoreRig {
                 time.atOffset(ZoneOffset.ofHours(9)));
         move();
         turn("1");
-        store.actions().replay(tables.idOf("1"), ANN);
+        store.actions().replay(tables.idOf("1"), null, ANN);
         assertThat(store.batches()
                         .fromHeld(claim(LONG).lane(), 1, 1)
                         .entries()
@@ -252,7 +252,7 @@ abstract class StoreContract extends StoreRig {
         assertThat(store.lanes().due()).isEmpty();
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall().reason())
                 .isEqualTo("down");
-        store.topics().setPaused("t", false, ANN);
+        store.topics().setPaused("t", null, false, ANN);
         assertThat(store.lanes().due().get(0))
                 .extracting(TopicLane::cursor, TopicLane::stalls, TopicLane::batchLimit)
                 .containsExactly(0L, 1, 7);
@@ -288,7 +288,7 @@ abstract class StoreContract extends StoreRig {
     @Test
     void aStoredRouteComesWithItsLane() {
         var route = new Route(Route.Kind.TOPIC, "all", "far", "legacy", List.of("key", "type"), true);
-        store.routes().save("app", Map.of("t", route));
+        store.routes().save("app", Map.of("t", List.of(route)), List.of());
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 1);
         move();

@@ -20,6 +20,7 @@ import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.ejb.jms.BuiltInTransports;
 import org.eeoutbox.internal.ejb.jms.ServerResources;
+import org.eeoutbox.internal.handler.Handler;
 import org.eeoutbox.spi.Transport;
 
 /** A real relay in this JVM, with short delays. */
@@ -29,6 +30,14 @@ public final class LocalNode {
     /** Settings are given as {@code relay.lease=4s}. The factory is what it finds under any JNDI name. */
     public static Outbox of(
             Tables pool,
+            Map<String, Converter> converters,
+            Supplier<ConnectionFactory> factory,
+            List<String> settings) {
+        return of(new LocalHandlers(pool.pool()), converters, factory, settings);
+    }
+
+    public static Outbox of(
+            LocalHandlers handlers,
             Map<String, Converter> converters,
             Supplier<ConnectionFactory> factory,
             List<String> settings) {
@@ -44,11 +53,12 @@ public final class LocalNode {
                 .forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
         return new Outbox(
                 Settings.read(properties, "test"),
-                Store.attach(pool.pool()).database(),
-                new Application(converters, factory));
+                Store.attach(handlers.dataSource()).database(),
+                new Application(handlers.all(), converters, factory));
     }
 
-    private record Application(Map<String, Converter> converters, Supplier<ConnectionFactory> factory)
+    private record Application(
+            List<Handler> handlers, Map<String, Converter> converters, Supplier<ConnectionFactory> factory)
             implements Host, ServerResources {
         @Override
         public Thread newThread(Runnable task) {

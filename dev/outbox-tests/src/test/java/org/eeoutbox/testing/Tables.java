@@ -6,6 +6,7 @@ import static org.eeoutbox.testing.Waiting.eventually;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.UUID;
 import org.eeoutbox.app.Rows;
@@ -93,6 +94,27 @@ public final class Tables implements AutoCloseable {
     public UUID idOf(String payload) {
         return UUID.fromString(rows("SELECT event_id FROM outbox_log WHERE payload = ?", payload)
                 .get(0));
+    }
+
+    /** The payloads that a consumer has applied, in that order. */
+    public List<String> effects(String consumer) {
+        return rows("SELECT payload FROM test_effect WHERE consumer = ? ORDER BY id", consumer);
+    }
+
+    /** Waits for the payloads 1 to {@code count}, once each and rising within each key. */
+    public void awaitEffects(String consumer, int count) {
+        eventually(() -> assertThat(number("SELECT COUNT(*) FROM test_effect WHERE consumer = ?", consumer))
+                .isGreaterThanOrEqualTo(count));
+        var last = new HashMap<String, Integer>();
+        List<String> rows = rows("SELECT event_key, payload FROM test_effect WHERE consumer = ? ORDER BY id", consumer);
+        for (String row : rows) {
+            String[] words = row.strip().split(" ");
+            assertThat(Integer.parseInt(words[1]))
+                    .as("the next of key %s", words[0])
+                    .isBetween(last.getOrDefault(words[0], 0) + 1, count);
+            last.put(words[0], Integer.valueOf(words[1]));
+        }
+        assertThat(rows.size()).as("effects").isEqualTo(count);
     }
 
     public Counts counts() {

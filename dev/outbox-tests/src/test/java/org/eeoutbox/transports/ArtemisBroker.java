@@ -50,7 +50,10 @@ final class ArtemisBroker implements TestBroker {
         try (var locator = ActiveMQClient.createServerLocator(process.url());
                 var session = locator.createSessionFactory().createSession()) {
             session.createAddress(SimpleString.of(queue), RoutingType.ANYCAST, false);
-            session.createQueue(QueueConfiguration.of(queue).setRoutingType(RoutingType.ANYCAST));
+            // Over AMQP a receiver cannot see a frozen one, and so needs groups that stay with their consumer.
+            session.createQueue(QueueConfiguration.of(queue)
+                    .setRoutingType(RoutingType.ANYCAST)
+                    .setGroupRebalance(!amqp));
         }
     }
 
@@ -60,9 +63,13 @@ final class ArtemisBroker implements TestBroker {
     }
 
     <T> List<T> read(String name, Queues.Reader<T> reader) throws JMSException {
-        ConnectionFactory factory = amqp
+        return Queues.read(senders(), name, reader);
+    }
+
+    @Override
+    public ConnectionFactory senders() {
+        return amqp
                 ? new JmsConnectionFactory("amqp://127.0.0.1:" + process.amqpPort)
                 : new ActiveMQConnectionFactory(process.url());
-        return Queues.read(factory, name, reader);
     }
 }

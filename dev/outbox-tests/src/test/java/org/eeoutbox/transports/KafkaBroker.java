@@ -19,7 +19,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
@@ -152,5 +155,19 @@ final class KafkaBroker implements TestBroker {
                 headers,
                 Payload.of(
                         event.getData() == null ? new byte[0] : event.getData().toBytes(), event.getDataContentType()));
+    }
+
+    @Override
+    public void sendForeign(String topic) throws Exception {
+        try (var producer = new KafkaProducer<>(direct(), new ByteArraySerializer(), new ByteArraySerializer())) {
+            var record = new ProducerRecord<>(topic, new byte[] {0, 7}, "{\"a\": 1}".getBytes(UTF_8));
+            record.headers().add("origin", "legacy".getBytes(UTF_8)).add("x-none", null);
+            producer.send(record).get();
+        }
+    }
+
+    @Override
+    public boolean sendObject(String queue) {
+        return false;
     }
 }

@@ -34,4 +34,15 @@ final class Queues {
             return all;
         }
     }
+
+    interface Maker {
+        Message make(Session session) throws JMSException;
+    }
+
+    static void send(ConnectionFactory factory, String name, Maker maker) throws JMSException {
+        try (Connection connection = factory.createConnection()) {
+            Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
+            session.createProducer(session.createQueue(name)).send(maker.make(session));
+        }
+    }
 }

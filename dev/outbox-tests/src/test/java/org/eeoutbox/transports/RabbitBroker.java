@@ -1,5 +1,6 @@
 package org.eeoutbox.transports;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
@@ -203,5 +204,25 @@ final class RabbitBroker implements TestBroker {
     public void close() throws Exception {
         TestBroker.super.close();
         portMapper.kill();
+    }
+
+    @Override
+    public void sendForeign(String queue) throws Exception {
+        onChannel(channel -> {
+            channel.confirmSelect();
+            channel.basicPublish(
+                    "",
+                    queue,
+                    new AMQP.BasicProperties.Builder()
+                            .headers(Map.of("origin", "legacy", "x-list", List.of(1, 2)))
+                            .build(),
+                    "{\"a\": 1}".getBytes(UTF_8));
+            return channel.waitForConfirms();
+        });
+    }
+
+    @Override
+    public boolean sendObject(String queue) {
+        return false;
     }
 }

@@ -1,6 +1,7 @@
 package org.eeoutbox.transports;
 
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Message;
 import java.util.List;
 import java.util.Map;
 import org.eeoutbox.Envelope;
@@ -25,6 +26,25 @@ interface TestBroker extends AutoCloseable {
     }
 
     void create(String queue) throws Exception;
+
+    /** Sends the body <code>{"a": 1}</code> with the header {@code origin}, as a program without an outbox would. */
+    default void sendForeign(String queue) throws Exception {
+        Queues.send(senders(), queue, session -> {
+            Message message = session.createTextMessage("{\"a\": 1}");
+            message.setStringProperty("origin", "legacy");
+            return message;
+        });
+    }
+
+    /** Sends the text "kept" as a serialized object. Returns false if the broker has no such messages. */
+    default boolean sendObject(String queue) throws Exception {
+        Queues.send(senders(), queue, session -> session.createObjectMessage("kept"));
+        return true;
+    }
+
+    default ConnectionFactory senders() throws Exception {
+        return factory();
+    }
 
     default void awaitQueuesSaved() throws Exception {}
 

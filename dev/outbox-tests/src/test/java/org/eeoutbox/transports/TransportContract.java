@@ -10,14 +10,18 @@ import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
 import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every transport must do with a real broker. The relay decides the results; the broker's own client reads them. */
 abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
@@ -135,8 +139,9 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
                         IntStream.rangeClosed(1, 90).mapToObj(String::valueOf).toList());
     }
 
-    @Test
-    void attributesHeadersAndPayloadsArriveUnchanged() throws Exception {
+    @ParameterizedTest(name = "to a handler: {0}")
+    @ValueSource(booleans = {false, true})
+    void attributesHeadersAndPayloadsArriveUnchanged(boolean received) throws Exception {
         String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
         String key = "支 😀".repeat(50);
         tables.update("""
@@ -148,9 +153,10 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
         tables.update(BYTES, topic, key, null, new byte[0]);
         node();
         tables.assertDrainedWithoutBlame();
-
-        List<Envelope> events = broker.read(topic);
-        assertThat(events).extracting(Envelope::position).containsExactly(1L, 2L, 3L);
+        List<Envelope> events = received ? receive(3) : broker.read(topic);
+        assertThat(events)
+                .extracting(Envelope::position)
+                .isEqualTo(received ? List.of(4L, 5L, 6L) : List.of(1L, 2L, 3L));
         Envelope first = events.get(0);
         assertThat(List.of(
                         first.type(),
@@ -162,7 +168,7 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
                         first.payload().contentType()))
                 .containsExactly("Paid", "/sql", key, "acme", "2", trace, Payload.JSON);
         assertThat(tables.rows(
-                        "SELECT log_position FROM outbox_log WHERE event_id = ? AND created_at = ?",
+                        "SELECT log_position FROM outbox_log WHERE event_id = ? AND created_at = ? AND origin IS NULL",
                         first.id(),
                         first.time().atOffset(ZoneOffset.UTC)))
                 .containsExactly("1");
@@ -182,5 +188,75 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
         node();
         tables.assertDrainedWithoutBlame();
         assertThat(payloadsOf(null, broker.read(topic))).hasSize(20).doesNotHaveDuplicates();
+    }
+
+    private List<Envelope> receive(int count) {
+        var events = new CopyOnWriteArrayList<Envelope>();
+        receivingNode((event, connection) -> events.add(event));
+        eventually(() -> assertThat(events).hasSize(count));
+        return events;
+    }
+
+    @Test
+    void appliedInOrderTwoNodesReceiveThroughLostConnectionsAndALogThatRefuses() throws Exception {
+        tables.update(LocalHandlers.EFFECTS);
+        node();
+        tables.publishRange(topic, 1, 900, 7);
+        tables.assertDrainedWithoutBlame();
+        stopNodes();
+        // So that batches are taken and not acknowledged. The sequence counts the refusals.
+        tables.update("CREATE SEQUENCE refusals");
+        tables.update(
+                "ALTER TABLE outbox_log ADD CONSTRAINT refusing CHECK (origin IS NULL OR payload NOT IN ('100', '400', '700') OR nextval('refusals') < 0)");
+        for (int nodes = 0; nodes < 2; nodes++) {
+            receivingNode(LocalHandlers.recording("stock"), "relay.batch-events=60", SHORT_DEADLINE, "relay.lease=5s");
+        }
+        eventually(() ->
+                assertThat(tables.number("SELECT last_value FROM refusals")).isGreaterThan(1));
+        broker.link().drop();
+        // As if the node that has the lease had frozen for its length.
+        tables.update("UPDATE outbox_lane SET token = NULL, lease_until = NULL WHERE topic LIKE '%receiver%'");
+        long refusals = tables.number("SELECT last_value FROM refusals");
+        eventually(() ->
+                assertThat(tables.number("SELECT last_value FROM refusals")).isGreaterThan(refusals));
+        tables.update("UPDATE outbox_lane SET token = NULL, lease_until = NULL WHERE topic LIKE '%receiver%'");
+        tables.update("ALTER TABLE outbox_log DROP CONSTRAINT refusing");
+        tables.awaitEffects("stock", 900);
+
+        // A new subscription finds that all were acknowledged.
+        stopNodes();
+        long logged = tables.number("SELECT COUNT(*) FROM outbox_log");
+        receivingNode(LocalHandlers.recording("stock"));
+        tables.publishRange(topic, 901, 907, 7);
+        tables.awaitEffects("stock", 907);
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(logged + 14);
+    }
+
+    @Test
+    void neverLostAMessageOfAnotherSenderIsReceivedWithWhatItHas() throws Exception {
+        broker.sendForeign(topic);
+        Envelope event = receive(1).get(0);
+        assertThat(List.of(event.payload(), event.headers().get("origin").toString()))
+                .containsExactly(Payload.of("{\"a\": 1}", Payload.JSON), "legacy");
+        if (broker.sendObject(topic)) {
+            tables.awaitCounts(0, 0, 1);
+            assertThat(tables.rows(
+                            "SELECT encode(payload_bytes, 'escape') FROM outbox_log WHERE payload_bytes IS NOT NULL"))
+                    .singleElement()
+                    .asString()
+                    .contains("kept");
+        }
+    }
+
+    @Test
+    void trueStatusAReceiverWhoseBrokerIsAwayIsStalledUntilItIsBack() throws Exception {
+        broker.sendForeign(topic);
+        receivingNode((event, connection) -> {}, SHORT_DEADLINE, "relay.lease=5s");
+        eventually(() -> assertThat(tables.rows("SELECT 1 FROM outbox_inbox")).hasSize(1));
+        broker.link().cut();
+        tables.awaitStall("in > receiver:in", 1, ".");
+        broker.link().restore();
+        eventually(() ->
+                assertThat(tables.number("SELECT SUM(stalls) FROM outbox_lane")).isZero());
     }
 }

@@ -9,10 +9,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.LocalNode;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Scratch;
@@ -67,10 +69,22 @@ abstract class TransportRig<B extends TestBroker> {
     }
 
     void node(String... settings) {
+        node(new LocalHandlers(tables.pool()), settings);
+    }
+
+    /** It takes the test's queue into the topic {@code in}. */
+    void receivingNode(LocalHandlers.Effect effect, String... settings) {
+        node(
+                new LocalHandlers(tables.pool()).on("stock", "in", null, effect),
+                Stream.concat(Stream.of("receive.in.from=queue:" + topic), Stream.of(settings))
+                        .toArray(String[]::new));
+    }
+
+    void node(LocalHandlers handlers, String... settings) {
         var all = new ArrayList<>(List.of("relay.send-timeout=30s", "relay.lease=60s"));
         broker.settings().forEach((name, value) -> all.add("broker." + name + "=" + value));
         all.addAll(List.of(settings));
-        Outbox outbox = LocalNode.of(tables, Map.of(), broker::factory, all);
+        Outbox outbox = LocalNode.of(handlers, Map.of(), broker::factory, all);
         started.push(outbox);
         started.push(LocalNode.tick(outbox));
     }

@@ -77,6 +77,8 @@ record Api(Site site, Contract contract, String user) {
             case "parked/replay", "parked/discard" -> "{'topic': 'none'}";
             case "consumers/*/grant" -> "{'topics': '-'}";
             case "erasure", "erasure/count" -> "{'key': 'none'}";
+            case "topics/*/rewind" -> "{'consumer': 'nobody', 'from': 999999999999}";
+            case "topics/*/remove" -> "{'consumer': 'nobody'}";
             default -> "";
         };
     }

@@ -37,6 +37,10 @@ class ApiIT {
         mendOneKey();
         discardAMistypedTopic();
         useTheHistory();
+        api.act("topics/t/rewind", "{'consumer': 'later', 'from': 1}");
+        assertThat(Http.json(api.post("topics/t/remove", "{'consumer': 'later', 'reason': 'r'}"))
+                        .getInt("events"))
+                .isPositive();
         site.parkInvoices(2, 0);
         assertThat(Http.json(api.post("parked/replay", "{'all': true}")).getInt("events"))
                 .isEqualTo(2);

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.PlaywrightException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,9 +93,15 @@ abstract class ConsoleRig {
     }
 
     void expect(String selector, String... texts) {
-        eventually(() -> assertThat(
-                        String.join(" ", page.locator(selector).allInnerTexts()).replaceAll("\\s+", " "))
-                .contains(texts));
+        eventually(() -> assertThat(textOf(selector).replaceAll("\\s+", " ")).contains(texts));
+    }
+
+    private String textOf(String selector) {
+        try {
+            return String.join(" ", page.locator(selector).allInnerTexts());
+        } catch (PlaywrightException whileThePageChanges) {
+            throw new AssertionError(whileThePageChanges);
+        }
     }
 
     void awaitRefresh() {

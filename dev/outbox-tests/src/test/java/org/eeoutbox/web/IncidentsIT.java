@@ -122,7 +122,7 @@ class IncidentsIT extends ConsoleRig {
         expect("#confirm .problem", "needs a reason");
         confirm("breaks each key's order", "a typo");
         expect("h1", "All is well");
-        press("Pause");
+        page.click("tr:has-text('invoices') button");
         confirm("Pause invoices?", "");
         expect("h1", "Topic invoices is paused.");
         press("Resume");

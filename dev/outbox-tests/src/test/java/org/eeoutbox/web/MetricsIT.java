@@ -118,6 +118,12 @@ class MetricsIT {
     @Tag("slow")
     void promtoolAcceptsTheMetricsAndTheAlertsAndEachAlertHasItsRunbookEntry() throws Exception {
         Path folder = Scratch.CHECKOUT.resolve("server-config/prometheus");
+        // A metric is there only while it has a series.
+        Api.ofAdmin(site).post("consumers/reports/grant", "{'topics': 't'}");
+        site.tables.update(
+                "INSERT INTO outbox_lane (topic, cursor_position, route_owner) VALUES ('in > receiver:in', 0, '/other')");
+        site.publish("t", null, "k", "1");
+        eventually(() -> assertThat(scrape()).contains("outbox_queue_messages{"));
         String metrics = scrape();
         promtool(metrics, "check", "metrics");
         promtool("", "test", "rules", folder.resolve("alerts-test.yml").toString());

@@ -104,10 +104,22 @@ final class Site {
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
         for (String table : List.of(
-                "held", "log", "passed", "resolved", "attempt", "audit", "sample", "token", "resend", "purged")) {
+                "held",
+                "log",
+                "passed",
+                "resolved",
+                "attempt",
+                "audit",
+                "sample",
+                "token",
+                "resend",
+                "purged",
+                "queue")) {
             tables.update("DELETE FROM outbox_" + table);
         }
-        tables.update("DELETE FROM outbox_lane WHERE converter IS NULL");
+        tables.update("DELETE FROM outbox_lane WHERE converter IS NULL AND route_owner IS DISTINCT FROM '/shop'");
+        tables.update(
+                "UPDATE outbox_lane SET cursor_position = (SELECT last_position FROM outbox_head) WHERE consumer IS NOT NULL");
         tables.update(
                 "UPDATE outbox_lane SET paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
         tables.update("DELETE FROM shop_customer WHERE name <> 'acme'");
@@ -162,8 +174,9 @@ final class Site {
                         "test",
                         Map.of(
                                 queue,
-                                new Route(
-                                        Route.Kind.QUEUE, queue, Route.DEFAULT_TRANSPORT, null, List.of("key"), true)));
+                                List.of(new Route(
+                                        Route.Kind.QUEUE, queue, Route.DEFAULT_TRANSPORT, null, List.of("key"), true))),
+                        List.of());
         broker.server()
                 .getAddressSettingsRepository()
                 .addMatch(

@@ -12,14 +12,29 @@ import org.jspecify.annotations.Nullable;
 public final class EventRules {
     public static final int MAX_NAME_LENGTH = 255;
 
+    /** The type of a received message that has none. */
+    public static final String NO_TYPE = "(none)";
+
     // The characters that every common broker takes literally in a destination's name.
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     private final int maxPayloadBytes;
 
+    private final Headers.Names headerNames;
+
     public EventRules(int maxPayloadBytes) {
+        this(maxPayloadBytes, Headers.Names.OF_JMS);
+    }
+
+    private EventRules(int maxPayloadBytes, Headers.Names headerNames) {
         this.maxPayloadBytes = maxPayloadBytes;
+        this.headerNames = headerNames;
+    }
+
+    /** A handler also gets the headers of other people's messages, whatever their names. */
+    public EventRules forHandlers() {
+        return new EventRules(maxPayloadBytes, Headers.Names.ANY);
     }
 
     /** Checks the event and returns it in the form in which it is sent. */
@@ -47,7 +62,7 @@ public final class EventRules {
                 event.tenant(),
                 version,
                 traceparent(given(event.traceparent())),
-                Headers.parse(event.headers()),
+                Headers.parse(event.headers(), headerNames),
                 Payloads.check(event.payload(), maxPayloadBytes));
     }
 
@@ -56,7 +71,8 @@ public final class EventRules {
         return text == null || text.isBlank() ? null : text;
     }
 
-    private static @Nullable String traceparent(@Nullable String given) {
+    /** Returns it in its standard form. */
+    public static @Nullable String traceparent(@Nullable String given) {
         String clean = given == null ? null : given.strip().toLowerCase(Locale.ROOT);
         if (clean != null && !TRACEPARENT.matcher(clean).matches()) {
             throw new OutboxException("The traceparent " + Text.quote(given)
@@ -79,7 +95,7 @@ public final class EventRules {
     public Envelope reshape(Envelope original, Envelope converted) {
         checkName("type", converted.type());
         return original.withType(converted.type())
-                .withHeaders(Headers.parse(Headers.toJson(converted.headers())))
+                .withHeaders(Headers.parse(Headers.toJson(converted.headers()), headerNames))
                 .withPayload(Payloads.check(converted.payload(), maxPayloadBytes));
     }
 

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * keeps its type.
  */
 public final class Headers {
+    /** Says why a received message could not be taken as it came, and so has it parked. */
+    public static final String UNREADABLE = Wire.PREFIX + "unreadable";
+
     // Artemis stores properties in UTF-16 and fails a large message whose properties pass 100 KiB.
     private static final int MAX_LENGTH = 32 * 1024;
     private static final int MAX_COUNT = 200;
@@ -40,14 +43,26 @@ public final class Headers {
 
     private Headers() {}
 
+    /** Any name is allowed where no broker is involved. */
+    enum Names {
+        OF_JMS,
+        ANY
+    }
+
     /** Returns null if there are no headers. */
     public static @Nullable String toJson(Map<String, Object> headers) {
+        headers.keySet().forEach(Headers::checkName);
+        return toJsonUnchecked(headers);
+    }
+
+    /** The same for names that need not suit JMS. */
+    public static @Nullable String toJsonUnchecked(Map<String, Object> headers) {
         if (headers.isEmpty()) {
             return null;
         }
         var json = new StringWriter();
         JsonGenerator out = GENERATORS.createGenerator(json).writeStartObject();
-        headers.forEach((name, value) -> write(out, checkName(name), value));
+        headers.forEach((name, value) -> write(out, name, value));
         out.writeEnd().close();
         return json.toString();
     }
@@ -73,7 +88,7 @@ public final class Headers {
         }
     }
 
-    static Map<String, Object> parse(@Nullable String json) {
+    static Map<String, Object> parse(@Nullable String json, Names names) {
         if (json == null || NONE.matcher(json).matches()) {
             return Map.of();
         }
@@ -84,8 +99,12 @@ public final class Headers {
             }
             int length = 0;
             while (parser.next() == JsonParser.Event.KEY_NAME) {
-                String name = checkName(parser.getString());
+                String name = names == Names.ANY ? parser.getString() : checkName(parser.getString());
                 Object value = value(name, parser);
+                if (name.equals(UNREADABLE)) {
+                    throw new OutboxException(
+                            value + ". To apply it all the same, replace it without the header " + UNREADABLE);
+                }
                 if (name.equals(Envelope.CORRELATION_ID)
                         && !(value instanceof String id && id.length() <= EventRules.MAX_NAME_LENGTH)) {
                     throw refused(name, "must be text of up to " + EventRules.MAX_NAME_LENGTH + " characters");

@@ -1,5 +1,11 @@
 package org.eeoutbox.internal.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.HexFormat;
+import java.util.Optional;
 import org.eeoutbox.OutboxException;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +63,25 @@ public final class Text {
     /** Someone's text, for use inside a message. */
     public static String quote(@Nullable String text) {
         return text == null ? "null" : '"' + line(text, QUOTED_LENGTH) + '"';
+    }
+
+    /** Empty unless the bytes are UTF-8 that every database stores. */
+    public static Optional<String> of(byte[] bytes) {
+        try {
+            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString())
+                    .filter(text -> text.indexOf(0) < 0);
+        } catch (CharacterCodingException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The bytes as text if they are that, and otherwise in hex. */
+    public static String orHex(byte[] bytes) {
+        return of(bytes).orElseGet(() -> HexFormat.of().formatHex(bytes));
+    }
+
+    public static boolean isStorable(String text) {
+        return text.codePoints().allMatch(Text::isStorable);
     }
 
     private static boolean isStorable(int c) {

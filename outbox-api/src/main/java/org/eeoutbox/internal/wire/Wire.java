@@ -29,6 +29,11 @@ public final class Wire {
 
     private Wire() {}
 
+    /** Whether a JMS property is the sender's own, and not one of JMS or of a broker. */
+    public static boolean isUsers(String property) {
+        return !property.startsWith("JMS") && !property.startsWith("_");
+    }
+
     /** A position as the attribute {@link #SEQUENCE}. It is padded, since CloudEvents compares sequences as text. */
     public static String sequence(long position) {
         String digits = Long.toString(position);

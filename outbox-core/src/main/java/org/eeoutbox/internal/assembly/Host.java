@@ -1,5 +1,6 @@
 package org.eeoutbox.internal.assembly;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
@@ -7,11 +8,14 @@ import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Broker;
 import org.eeoutbox.internal.config.RelaySettings;
+import org.eeoutbox.internal.handler.Handler;
 import org.eeoutbox.spi.Transport;
 
 /** What the outbox takes from the application that it runs in. */
 public interface Host extends ThreadFactory {
     Optional<Converter> converter(String name);
+
+    List<Handler> handlers();
 
     /** Throws an {@link OutboxException} that names the fix if the application has none for this broker. */
     Transport transport(Broker broker, RelaySettings settings, Executor threads);

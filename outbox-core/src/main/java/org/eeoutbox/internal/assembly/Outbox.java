@@ -14,8 +14,8 @@ import org.eeoutbox.internal.access.Passwords;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.feed.Feed;
 import org.eeoutbox.internal.feed.Tokens;
+import org.eeoutbox.internal.handler.Handlers;
 import org.eeoutbox.internal.jdbc.Database;
-import org.eeoutbox.internal.lane.Routes;
 import org.eeoutbox.internal.lane.Routing;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.node.Clock;
@@ -35,6 +35,7 @@ import org.eeoutbox.internal.transport.BrokersInUse;
 import org.eeoutbox.internal.transport.Destinations;
 import org.eeoutbox.internal.transport.Links;
 import org.eeoutbox.internal.transport.PooledLinks;
+import org.eeoutbox.internal.transport.Queues;
 import org.eeoutbox.internal.transport.Selectors;
 import org.eeoutbox.spi.Transport;
 
@@ -75,16 +76,19 @@ public final class Outbox implements AutoCloseable {
         status = new StatusReporter(new Backlog(database), new TroubleRows(database), settings.node(), troubles);
         sampler = new Sampler(new Statistics(database), troubles);
         feed = new Feed(new Log(database), new Tokens(database), threads);
-        routing = new Routing(relays ? transports(host, troubles) : Map.of(), host::converter);
+        routing = new Routing(
+                relays ? transports(host, troubles) : Map.of(),
+                host::converter,
+                new Handlers(host.handlers(), settings.handlers(), database, Clock.SYSTEM, threads));
         relay = new Relay(
                 database, settings, routing, threads, Clock.SYSTEM, new Random(), troubles, new Measurements());
         pulse = new Pulse(
                 List.of(() -> sampler.tick(threads), () -> retention.tick(threads), () -> status.tick(threads)),
                 relays ? relay : null);
         if (relays) {
-            settings.routes().forEach((topic, route) -> RouteSetUp.check(topic, route, host));
+            RouteCheck.run(settings, host);
         }
-        RouteSetUp.save(settings, new Routes(database));
+        relay.setUp();
         LOG.log(
                 Level.INFO,
                 "EE Outbox has started as " + (relays ? "" : "publish-only ") + "node " + settings.node()
@@ -95,7 +99,8 @@ public final class Outbox implements AutoCloseable {
         var transports = new HashMap<String, Links>();
         settings.brokers().forEach((name, broker) -> {
             var check = new BrokerCheck(new BrokersInUse(database), name, broker, settings.node(), troubles);
-            var destinations = new Destinations(new Selectors(database), name, settings.relay(), troubles);
+            var destinations =
+                    new Destinations(new Selectors(database), new Queues(database), name, settings.relay(), troubles);
             Transport transport = host.transport(broker, settings.relay(), threads);
             transports.put(name, new PooledLinks(transport, settings.relay(), threads, check, destinations));
         });

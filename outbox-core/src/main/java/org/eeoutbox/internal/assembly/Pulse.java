@@ -24,8 +24,13 @@ public final class Pulse {
         this.relay = relay;
     }
 
-    public void tick() {
+    /** A tick that starts nothing, for an application that is slow to start. */
+    public void stayAlive() {
         lastTick = System.nanoTime();
+    }
+
+    public void tick() {
+        stayAlive();
         ticking = true;
         chores.forEach(Pulse::prompt);
         promptRelay(Relay::tick);

@@ -1,16 +1,18 @@
 package org.eeoutbox.internal.audit;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.status.AuditEntry;
-import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
-import org.eeoutbox.status.State;
 import org.eeoutbox.status.Tenants;
 
 /** What operators have done. Lists are newest first. */
@@ -56,26 +58,33 @@ public final class AuditTrail {
                         it.detail()));
     }
 
-    /** Returns the actions on one event, or the discard of its topic's waiting events that took it along. */
-    public static List<AuditEntry> of(Sql sql, EventSummary event, int limit) throws SQLException {
-        if (event.position() == null) {
-            return List.of();
-        }
-        List<AuditEntry> own =
-                list(sql, new Where("log_position = ? AND event_id IS NOT NULL", event.position()), limit);
-        if (event.state() != State.DISCARDED || !own.isEmpty()) {
-            return own;
-        }
+    /** Returns the actions on one event, and the discards of waiting events that took it along on these lanes. */
+    public static List<AuditEntry> of(Sql sql, long position, List<LaneName> discardedOn, int limit)
+            throws SQLException {
+        var entries =
+                new ArrayList<>(list(sql, new Where("log_position = ? AND event_id IS NOT NULL", position), limit));
         String passedAt = "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.topic = ? AND m.log_position >= ?)";
-        // The count is left out, since it covers other tenants' events.
-        return list(
-                        sql,
-                        new Where("event_id IS NULL AND log_position = " + passedAt, event.topic(), event.position()),
-                        1)
-                .stream()
-                .map(all -> new AuditEntry(
-                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, null, all.reason()))
-                .toList();
+        for (LaneName lane : discardedOn) {
+            var discard = new Where(
+                    "event_id IS NULL AND COALESCE(detail, '') = ? AND log_position = " + passedAt,
+                    lane.endpoint().map(Endpoint::toString).orElse(""),
+                    lane.key(),
+                    position);
+            // The count is left out, since it covers other tenants' events.
+            list(sql, discard, 1)
+                    .forEach(all -> entries.add(new AuditEntry(
+                            all.id(),
+                            all.at(),
+                            all.operator(),
+                            all.action(),
+                            all.topic(),
+                            null,
+                            null,
+                            all.detail(),
+                            all.reason())));
+        }
+        entries.sort(Comparator.comparingLong(AuditEntry::id).reversed());
+        return entries;
     }
 
     private static List<AuditEntry> list(Sql sql, Where where, int limit) throws SQLException {

@@ -1,6 +1,7 @@
 package org.eeoutbox.internal.audit;
 
 import java.util.UUID;
+import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /** What an action was done to, as the audit trail records it. */
@@ -26,6 +27,11 @@ public record Subject(
 
     public static Subject eventsOf(String topic, @Nullable String tenant, long events) {
         return new Subject(topic, tenant, null, null, events, null);
+    }
+
+    /** The same, on one lane. */
+    public Subject at(@Nullable Endpoint endpoint) {
+        return endpoint == null ? this : new Subject(topic, tenant, position, eventId, events, endpoint.toString());
     }
 
     /** Something other than events, such as a resend or a token. */

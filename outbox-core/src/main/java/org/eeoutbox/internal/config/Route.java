@@ -1,6 +1,7 @@
 package org.eeoutbox.internal.config;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +36,28 @@ public record Route(
         QUEUE,
         TOPIC,
         /** Events go to the log and no further. */
-        NONE
+        NONE,
+        /** The destination is the name of a consumer, whose handlers get the events. */
+        CONSUMER
+    }
+
+    public static Route toConsumer(String name) {
+        return new Route(Kind.CONSUMER, name, "", null, List.of(), false);
+    }
+
+    /** The destination as the settings spell it. */
+    public String label() {
+        if (kind == Kind.NONE) {
+            return "none";
+        }
+        return jndiName(destination).isPresent()
+                ? destination
+                : kind.name().toLowerCase(Locale.ROOT) + ":" + destination;
+    }
+
+    /** The same way of sending, to another's destination. */
+    public Route to(Route other) {
+        return new Route(other.kind, other.destination, transport, converter, groupBy, mayDrop);
     }
 
     /** A queue, because a JMS topic without subscribers drops messages. */

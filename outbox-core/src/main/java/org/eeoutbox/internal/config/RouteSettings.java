@@ -1,5 +1,6 @@
 package org.eeoutbox.internal.config;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the brokers and the routes. */
 final class RouteSettings {
@@ -21,6 +23,7 @@ final class RouteSettings {
     private static final Pattern DESTINATION = Pattern.compile("(?i)(queue|topic)\\s*:\\s*(\\S.*)");
     private static final Pattern JNDI_DESTINATION =
             Pattern.compile("(?i)(?:(?:queue|topic)\\s*:\\s*)?(?:jndi\\s*:\\s*|(?=java:))(.*)");
+    private static final Pattern NEXT_DESTINATION = Pattern.compile("(?i)[\\s;](queue|topic|jndi)\\s*:");
     private static final String NONE = "none";
 
     private RouteSettings() {}
@@ -42,8 +45,9 @@ final class RouteSettings {
         String url = in.secret(prefix + ".url").map(String::strip).orElse("");
         if (url.isEmpty()) {
             if (required) {
-                in.refuse(key + " is not set; set it to " + Broker.FORMS
-                        + ". On a node that only publishes, set outbox.relay.enabled=false");
+                in.refuse(
+                        key + " is not set; set it to " + Broker.FORMS
+                                + ". If only this application's handlers get its events, set it to none. On a node that only publishes, set outbox.relay.enabled=false");
             }
         } else if (Values.decoration(url).isPresent()) {
             in.refuse(key + ": " + Values.decoration(url).orElseThrow());
@@ -63,8 +67,8 @@ final class RouteSettings {
         return Optional.empty();
     }
 
-    static Map<String, Route> routes(SettingsReader in, Map<String, Broker> brokers, boolean relays) {
-        var routes = new TreeMap<String, Route>();
+    static Map<String, List<Route>> routes(SettingsReader in, Map<String, Broker> brokers, boolean relays) {
+        var routes = new TreeMap<String, List<Route>>();
         for (String name : in.groups(
                 "route",
                 "rename one, and give its topic in outbox.route.<name>.topic",
@@ -75,47 +79,93 @@ final class RouteSettings {
                 "group-by",
                 "may-drop")) {
             String prefix = "route." + name;
-            String topic = in.find(prefix + ".topic", Function.identity()).orElse(name);
-            try {
-                EventRules.checkTopic(topic);
-            } catch (OutboxException e) {
-                in.refuse("outbox." + prefix + ": " + e.getMessage());
+            String topic = topic(in, prefix, name);
+            List<Route> destinations = in.find(prefix + ".destination", RouteSettings::destinations)
+                    .orElse(List.of(Route.defaultFor(topic)));
+            List<String> transports = in.find(
+                            prefix + ".transport", value -> transportNames(value, destinations.size()))
+                    .orElse(List.of());
+            String converter = in.find(prefix + ".converter", Values::name).orElse(null);
+            List<String> groupBy = in.get(prefix + ".group-by", "key", RouteSettings::groupBy);
+            boolean mayDrop = in.get(prefix + ".may-drop", "false", Values::flag);
+            var route = new ArrayList<Route>();
+            for (Route to : destinations) {
+                String transport = transports.isEmpty()
+                        ? Route.DEFAULT_TRANSPORT
+                        : transports.get(route.size() % transports.size());
+                if (relays && !transports.isEmpty()) {
+                    requireBroker(in, prefix, transport, brokers);
+                }
+                requireJndiBroker(in, prefix + ".destination", to, brokers.get(transport));
+                route.add(new Route(to.kind(), to.destination(), transport, converter, groupBy, mayDrop));
             }
-            Route to =
-                    in.find(prefix + ".destination", RouteSettings::destination).orElse(Route.defaultFor(topic));
-            Optional<String> transport = in.find(prefix + ".transport", RouteSettings::transportName);
-            if (relays && transport.isPresent() && !brokers.containsKey(transport.get())) {
-                in.refuse("outbox.%s.transport names %s, but outbox.transport.%s.url is not set"
-                        .formatted(prefix, Text.quote(transport.get()), transport.get()));
-            }
-            var route = new Route(
-                    to.kind(),
-                    to.destination(),
-                    transport.orElse(Route.DEFAULT_TRANSPORT),
-                    in.find(prefix + ".converter", Values::name).orElse(null),
-                    in.get(prefix + ".group-by", "key", RouteSettings::groupBy),
-                    in.get(prefix + ".may-drop", "false", Values::flag));
-            Broker broker = brokers.get(route.transport());
-            if (Route.jndiName(route.destination()).isPresent()
-                    && broker != null
-                    && !broker.scheme().equals("jndi")) {
-                in.refuse(
-                        "outbox.%s.destination is a JNDI name, which only a jndi: broker can use; for %s write queue:<name> or topic:<name>"
-                                .formatted(prefix, broker));
-            }
-            if (routes.put(topic, route) != null) {
+            if (routes.put(topic, List.copyOf(route)) != null) {
                 in.refuse("Two routes are for the topic " + Text.quote(topic) + "; remove one");
             }
         }
         return Collections.unmodifiableMap(routes);
     }
 
+    static String topic(SettingsReader in, String prefix, String name) {
+        String topic = in.find(prefix + ".topic", Function.identity()).orElse(name);
+        try {
+            EventRules.checkTopic(topic);
+        } catch (OutboxException e) {
+            in.refuse("outbox." + prefix + ": " + e.getMessage());
+        }
+        return topic;
+    }
+
+    static void requireBroker(SettingsReader in, String prefix, String transport, Map<String, Broker> brokers) {
+        if (!brokers.containsKey(transport)) {
+            in.refuse(
+                    transport.equals(Route.DEFAULT_TRANSPORT)
+                            ? "outbox." + prefix + " needs a broker, but outbox.broker.url names none"
+                            : "outbox.%s.transport names %s, but outbox.transport.%s.url is not set"
+                                    .formatted(prefix, Text.quote(transport), transport));
+        }
+    }
+
+    static void requireJndiBroker(SettingsReader in, String key, Route route, @Nullable Broker broker) {
+        if (Route.jndiName(route.destination()).isPresent()
+                && broker != null
+                && !broker.scheme().equals("jndi")) {
+            in.refuse(
+                    "outbox.%s is a JNDI name, which only a jndi: broker can use; for %s write queue:<name> or topic:<name>"
+                            .formatted(key, broker));
+        }
+    }
+
+    private static List<String> transportNames(String value, int destinations) {
+        List<String> names = Stream.of(value.split(",", -1))
+                .map(name -> transportName(name.strip()))
+                .toList();
+        if (names.size() != 1 && names.size() != destinations) {
+            throw new IllegalArgumentException(
+                    "name one transport, or one for each destination, with default for that of outbox.broker.url");
+        }
+        return names;
+    }
+
+    private static List<Route> destinations(String value) {
+        List<Route> all = Stream.of(value.split(","))
+                .filter(one -> !one.isBlank())
+                .map(one -> destination(one.strip()))
+                .toList();
+        if (all.isEmpty()
+                || all.stream().map(Route::label).distinct().count() < all.size()
+                || (all.size() > 1 && all.stream().anyMatch(one -> one.kind() == Route.Kind.NONE))) {
+            throw new IllegalArgumentException("write none, or name each destination once");
+        }
+        return all;
+    }
+
     // An environment variable cannot spell a name's case or punctuation.
-    private static String transportName(String name) {
+    static String transportName(String name) {
         return SettingsReader.fold(Values.name(name));
     }
 
-    private static Route destination(String value) {
+    static Route destination(String value) {
         if (value.equalsIgnoreCase(NONE)) {
             return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of(), false);
         }
@@ -132,6 +182,9 @@ final class RouteSettings {
         Matcher matcher = DESTINATION.matcher(value);
         if (!matcher.matches()) {
             throw new IllegalArgumentException("write queue:<name>, topic:<name>, jndi:<JNDI name> or none");
+        }
+        if (NEXT_DESTINATION.matcher(matcher.group(2)).find()) {
+            throw new IllegalArgumentException("put a comma between destinations");
         }
         var kind = Route.Kind.valueOf(matcher.group(1).toUpperCase(Locale.ROOT));
         return new Route(kind, Values.name(matcher.group(2)), Route.DEFAULT_TRANSPORT, null, List.of(), false);

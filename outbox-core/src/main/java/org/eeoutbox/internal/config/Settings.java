@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param source recorded on each event that this application publishes
  * @param node this node's name in leases and attempts
  * @param brokers by transport name
- * @param routes by topic; only those that this application configures
+ * @param routes by topic, one for each destination; only those that this application configures
  * @param ownLogin whether the console logs its users in itself, or leaves that to the container
  * @param users by their names in lower case
  */
@@ -40,7 +40,9 @@ public record Settings(
         RelaySettings relay,
         HistorySettings history,
         Map<String, Broker> brokers,
-        Map<String, Route> routes,
+        Map<String, List<Route>> routes,
+        HandlerSettings handlers,
+        List<ReceiverSettings> receivers,
         boolean ownLogin,
         Map<String, User> users) {
 
@@ -74,6 +76,8 @@ public record Settings(
                 HistorySettings.read(in),
                 brokers,
                 RouteSettings.routes(in, brokers, relay.enabled()),
+                HandlerSettings.read(in),
+                ReceiverSettings.readAll(in, brokers, relay.enabled()),
                 ownLogin(in),
                 User.readAll(in));
         // Payara reads these itself; see the console's payara-web.xml.

@@ -18,6 +18,7 @@ import org.eeoutbox.internal.audit.Subject;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.LaneRow;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.relay.HeldRows;
@@ -39,9 +40,13 @@ public final class Erasures {
             SELECT topic, COUNT(*), COUNT(*) FROM outbox_pending g WHERE %1$s GROUP BY topic
             UNION ALL
             SELECT g.topic, COUNT(*),
-                   COUNT(CASE WHEN g.log_position > l.cursor_position OR h.state <> 'DISCARDED' THEN 1 END)
-              FROM outbox_log g JOIN outbox_lane l ON l.topic = g.topic
-              LEFT JOIN outbox_held h ON h.log_position = g.log_position
+                   COUNT(CASE WHEN g.log_position > CASE WHEN g.origin IS NULL THEN l.any_cursor ELSE l.consumers_cursor END
+                                OR EXISTS (SELECT 1 FROM outbox_held h
+                                            WHERE h.log_position = g.log_position AND h.state <> 'DISCARDED') THEN 1 END)
+              FROM outbox_log g
+              LEFT JOIN (SELECT COALESCE(log_topic, topic) AS log_topic, MIN(cursor_position) AS any_cursor,
+                                MIN(CASE WHEN consumer IS NOT NULL THEN cursor_position END) AS consumers_cursor
+                           FROM outbox_lane GROUP BY COALESCE(log_topic, topic)) l ON l.log_topic = g.topic
              WHERE %2$s AND g.replaces IS NULL GROUP BY g.topic""";
 
     private final Database database;
@@ -151,9 +156,13 @@ public final class Erasures {
                 .collect(Collectors.groupingBy(
                         row -> row.owner().topic(), TreeMap::new, Collectors.mapping(Row::place, Collectors.toList())));
         for (var topic : places.entrySet()) {
-            // Takes turns with the lane's owner, and tells it that a batch in flight may be out of date.
-            sql.update("UPDATE outbox_lane SET erasures = erasures + 1 WHERE topic = ?", topic.getKey());
-            new HeldRows(database.dialect()).erase(sql, topic.getKey(), topic.getValue(), Set.of());
+            for (LaneRow lane : LaneRow.readersOf(sql, topic.getKey())) {
+                // Takes turns with the lane's owner, and tells it that a batch in flight may be out of date.
+                sql.update(
+                        "UPDATE outbox_lane SET erasures = erasures + 1 WHERE topic = ?",
+                        lane.name().key());
+                new HeldRows(database.dialect()).erase(sql, lane.name(), topic.getValue(), Set.of());
+            }
         }
         String update = "UPDATE outbox_log SET " + BLANK
                 + ", size_bytes = 0 WHERE erased_at IS NULL AND log_position = ANY (?)";

@@ -26,4 +26,11 @@ public final class InboxMarks {
         }
         return first;
     }
+
+    /** Throws if the effect has caught an error after which the database would roll back at the commit, and not say so. */
+    public void requireCommittable() {
+        if (database.dialect().rollsBackSilently()) {
+            database.joined(sql -> sql.number("SELECT 1"));
+        }
+    }
 }

@@ -26,6 +26,9 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         };
     }
 
+    /** The topic whose events {@code outbox_lane l} reads. */
+    String LANES_TOPIC = "COALESCE(l.log_topic, l.topic)";
+
     /** {@code PostgreSQL}, {@code MySQL} or {@code H2}. */
     String product();
 
@@ -156,13 +159,13 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
 
     /** Joins each {@code outbox_lane l} to the rows of {@code outbox_log g} after its cursor, reading only those. */
     default String lanesWithUnsent() {
-        return "outbox_lane l LEFT JOIN outbox_log g ON " + logAfter("l.topic", "l.cursor_position");
+        return "outbox_lane l LEFT JOIN outbox_log g ON " + logAfter(LANES_TOPIC, "l.cursor_position");
     }
 
     /** Whether the log has events after the cursor of {@code outbox_lane l}. */
     default String logDue() {
         return "(SELECT g.log_position FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL"
-                .formatted(logAfter("l.topic", "l.cursor_position"));
+                .formatted(logAfter(LANES_TOPIC, "l.cursor_position"));
     }
 
     /** Whether a held row of {@code outbox_lane l} is due. */
@@ -179,13 +182,18 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
                              ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""", row -> row.getString(1), Sql.texts(keys), topic);
     }
 
-    /** Updates the held row whose {@code log_position} a query finds. Only that query has parameters. */
+    /** Updates a held row whose {@code log_position} a query finds. The query's parameters come before the condition's. */
     default String updateHeld(String changes, String condition, String position) {
-        return "UPDATE outbox_held SET %s WHERE %s AND log_position = (%s)".formatted(changes, condition, position);
+        return "UPDATE outbox_held SET %s WHERE log_position = (%s) AND %s".formatted(changes, position, condition);
     }
 
     /** Whether a subquery can carry payloads without loading them. If so, a batch is read in one statement. */
     default boolean loadsLazily() {
+        return false;
+    }
+
+    /** Whether a statement that fails dooms its transaction, whose commit then seems to succeed. */
+    default boolean rollsBackSilently() {
         return false;
     }
 

@@ -214,13 +214,13 @@ final class MysqlDialect implements Dialect {
     @Override
     public String lanesWithUnsent() {
         return "outbox_lane l STRAIGHT_JOIN outbox_log g FORCE INDEX (outbox_log_topic) ON "
-                + logAfter("l.topic", "l.cursor_position");
+                + logAfter(LANES_TOPIC, "l.cursor_position");
     }
 
     @Override
     public String logDue() {
         return """
-                (COALESCE((SELECT g.log_position FROM outbox_log g FORCE INDEX (outbox_log_topic) WHERE g.topic = l.topic
+                (COALESCE((SELECT g.log_position FROM outbox_log g FORCE INDEX (outbox_log_topic) WHERE g.topic = COALESCE(l.log_topic, l.topic)
                             ORDER BY g.topic DESC, g.log_position DESC LIMIT 1), 0) > l.cursor_position)""";
     }
 

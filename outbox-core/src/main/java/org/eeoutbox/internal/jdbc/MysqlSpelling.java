@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The few standard phrases of the shared statements that MariaDB and MySQL spell otherwise. */
 final class MysqlSpelling {
     private static final Pattern ANY = Pattern.compile("= ANY (?)", Pattern.LITERAL);
-    private static final Pattern TO_TEXT = Pattern.compile("CAST\\(([\\w.]+) AS (?:UUID|VARCHAR)\\)");
+    private static final Pattern TO_TEXT = Pattern.compile("CAST\\(([\\w.?]+) AS (?:UUID|VARCHAR)\\)");
 
     private MysqlSpelling() {}
 

@@ -154,6 +154,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public boolean rollsBackSilently() {
+        return true;
+    }
+
+    @Override
     public boolean loadsLazily() {
         return true;
     }

@@ -51,6 +51,10 @@ public final class Sql {
         T map(ResultSet row) throws SQLException;
     }
 
+    public interface Reader {
+        void read(ResultSet row) throws SQLException;
+    }
+
     /** If it is framed, each statement travels with the start and the end of a transaction of its own. */
     Sql(Connection connection, Dialect dialect, String schema, boolean framed) {
         this.dialect = dialect;
@@ -160,6 +164,16 @@ public final class Sql {
                     framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery(),
                     mapper);
         }
+    }
+
+    public void each(String text, Reader reader, @Nullable Object... values) throws SQLException {
+        list(
+                text,
+                row -> {
+                    reader.read(row);
+                    return true;
+                },
+                values);
     }
 
     /** Runs two statements in one round trip, and returns the rows of the second. */

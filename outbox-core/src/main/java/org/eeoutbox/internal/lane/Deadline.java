@@ -21,8 +21,12 @@ record Deadline(Clock clock, long start, Duration length) {
         return isOlderThan(length);
     }
 
-    boolean isHalfSpent() {
-        return isOlderThan(length.dividedBy(2));
+    boolean isSpent(int onePartIn) {
+        return isOlderThan(length.dividedBy(onePartIn));
+    }
+
+    Duration left() {
+        return length.minusNanos(clock.nanos() - start);
     }
 
     private boolean isOlderThan(Duration age) {

@@ -43,7 +43,7 @@ final class Delivery {
             } else if (event instanceof Prepared.Decided decided) {
                 record(decided.outcome());
             } else if (event instanceof Prepared.Ready ready) {
-                if (round != null && !round.knows(ready.message()) && deadline.isHalfSpent()) {
+                if (round != null && !round.knows(ready.message()) && deadline.isSpent(2)) {
                     // Record the progress; the next turn goes on from here.
                     break;
                 }

@@ -19,8 +19,7 @@ public final class Entries {
     /** The start of a query for what {@link #entry} reads. */
     public static final String SELECT = """
             SELECT log_position, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
-                   content_type, headers, payload, payload_bytes, created_at, replaces, erased_at, size_bytes,
-                   logged_at FROM\s""";
+                   content_type, headers, payload, payload_bytes, created_at, replaces, erased_at, size_bytes, logged_at, origin FROM\s""";
 
     /** An entry without its content. The state is null unless it has a held row. */
     public record Slot(
@@ -74,6 +73,7 @@ public final class Entries {
                 row.getInt("size_bytes"),
                 slot.attempts(),
                 kind,
+                row.getString("origin") != null,
                 EventRows.event(row));
     }
 }

@@ -20,16 +20,19 @@ public record Entry(
         int size,
         int attempts,
         Kind kind,
+        boolean received,
         RawEvent event) {
 
     public Entry as(Kind other) {
-        return new Entry(position, contentPosition, time, stamp, size, attempts, other, event);
+        return new Entry(position, contentPosition, time, stamp, size, attempts, other, received, event);
     }
 
     public enum Kind {
         SEND,
         /** An earlier event of its key is unresolved. */
         BEHIND,
+        /** Its consumer has no handler for its type. It still waits for its key, since it may have a held row. */
+        UNWANTED,
         /** It was discarded or erased, or it is a correction that is sent in another's place. */
         SKIP
     }

@@ -14,7 +14,7 @@ public sealed interface Outcome {
         return this instanceof Done && entry().kind() == Entry.Kind.SEND;
     }
 
-    /** The broker has it, or it was not to be sent. A repeat is one that the broker already had. */
+    /** The broker or the consumer has it, or it was not to be sent. A repeat is one that they already had. */
     record Done(Entry entry, boolean repeat) implements Outcome {
         public Done(Entry entry) {
             this(entry, false);
@@ -23,6 +23,9 @@ public sealed interface Outcome {
 
     /** It waits for an earlier event of its key. */
     record Held(Entry entry) implements Outcome {}
+
+    /** A handler is still at it. It is looked at again soon, and spends nothing. */
+    record Running(Entry entry) implements Outcome {}
 
     /** It is to blame. Without a delay it is parked. */
     record Failed(Entry entry, Failure failure, @Nullable Duration retryIn) implements Outcome {}

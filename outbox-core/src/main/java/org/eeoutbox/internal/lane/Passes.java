@@ -16,15 +16,15 @@ public final class Passes {
 
     private final NavigableMap<Long, Pass> byPosition = new TreeMap<>();
 
-    /** For a topic's next events from a position on. Not a subquery, which MariaDB would run from the topic's start. */
-    public Passes(Sql sql, Dialect dialect, String topic, long position, int events) throws SQLException {
+    /** For a lane's next events from a position on. Not a subquery, which MariaDB would run from the topic's start. */
+    public Passes(Sql sql, Dialect dialect, String lane, long position, int events) throws SQLException {
         sql.list(
                         "SELECT g.log_position, g.passed_at, g.outcome FROM outbox_passed" + dialect.nextOfTopic(),
                         row -> Map.entry(
                                 row.getLong(1),
                                 new Pass(Sql.instant(row, "passed_at"), State.valueOf(row.getString(3)))),
-                        topic,
-                        topic,
+                        lane,
+                        lane,
                         position - 1,
                         events)
                 .forEach(pass -> byPosition.put(pass.getKey(), pass.getValue()));

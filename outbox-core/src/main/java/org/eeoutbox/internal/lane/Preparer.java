@@ -34,6 +34,8 @@ final class Preparer {
                 event = new Prepared.Decided(new Outcome.Done(entry));
             } else if (entry.kind() == Entry.Kind.BEHIND || blockedKeys.contains(key)) {
                 event = new Prepared.Decided(new Outcome.Held(entry));
+            } else if (entry.kind() == Entry.Kind.UNWANTED) {
+                event = new Prepared.Decided(new Outcome.Done(entry));
             } else {
                 event = prepare(entry);
             }
@@ -75,7 +77,6 @@ final class Preparer {
         // after a restore, when a position can come again.
         String id =
                 envelope.id() + "@" + entry.contentPosition() + "." + Long.toString(entry.stamp(), Character.MAX_RADIX);
-        String suffix = lane.idSuffix();
-        return new Prepared.Ready(entry, new Outgoing(envelope, id + suffix, !suffix.isEmpty()));
+        return new Prepared.Ready(entry, new Outgoing(envelope, id + lane.idSuffix(), lane.isResend()));
     }
 }

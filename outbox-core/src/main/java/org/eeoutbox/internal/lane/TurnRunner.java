@@ -1,5 +1,7 @@
 package org.eeoutbox.internal.lane;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -10,12 +12,11 @@ import java.util.random.RandomGenerator;
 import org.eeoutbox.Converter;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.RelaySettings;
-import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.handler.LaneHandlers;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.Failure;
-import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.transport.Link;
 import org.eeoutbox.status.Refusal;
 
@@ -50,7 +51,7 @@ public final class TurnRunner {
 
     /** Returns false if the lane is not for this node. A failure stalls the lane, and is thrown only if it is an error or cannot be recorded. */
     public boolean run(Turn turn, Watchdog watchdog) {
-        if (routing.obstacle(turn.lane().route()).isPresent()) {
+        if (routing.obstacle(turn.lane()).isPresent()) {
             return false;
         }
         long claimedAt = clock.nanos();
@@ -61,9 +62,11 @@ public final class TurnRunner {
             Batch batch = read(turn, share, watchdog);
             turn.beforeSend(batch, share);
             turn.settle(
-                    turn.lane().route().kind() == Route.Kind.NONE
-                            ? pass(batch)
-                            : send(turn, batch, claimedAt, watchdog));
+                    switch (turn.lane().route().kind()) {
+                        case NONE -> pass(batch);
+                        case CONSUMER -> apply(turn.lane(), batch, claimedAt, watchdog);
+                        case QUEUE, TOPIC -> send(turn, batch, claimedAt, watchdog);
+                    });
         } catch (Refusal noMemory) {
             turn.release();
         } catch (RuntimeException | Error e) {
@@ -104,6 +107,25 @@ public final class TurnRunner {
         return new Settlement(passed, settings.batchEvents(), null);
     }
 
+    private Settlement apply(Lane lane, Batch batch, long claimedAt, Watchdog watchdog) {
+        LaneHandlers handlers = requireNonNull(routing.handlers().lanes().get(lane.name()));
+        List<Entry> entries = batch.entries().stream()
+                .map(entry -> entry.kind() == Entry.Kind.SKIP
+                                || handlers.takes(entry.event().type())
+                        ? entry
+                        : entry.as(entry.kind() == Entry.Kind.BEHIND ? Entry.Kind.SKIP : Entry.Kind.UNWANTED))
+                .toList();
+        var events = new ArrayList<Prepared>(entries.size());
+        new Preparer(lane, rules.forHandlers(), pacing, null).prepare(new Batch(entries), events::add);
+        watchdog.setWaiting(true);
+        try {
+            return new Dispatch(lane, events, handlers, pacing, Deadline.forSend(clock, settings, claimedAt))
+                    .run(routing.handlers().threads(), pacing.batchLimit(lane), watchdog::progress);
+        } finally {
+            watchdog.setWaiting(false);
+        }
+    }
+
     private Settlement send(Turn turn, Batch batch, long claimedAt, Watchdog watchdog) {
         Lane lane = turn.lane();
         List<Prepared> events = prepare(lane, batch, watchdog);
@@ -112,7 +134,7 @@ public final class TurnRunner {
         var delivery = new Delivery(lane, events, limit, pacing);
         var deadline = Deadline.forSend(clock, settings, claimedAt);
         Settlement settlement;
-        try (Link link = routing.open(lane.route(), () -> !deadline.hasPassed())) {
+        try (Link link = routing.links(lane.route()).open(lane.route(), () -> !deadline.hasPassed())) {
             settlement = watchdog.watch(
                     link, deadline, lane.stalls() > 0, () -> delivery.send(link, deadline, watchdog::progress));
         }
@@ -153,7 +175,7 @@ public final class TurnRunner {
             return false;
         }
         if (!(error instanceof OutboxException) && lane.stalls() == 0) {
-            LOG.log(Level.WARNING, "A turn of topic " + Text.quote(lane.topic()) + " failed", error);
+            LOG.log(Level.WARNING, "A turn of topic " + lane.name() + " failed", error);
         }
         return true;
     }

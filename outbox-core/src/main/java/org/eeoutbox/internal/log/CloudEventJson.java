@@ -34,6 +34,11 @@ public final class CloudEventJson {
 
     private CloudEventJson() {}
 
+    /** Whether data of this type is written as a JSON string, and not as the JSON that it is. */
+    public static boolean isPlainText(String contentType) {
+        return TEXT_TYPE.matcher(contentType).matches();
+    }
+
     /** Writes a page of the feed. */
     public static void writeBatch(List<Logged> rows, Writer out) throws IOException {
         out.write('[');
@@ -59,7 +64,7 @@ public final class CloudEventJson {
         if (stored != null) {
             optional(json, Wire.CONTENT_TYPE, stored.contentType());
             String sound = oneLine && !stored.isText() ? null : soundText(stored);
-            if (sound != null && TEXT_TYPE.matcher(stored.contentType()).matches()) {
+            if (sound != null && isPlainText(stored.contentType())) {
                 json.write("data", sound);
             } else if (sound != null
                     && JSON_TYPE.matcher(stored.contentType()).matches()
@@ -94,6 +99,7 @@ public final class CloudEventJson {
         // As one text, since an attribute cannot be an object or have a capital in its name.
         optional(json, "headers", event.headers());
         optional(json, "replaces", row.replaces() == null ? null : Wire.sequence(row.replaces()));
+        optional(json, "origin", row.origin());
         if (row.erased()) {
             json.write("erased", true);
         }

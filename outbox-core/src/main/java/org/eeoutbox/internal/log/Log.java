@@ -10,12 +10,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.node.TooLarge;
 import org.eeoutbox.status.History;
 import org.eeoutbox.status.HistoryGone;
+import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +99,19 @@ public final class Log {
         return database.transaction(sql -> before(sql, scope.topics(), time));
     }
 
-    public static long before(Sql sql, @Nullable Set<String> topics, Instant time) throws SQLException {
+    /** The position after which come the topics' events from a bound on, or else all that are kept. Throws if some are gone. */
+    public static long after(Sql sql, Set<String> topics, LogRange.@Nullable Bound from) throws SQLException {
+        if (from instanceof LogRange.Position position) {
+            long after = Math.max(0, position.value() - 1);
+            requireWhole(sql, topics, after);
+            return after;
+        }
+        return from instanceof LogRange.Time time
+                ? before(sql, topics, time.value())
+                : purged(sql, topics).position();
+    }
+
+    private static long before(Sql sql, @Nullable Set<String> topics, Instant time) throws SQLException {
         long position = lastBefore(sql, time);
         Purged purged = purged(sql, topics);
         if (purged.position() > 0 && !purged.loggedAt().isBefore(time)) {
@@ -168,8 +182,15 @@ public final class Log {
         }
     }
 
+    /** The name under which retention notes a topic's rows that have an origin. No reader of the feed misses those. */
+    public static String othersOf(String topic) {
+        return topic + LaneName.SEPARATOR + "others";
+    }
+
     public static Purged purged(Sql sql, @Nullable Set<String> topics) throws SQLException {
-        Where where = new Where("TRUE").ifGiven("topic = ANY (?)", topics == null ? null : Sql.texts(topics));
+        Where where = topics == null
+                ? new Where("topic NOT LIKE ?", othersOf("%"))
+                : new Where("topic = ANY (?)", Sql.texts(topics));
         return sql.first(
                         "SELECT log_position, logged_at FROM outbox_purged WHERE " + where
                                 + " ORDER BY log_position DESC LIMIT 1",
@@ -193,6 +214,7 @@ public final class Log {
                 row.getInt("size_bytes"),
                 Sql.instant(row, "created_at"),
                 row.getObject("replaces", Long.class),
+                row.getString("origin"),
                 row.getObject("erased_at") != null,
                 EventRows.event(row));
     }

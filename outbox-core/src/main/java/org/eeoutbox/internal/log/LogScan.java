@@ -16,7 +16,7 @@ public final class LogScan {
     private static final int MAX_ROWS = 20_000;
 
     private static final String ROWS =
-            "SELECT g.log_position, g.size_bytes, g.topic, g.event_type, g.tenant FROM outbox_log g WHERE ";
+            "SELECT g.log_position, g.size_bytes, g.topic, g.event_type, g.tenant, g.origin FROM outbox_log g WHERE ";
 
     public record Slot(long position, int size, boolean matches) {}
 
@@ -27,7 +27,20 @@ public final class LogScan {
     private final Dialect dialect;
     private final Scope scope;
 
+    private final boolean ownOnly;
+
+    /** For the events that this outbox has published. */
     public LogScan(Sql sql, Dialect dialect, Scope scope) {
+        this(sql, dialect, scope, true);
+    }
+
+    /** Also for received events, and corrections for one lane. */
+    public static LogScan ofEveryRow(Sql sql, Dialect dialect) {
+        return new LogScan(sql, dialect, Scope.ALL, false);
+    }
+
+    private LogScan(Sql sql, Dialect dialect, Scope scope, boolean ownOnly) {
+        this.ownOnly = ownOnly;
         this.sql = sql;
         this.dialect = dialect;
         this.scope = scope;
@@ -80,6 +93,10 @@ public final class LogScan {
     }
 
     private Slot slot(ResultSet row) throws SQLException {
-        return new Slot(row.getLong(1), row.getInt(2), scope.has(row.getString(3), row.getString(4), row.getString(5)));
+        return new Slot(
+                row.getLong(1),
+                row.getInt(2),
+                (!ownOnly || row.getString(6) == null)
+                        && scope.has(row.getString(3), row.getString(4), row.getString(5)));
     }
 }

@@ -10,10 +10,13 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.Routes;
 import org.eeoutbox.status.Causes;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedEvent;
@@ -26,10 +29,12 @@ public final class ParkedEvents {
     private static final int MAX_CAUSES = 100;
     private static final int MAX_NAMES = 6;
     private static final String PAGE = """
-            SELECT shown.*, (SELECT COUNT(*) FROM outbox_held b WHERE %1$s) AS held,
+            SELECT shown.*, l.route_kind, l.destination, l.consumer, l.transport, l.converter, l.group_by, l.may_drop,
+                   (SELECT COUNT(*) FROM outbox_held b WHERE %1$s) AS held,
                    (SELECT MIN(b.unsent_since) FROM outbox_held b WHERE %1$s) AS oldest
-              FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position LIMIT ?) shown
-             ORDER BY log_position""";
+              FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position, p.target LIMIT ?) shown
+              LEFT JOIN outbox_lane l ON l.topic = shown.topic
+             ORDER BY log_position, target""";
     // Not a join: the table fills in seconds, and a plan made for its old size would compare every pair of rows.
     private static final String HELD_BY_CAUSE = """
             SELECT cause, SUM(held), MIN(oldest) AS oldest
@@ -39,6 +44,15 @@ public final class ParkedEvents {
                             SELECT topic, event_key, NULL, unsent_since FROM outbox_held b WHERE %s) rows_of_keys
                      GROUP BY topic, event_key) by_key
              WHERE cause IS NOT NULL AND held > 0 GROUP BY cause""";
+    /** As {@code Route.label} spells a destination. */
+    private static final String OWN_LANES_TO = """
+        SELECT o.topic FROM outbox_lane o
+         WHERE ? = CASE WHEN o.route_kind IS NULL THEN CONCAT('queue:', o.topic)
+                        WHEN o.route_kind = 'NONE' THEN 'none'
+                        WHEN o.destination LIKE 'jndi:%' THEN o.destination
+                        WHEN o.route_kind = 'TOPIC' THEN CONCAT('topic:', o.destination)
+                        ELSE CONCAT('queue:', o.destination) END""";
+
     private static final String GROUPS = """
             SELECT p.cause, p.topic, p.tenant, COUNT(*) AS events, MIN(p.failed_at) AS since
               FROM outbox_held p WHERE %s GROUP BY p.cause, p.topic, p.tenant""";
@@ -59,9 +73,20 @@ public final class ParkedEvents {
     /** A condition on {@code outbox_held p}. */
     static Where matching(ParkedFilter filter, Tenants tenants) {
         List<UUID> ids = filter.ids();
-        return new Where("p.state = 'PARKED'")
-                .ifGiven("p.topic = ?", filter.topic())
-                .ifGiven("p.event_type = ?", filter.type())
+        var where = new Where("p.state = 'PARKED'");
+        String topic = filter.topic();
+        if (topic != null) {
+            where.and(
+                    "(p.topic = ? OR p.topic = CONCAT(CAST(? AS VARCHAR), p.target))",
+                    topic,
+                    topic + LaneName.SEPARATOR);
+        }
+        Endpoint at = filter.at();
+        if (at != null) {
+            String target = LaneName.target(at);
+            where.and("(p.target = ? OR (p.target = '' AND p.topic IN (%s)))".formatted(OWN_LANES_TO), target, target);
+        }
+        return where.ifGiven("p.event_type = ?", filter.type())
                 .ifGiven("p.event_key = ?", filter.key())
                 .ifGiven("p.tenant = ?", filter.tenant())
                 .ifGiven("p.cause = ?", filter.cause())
@@ -73,13 +98,21 @@ public final class ParkedEvents {
 
     /** In log order. */
     public Page<ParkedEvent> list(ParkedFilter filter, Paging paging, Tenants tenants) {
-        Where where = matching(filter, tenants).and("p.log_position > ?", paging.afterOr(0));
+        long after = paging.afterOr(0);
+        Where where = matching(filter, tenants)
+                .and("p.log_position >= ? AND (p.log_position > ? OR p.target > ?)", after, after, paging.tie());
         Where behind = held(tenants).and("b.topic = shown.topic AND b.event_key = shown.event_key");
         Object[] values = behind.values(behind.values(where.values(paging.limit() + 1)));
         return database.report(sql -> {
             Instant now = sql.time();
-            return paging.of(
-                    sql.list(PAGE.formatted(behind, where), row -> event(row, now), values), ParkedEvent::position);
+            Page<Map.Entry<String, ParkedEvent>> page = paging.of(
+                    sql.list(
+                            PAGE.formatted(behind, where),
+                            row -> Map.entry(row.getString("target"), event(row, now)),
+                            values),
+                    row -> row.getValue().position(),
+                    Map.Entry::getKey);
+            return new Page<>(page.items().stream().map(Map.Entry::getValue).toList(), page.next());
         });
     }
 
@@ -132,7 +165,7 @@ public final class ParkedEvents {
     private static Part part(ResultSet row) throws SQLException {
         return new Part(
                 row.getString("cause"),
-                row.getString("topic"),
+                LaneName.parse(row.getString("topic")).topic(),
                 row.getString("tenant"),
                 row.getLong("events"),
                 Sql.instant(row, "since"));
@@ -140,10 +173,13 @@ public final class ParkedEvents {
 
     private static ParkedEvent event(ResultSet row, Instant now) throws SQLException {
         long held = row.getLong("held");
+        LaneName lane = LaneName.parse(row.getString("topic"));
         return new ParkedEvent(
                 Sql.id(row),
                 row.getLong("log_position"),
-                row.getString("topic"),
+                lane.topic(),
+                lane.isConsumer() ? null : Routes.of(row).label(),
+                row.getString("consumer"),
                 row.getString("event_type"),
                 row.getString("event_key"),
                 row.getString("tenant"),

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.lane.Batch;
@@ -48,13 +49,17 @@ public final class Batches {
     public Batch fromLog(TopicLane lane, int maxEvents, long maxBytes) {
         return database.autoCommit(sql -> {
             List<Entry> entries = afterCursor(sql, lane, maxEvents, maxBytes);
+            if (lane.name().isDestination()) {
+                // Sent on, a received event could come back to the queue that it came from.
+                entries.replaceAll(entry -> entry.received() ? entry.as(Entry.Kind.SKIP) : entry);
+            }
             if (lane.holds()) {
                 Set<String> keys = entries.stream()
                         .flatMap(entry -> Stream.ofNullable(entry.event().key()))
                         .collect(Collectors.toSet());
                 // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key
                 // once had.
-                var held = new HashSet<>(database.dialect().heldKeys(sql, lane.topic(), keys));
+                var held = new HashSet<>(database.dialect().heldKeys(sql, lane.key(), keys));
                 entries.replaceAll(entry -> entry.kind() == Entry.Kind.SEND
                                 && held.contains(entry.event().key())
                         ? entry.as(Entry.Kind.BEHIND)
@@ -65,8 +70,9 @@ public final class Batches {
     }
 
     private List<Entry> afterCursor(Sql sql, TopicLane lane, int maxEvents, long maxBytes) throws SQLException {
-        String topic = lane.topic();
-        if (database.dialect().loadsLazily()) {
+        String topic = lane.name().topic();
+        boolean passesAll = lane.route().kind() == Route.Kind.NONE && !lane.holds();
+        if (database.dialect().loadsLazily() && !passesAll) {
             List<Entry> entries = database.dialect()
                     .listGuarded(
                             sql,
@@ -83,17 +89,26 @@ public final class Batches {
                 return entries;
             }
         }
-        List<Slot> slots =
-                sql.list(sizes, row -> Slot.of(row.getLong(1), row.getInt(2)), topic, topic, lane.cursor(), maxEvents);
+        List<Slot> slots = database.dialect()
+                .listGuarded(
+                        sql,
+                        sizes,
+                        row -> Slot.of(row.getLong(1), row.getInt(2)),
+                        topic,
+                        topic,
+                        lane.cursor(),
+                        maxEvents);
         // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
         slots.removeIf(slot -> slot.position() > lane.head());
-        return Entries.load(sql, Sizes.fitting(slots, Slot::size, maxBytes));
+        // The last is enough to take the cursor past them all.
+        List<Slot> wanted = slots.subList(passesAll ? Math.max(0, slots.size() - 1) : 0, slots.size());
+        return Entries.load(sql, Sizes.fitting(wanted, Slot::size, maxBytes));
     }
 
     /** Returns the events that are due for another attempt, and the ones held behind those that are likely to pass. */
     public Batch fromHeld(TopicLane lane, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
-            List<Slot> firsts = sql.list(firstOfKeys, Batches::heldSlot, lane.topic(), maxEvents);
+            List<Slot> firsts = sql.list(firstOfKeys, Batches::heldSlot, lane.key(), maxEvents);
             var slots = new ArrayList<>(firsts);
             int followers = maxEvents / Math.max(1, firsts.size()) - 1;
             for (Slot first : firsts) {
@@ -101,7 +116,7 @@ public final class Batches {
                     slots.addAll(sql.list(
                             followersOf,
                             Batches::heldSlot,
-                            lane.topic(),
+                            lane.key(),
                             first.key(),
                             first.key(),
                             first.position(),

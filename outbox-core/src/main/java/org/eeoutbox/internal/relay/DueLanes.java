@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.lane.Routing;
-import org.eeoutbox.internal.rules.Text;
 
 /** Finds the lanes that have something due, whichever node moved it, and tries a bounded number of stalled ones. */
 final class DueLanes {
@@ -20,11 +19,11 @@ final class DueLanes {
 
     private final TopicLanes lanes;
     private final Routing routing;
-    private final Senders senders;
+    private final Crews senders;
     private final Set<Route> leftToOthers = new HashSet<>();
     private Instant after = Instant.EPOCH;
 
-    DueLanes(TopicLanes lanes, Routing routing, Senders senders) {
+    DueLanes(TopicLanes lanes, Routing routing, Crews senders) {
         this.lanes = lanes;
         this.routing = routing;
         this.senders = senders;
@@ -51,12 +50,11 @@ final class DueLanes {
     }
 
     private boolean isForOthers(TopicLane lane) {
-        Optional<String> obstacle = routing.obstacle(lane.route());
+        Optional<String> obstacle = routing.obstacle(lane);
         if (obstacle.isPresent() && leftToOthers.add(lane.route())) {
             LOG.log(
                     Level.WARNING,
-                    "Topic %s waits for another node. This node %s"
-                            .formatted(Text.quote(lane.topic()), obstacle.get()));
+                    "Topic %s waits for another node. This node %s".formatted(lane.name(), obstacle.get()));
         }
         return obstacle.isPresent();
     }

@@ -21,13 +21,13 @@ final class Mover {
     private final Move move;
     private final Clock clock;
     private final Observer observer;
-    private final Senders senders;
+    private final Crews senders;
     private final RestoreWatch restores;
     private int halvings;
     private int triesWhileLocked;
     private int limit = FIRST_EVENTS;
 
-    Mover(Move move, Senders senders, RestoreWatch restores, Clock clock, Observer observer) {
+    Mover(Move move, Crews senders, RestoreWatch restores, Clock clock, Observer observer) {
         this.restores = restores;
         this.move = move;
         this.clock = clock;
@@ -39,7 +39,7 @@ final class Mover {
     boolean move() {
         Moved moved = restores.around(this::moveOnce);
         limit = moved.events() == limit ? Math.min(2 * limit, MAX_EVENTS) : FIRST_EVENTS;
-        senders.offer(moved.topics());
+        senders.published(moved.topics());
         if (moved.events() > 0) {
             observer.backlogChanged();
         }

@@ -3,8 +3,13 @@ package org.eeoutbox.internal.relay;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
+import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.jdbc.Database;
@@ -14,14 +19,20 @@ import org.eeoutbox.internal.log.Move;
 import org.eeoutbox.internal.log.Restores;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Troubles;
+import org.eeoutbox.internal.receive.Receiver;
+import org.eeoutbox.internal.receive.ReceiverLane;
+import org.eeoutbox.internal.receive.Sources;
 import org.eeoutbox.internal.resend.ResendLanes;
 import org.eeoutbox.internal.resend.Resender;
 import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.transport.Queues;
 import org.eeoutbox.status.Duty;
 
 /** One node's relay. {@link #tick} and {@link #wake} only start work on other threads, so they never block. */
 public final class Relay {
     private static final Logger LOG = System.getLogger(Relay.class.getName());
+
+    private static final Duration KEEP_LANES_EVERY = Duration.ofMinutes(1);
 
     private final TopicLanes lanes;
     private final Routing routing;
@@ -29,12 +40,16 @@ public final class Relay {
     private final Duration lease;
     private final Outage outage;
     private final RestoreWatch restores;
-    private final Senders senders;
+    private final Crews senders;
+    private final LaneSetUp setUp;
+    private final Troubles troubles;
+    private final Map<Receiver, Job> receivers = new LinkedHashMap<>();
     private final DueLanes dueLanes;
     private final Job mover;
     private final Job finder;
     private final Resender resender;
     private final Job resends;
+    private long keptAt;
 
     /** The executor runs each task at once on a thread of its own; the relay bounds their number. */
     public Relay(
@@ -52,26 +67,52 @@ public final class Relay {
         lease = relay.lease();
         lanes = new TopicLanes(database);
         outage = new Outage(troubles, relay.stall(), clock, random);
-        restores = new RestoreWatch(new Restores(database));
+        this.troubles = troubles;
+        setUp = new LaneSetUp(database, settings, routing.handlers());
+        keptAt = clock.nanos();
+        restores = new RestoreWatch(new Restores(database), setUp::keep);
         finder = new Job(threads, outage, Duty.DISPATCH, this::findWork);
 
         var runner = new TurnRunner(relay, new EventRules(settings.maxPayloadBytes()), routing, threads, clock, random);
         var turns = new TopicTurns(lanes, new Batches(database), runner, settings, threads, random, observer);
-        senders = new Senders(turns, relay.senders(), threads, clock, outage, finder::request);
+        senders = new Crews(
+                new Senders(turns, Duty.SEND, relay.senders(), threads, clock, outage, finder::request),
+                new Senders(turns, Duty.APPLY, relay.senders(), threads, clock, outage, finder::request),
+                routing.handlers().lanes().keySet());
         dueLanes = new DueLanes(lanes, routing, senders);
         mover = new Job(
                 threads, outage, Duty.MOVE, new Mover(new Move(database), senders, restores, clock, observer)::move);
         resender = new Resender(new ResendLanes(database), runner, threads, clock, senders::isRunning);
         resends = new Job(threads, outage, Duty.RESEND, resender::step);
+        for (ReceiverSettings wanted : settings.receivers()) {
+            var lane = new ReceiverLane(database, wanted, settings, restores::checkIfDue, () -> {
+                senders.received(wanted.topic());
+                observer.backlogChanged();
+            });
+            var receiver = new Receiver(
+                    lane, new Sources(wanted, settings, routing, new Queues(database)), relay, threads, clock, random);
+            receivers.put(receiver, new Job(threads, outage, Duty.RECEIVE, () -> restores.around(receiver::step)));
+        }
+    }
+
+    /** Stores this application's routes and lanes. */
+    public void setUp() {
+        setUp.save();
     }
 
     /** Call this each second. Ticks alone deliver everything. */
     public void tick() {
-        senders.watch();
-        resender.watch();
+        watch();
         if (outage.isTimeToTry()) {
             finder.request();
         }
+    }
+
+    private void watch() {
+        routing.handlers().watch(troubles);
+        senders.watch();
+        resender.watch();
+        receivers.keySet().forEach(Receiver::watch);
     }
 
     private boolean findWork() {
@@ -80,6 +121,12 @@ public final class Relay {
         start(Duty.MOVE, restores.saw(work.head()) || work.move(), mover::request);
         start(Duty.RESEND, work.resends(), resends::request);
         start(Duty.SEND, work.lanes(), dueLanes::offer);
+        start(Duty.APPLY, work.lanes(), () -> {});
+        receivers.values().forEach(Job::request);
+        if (clock.hasPassed(KEEP_LANES_EVERY, keptAt)) {
+            setUp.keepLanes();
+            keptAt = clock.nanos();
+        }
         return false;
     }
 
@@ -103,19 +150,19 @@ public final class Relay {
 
     /** Finishes the batches in flight, which releases their leases, and starts no more. */
     public void stop() {
-        mover.stop();
-        finder.stop();
-        resends.stop();
+        var jobs = new ArrayList<>(List.of(mover, finder, resends));
+        jobs.addAll(receivers.values());
+        jobs.forEach(Job::stop);
         senders.stop();
         long start = clock.nanos();
-        while (mover.isRunning() || finder.isRunning() || resends.isRunning() || senders.isRunning()) {
+        while (jobs.stream().anyMatch(Job::isRunning) || senders.isRunning()) {
             if (clock.hasPassed(lease, start)) {
                 LOG.log(Level.WARNING, "The relay is stopping with work in flight; another node will repeat it");
-                return;
+                break;
             }
-            senders.watch();
-            resender.watch();
+            watch();
             clock.sleep(Duration.ofMillis(10));
         }
+        receivers.keySet().forEach(Receiver::stop);
     }
 }

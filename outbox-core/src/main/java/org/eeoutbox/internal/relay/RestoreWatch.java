@@ -15,8 +15,12 @@ final class RestoreWatch {
     private final AtomicBoolean unsure = new AtomicBoolean(true);
     private final AtomicLong highestHead = new AtomicLong();
 
-    RestoreWatch(Restores restores) {
+    private final Runnable afterCheck;
+
+    /** The callback puts back what a restore, or emptying the tables, may have taken. */
+    RestoreWatch(Restores restores, Runnable afterCheck) {
         this.restores = restores;
+        this.afterCheck = afterCheck;
     }
 
     /** Runs a step. If it fails, the database may have been away. */
@@ -37,14 +41,20 @@ final class RestoreWatch {
         return unsure.get();
     }
 
-    /** To be called within {@link #around}. */
-    void checkIfDue() {
+    /** Comes before anything is appended to the log. */
+    synchronized void checkIfDue() {
         if (unsure.getAndSet(false)) {
-            restores.check(highestHead.get())
-                    .ifPresent(gap -> LOG.log(
-                            Level.WARNING,
-                            "The database has been restored, copied or emptied. So that no position is used twice, the log goes on after %s instead of %s"
-                                    .formatted(gap.resumesAfter(), gap.lastKept())));
+            around(this::check);
         }
+    }
+
+    private boolean check() {
+        restores.check(highestHead.get())
+                .ifPresent(gap -> LOG.log(
+                        Level.WARNING,
+                        "The database has been restored, copied or emptied. So that no position is used twice, the log goes on after %s instead of %s"
+                                .formatted(gap.resumesAfter(), gap.lastKept())));
+        afterCheck.run();
+        return true;
     }
 }

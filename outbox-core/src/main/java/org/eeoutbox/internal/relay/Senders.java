@@ -20,6 +20,7 @@ final class Senders {
     private static final int MAX_THREADS = 64;
 
     private final TopicTurns turns;
+    private final Duty duty;
     private final int senders;
     private final Executor threads;
     private final Clock clock;
@@ -34,8 +35,16 @@ final class Senders {
     private boolean stopped;
 
     /** The callback runs when a stalled topic flows again, as others then may too. */
-    Senders(TopicTurns turns, int senders, Executor threads, Clock clock, Outage outage, Runnable onRecovery) {
+    Senders(
+            TopicTurns turns,
+            Duty duty,
+            int senders,
+            Executor threads,
+            Clock clock,
+            Outage outage,
+            Runnable onRecovery) {
         this.turns = turns;
+        this.duty = duty;
         this.senders = senders;
         this.threads = threads;
         this.clock = clock;
@@ -79,7 +88,7 @@ final class Senders {
     private void run(TopicTurns.Order order, Watchdog watchdog) {
         TopicTurns.Result result = TopicTurns.Result.NOTHING;
         try {
-            result = outage.watch(Duty.SEND, () -> turns.take(order, watchdog), result);
+            result = outage.watch(duty, () -> turns.take(order, watchdog), result);
         } finally {
             finished(order.topic(), result);
         }

@@ -13,21 +13,20 @@ import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Lease;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.LaneRow;
 import org.eeoutbox.internal.lane.Outcome;
-import org.eeoutbox.internal.lane.Routes;
 import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.resend.ResendLanes;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, claims and settles the topics' own lanes. */
+/** Finds, claims and settles the lanes of topics' destinations and consumers. */
 public final class TopicLanes {
     /** Longer than a tick. */
     private static final long OTHERS_FIRST_MILLIS = 1200;
 
-    static final Lease LEASE = new Lease("outbox_lane", "lease_until");
+    private static final Lease LEASE = LaneRow.LEASE;
 
-    private static final String ACTIVE = "NOT paused AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)";
-    private static final String FREE = ACTIVE + " AND " + LEASE.isFree();
+    private static final String FREE = LaneRow.ACTIVE + " AND " + LEASE.isFree();
     private static final String DUE = """
             SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due,
                    (SELECT h.log_position FROM outbox_held h WHERE h.topic = l.topic
@@ -116,17 +115,21 @@ public final class TopicLanes {
     }
 
     /** A lane that this node has left stalled is due for the others first, since they may be able to reach its broker. */
-    public Optional<TopicLane> due(String topic, String node) {
+    public Optional<TopicLane> due(String key, String node) {
         return database
-                .autoCommit(sql -> database.dialect()
-                        .listGuarded(sql, oneDue, TopicLanes::lane, topic, node, -OTHERS_FIRST_MILLIS))
+                .autoCommit(sql ->
+                        database.dialect().listGuarded(sql, oneDue, TopicLanes::lane, key, node, -OTHERS_FIRST_MILLIS))
                 .stream()
                 .findAny();
     }
 
     /** Returns nothing if another node has claimed the lane or moved its cursor since it was read. */
     public Optional<Claim> claim(TopicLane lane, String node, Duration lease) {
-        var unmoved = new Where("topic = ? AND cursor_position = ? AND " + ACTIVE, lane.topic(), lane.cursor());
+        var unmoved = new Where(
+                "topic = ? AND cursor_position = ? AND erasures = ? AND " + LaneRow.ACTIVE,
+                lane.key(),
+                lane.cursor(),
+                lane.erasures());
         return database.autoCommit(sql -> LEASE.take(sql, unmoved, lease, Map.of("node", node)))
                 .map(token -> new Claim(lane, token, node));
     }
@@ -148,7 +151,7 @@ public final class TopicLanes {
     /** Frees the lane and records nothing. */
     public void release(Claim claim) {
         database.autoCommit(
-                sql -> LEASE.release(sql, new Where("topic = ?", claim.lane().topic()), claim.token()));
+                sql -> LEASE.release(sql, new Where("topic = ?", claim.lane().key()), claim.token()));
     }
 
     private boolean settleLane(Sql sql, Claim claim, boolean fromHeld, Settlement turn) throws SQLException {
@@ -173,19 +176,20 @@ public final class TopicLanes {
                 stall == null ? null : stall.retryIn().toMillis(),
                 sent.size(),
                 sent.stream().filter(Outcome.Done::repeat).count(),
-                lane.topic(),
+                lane.key(),
                 claim.token());
         if (updated == 1 && passes && settleAndPass == null) {
-            sql.update(PASSED + " FROM outbox_lane WHERE topic = ?", lane.topic());
+            sql.update(PASSED + " FROM outbox_lane WHERE topic = ?", lane.key());
         }
         return updated == 1;
     }
 
     private static TopicLane lane(ResultSet row) throws SQLException {
         int batchLimit = row.getInt("batch_limit");
+        LaneRow stored = LaneRow.of(row);
         return new TopicLane(
-                row.getString("topic"),
-                row.getLong("cursor_position"),
+                stored.name(),
+                stored.cursor(),
                 row.getLong("head"),
                 row.getBoolean("log_due"),
                 row.getBoolean("held_due"),
@@ -193,6 +197,7 @@ public final class TopicLanes {
                 batchLimit == 0 ? Integer.MAX_VALUE : batchLimit,
                 row.getInt("stalls"),
                 row.getLong("erasures"),
-                Routes.of(row));
+                stored.route(),
+                stored.types());
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The topics that wait for a turn. Each standing has a line of its own, so that no crowd of bad topics delays a good one. */
+/** The lanes that wait for a turn, by their keys. Each standing has a line of its own, so that no crowd of bad ones delays a good one. */
 final class TopicQueue {
     /** How a topic's last turn on this node went. */
     enum Standing {
@@ -38,10 +38,10 @@ final class TopicQueue {
     /** What the database says of a lane overrules this node's memory. */
     void addDue(TopicLane lane) {
         if (lane.stalls() > 0) {
-            line(Standing.STALLED).add(lane.topic());
+            line(Standing.STALLED).add(lane.key());
         } else {
-            standings.remove(lane.topic(), Standing.STALLED);
-            add(lane.topic());
+            standings.remove(lane.key(), Standing.STALLED);
+            add(lane.key());
         }
     }
 

@@ -19,7 +19,7 @@ import org.eeoutbox.internal.lane.Watchdog;
 import org.eeoutbox.internal.node.Memory;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the turns of topics' own lanes, which can hold events back and read ahead. */
+/** Takes the turns of destinations' and consumers' lanes, which can hold events back and read ahead. */
 final class TopicTurns {
     private final TopicLanes lanes;
     private final Batches batches;

@@ -5,7 +5,6 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
-import org.eeoutbox.internal.rules.Text;
 
 /** Logs what an operator should know of a turn: at most a line of each kind, and no keys or payloads. */
 final class TurnLog {
@@ -24,7 +23,7 @@ final class TurnLog {
                 .filter(outcome -> outcome instanceof Outcome.Failed failed && failed.retryIn() == null)
                 .toList();
         if (!parked.isEmpty()) {
-            // The error is not logged, since a converter's message can quote the payload.
+            // The error is not logged, since a converter's or a handler's message can quote the payload.
             log(
                     Level.WARNING,
                     lane,
@@ -38,6 +37,6 @@ final class TurnLog {
     }
 
     private static void log(Level level, TopicLane lane, String what) {
-        LOG.log(level, "Topic " + Text.quote(lane.topic()) + " " + what);
+        LOG.log(level, "Topic " + lane.name() + " " + what);
     }
 }

@@ -2,6 +2,7 @@ package org.eeoutbox.internal.resend;
 
 import java.time.Instant;
 import java.util.Optional;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Lane;
@@ -16,6 +17,16 @@ import org.eeoutbox.internal.lane.Outcome;
 public record ResendLane(
         long id, Instant startedAt, String topic, long cursor, long end, int batchLimit, int stalls, Route route)
         implements Lane {
+    @Override
+    public LaneName name() {
+        return LaneName.own(topic);
+    }
+
+    @Override
+    public boolean isResend() {
+        return true;
+    }
+
     // A restore can give a resend's number out again, but not with its time.
     @Override
     public String idSuffix() {

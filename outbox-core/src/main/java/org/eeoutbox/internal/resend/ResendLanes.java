@@ -35,7 +35,7 @@ public final class ResendLanes {
     public static final String FREE = "state = 'RUNNING' AND " + LEASE.isFree();
 
     private static final String DUE = """
-            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, l.may_drop, r.id,
+            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, l.may_drop, l.consumer, r.id,
                    r.route_kind AS to_kind, r.destination AS to_name, r.cursor_position, r.last_position, r.batch_limit, r.stalls,
                    r.started_at
               FROM outbox_resend r JOIN outbox_lane l ON l.topic = r.topic
@@ -45,8 +45,8 @@ public final class ResendLanes {
     private static final String FATES = """
             SELECT g.log_position, g.size_bytes, g.event_id, r.outcome, h.log_position IS NOT NULL AS is_held
               FROM outbox_log g
-              LEFT JOIN outbox_held h ON h.log_position = g.log_position
-              LEFT JOIN outbox_resolved r ON r.log_position = g.log_position
+              LEFT JOIN outbox_held h ON h.log_position = g.log_position AND h.target = ''
+              LEFT JOIN outbox_resolved r ON r.log_position = g.log_position AND r.target = ''
              WHERE g.log_position = ANY (?) AND g.replaces IS NULL ORDER BY g.log_position""";
 
     private static final String SETTLE = """
@@ -134,7 +134,7 @@ public final class ResendLanes {
         Entries.Slot slot = fate.slot();
         return sql
                 .list(
-                        "SELECT log_position, size_bytes FROM outbox_log WHERE event_id = ? AND replaces = ?",
+                        "SELECT log_position, size_bytes FROM outbox_log WHERE event_id = ? AND replaces = ? AND origin IS NULL",
                         row -> new Entries.Slot(slot.position(), row.getLong(1), row.getInt(2), 0, slot.state(), null),
                         fate.id(),
                         slot.position())

@@ -68,15 +68,7 @@ public final class Resends {
     private long[] bounds(Sql sql, String topic, LogRange range) throws SQLException {
         long cursor = sql.first("SELECT cursor_position FROM outbox_lane WHERE topic = ?", row -> row.getLong(1), topic)
                 .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "There is no topic " + topic));
-        long after;
-        if (range.from() instanceof LogRange.Position position) {
-            after = Math.max(0, position.value() - 1);
-            Log.requireWhole(sql, Set.of(topic), after);
-        } else if (range.from() instanceof LogRange.Time time) {
-            after = Log.before(sql, Set.of(topic), time.value());
-        } else {
-            after = Log.purged(sql, Set.of(topic)).position();
-        }
+        long after = Log.after(sql, Set.of(topic), range.from());
         long last = cursor;
         if (range.to() instanceof LogRange.Position position) {
             last = Math.min(cursor, position.value());

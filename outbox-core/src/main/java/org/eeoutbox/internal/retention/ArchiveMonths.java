@@ -11,7 +11,6 @@ import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.LogScan;
 import org.eeoutbox.internal.log.Logged;
 import org.eeoutbox.internal.log.Sizes;
-import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.Step;
 
 /** Reads the log a month at a time, and records how far the archive reaches. */
@@ -49,7 +48,7 @@ public final class ArchiveMonths {
     /** Returns the month's next rows, whatever has been removed among them. */
     public List<Logged> read(Month month, long after, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
-            List<LogScan.Slot> slots = new LogScan(sql, database.dialect(), Scope.ALL)
+            List<LogScan.Slot> slots = LogScan.ofEveryRow(sql, database.dialect())
                     .scan(after, month.through(), maxEvents)
                     .slots();
             return Log.load(sql, Sizes.fitting(slots, LogScan.Slot::size, maxBytes));

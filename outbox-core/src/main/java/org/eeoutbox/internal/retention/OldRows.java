@@ -5,14 +5,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.LaneRow;
+import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.rules.EventIds;
 import org.eeoutbox.status.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Removes what is old, a thousand rows to a transaction. Each method takes one {@link Step}. */
 public final class OldRows {
@@ -25,15 +31,11 @@ public final class OldRows {
     /** For the inbox's rows of events that are still in the log, so that they are not looked at again. */
     private static final Instant NEVER = Instant.parse("9999-01-01T00:00:00Z");
 
-    private static final String LIMITS = """
-            SELECT cursor_position FROM outbox_lane WHERE topic = ?
-            UNION ALL SELECT cursor_position FROM outbox_resend WHERE topic = ? AND state = 'RUNNING'""";
-
     private final Database database;
     private final int stepRows;
     private final int inboxRows;
 
-    private record Row(long position, long place, int size, UUID id, Instant loggedAt) {}
+    private record Row(long position, long place, int size, UUID id, Instant loggedAt, boolean own) {}
 
     /** Its steps are smaller after failures in a row. */
     public OldRows(Database database, int failures) {
@@ -43,8 +45,13 @@ public final class OldRows {
         inboxRows = Math.max(1, INBOX_ROWS >> halvings);
     }
 
-    public List<String> topics() {
-        return database.autoCommit(sql -> sql.list("SELECT topic FROM outbox_lane", row -> row.getString(1)));
+    /** The first of the log's topics or, given one, the next. A topic that was only received may have no lane left. */
+    public Optional<String> topicAfter(@Nullable String topic) {
+        Where later = new Where("TRUE").ifGiven("topic > ?", topic);
+        return database.transaction(sql -> sql.first(
+                "SELECT topic FROM outbox_log WHERE " + later + " ORDER BY topic LIMIT 1",
+                row -> row.getString(1),
+                later.values()));
     }
 
     /**
@@ -56,13 +63,26 @@ public final class OldRows {
     public Step events(String topic, long after, long through, Duration inboxGrace, LongPredicate dropped) {
         return database.transaction(sql -> {
             // The cursor is read first: an event that it has passed has its held row by then, or never gets one.
-            long last = sql.list(LIMITS, row -> row.getLong(1), topic, topic).stream()
+            List<LaneRow> lanes = LaneRow.readersOf(sql, topic);
+            long last = Stream.concat(
+                            lanes.stream().map(LaneRow::cursor),
+                            sql
+                                    .list(
+                                            "SELECT cursor_position FROM outbox_resend WHERE topic = ? AND state = 'RUNNING'",
+                                            row -> row.getLong(1),
+                                            topic)
+                                    .stream())
                     .reduce(through, Math::min);
             List<Row> next = sql.list(
-                    "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at FROM outbox_log"
+                    "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at, g.origin FROM outbox_log"
                             + database.dialect().nextOfTopic(),
                     row -> new Row(
-                            row.getLong(1), row.getLong(2), row.getInt(3), Sql.id(row), Sql.instant(row, "logged_at")),
+                            row.getLong(1),
+                            row.getLong(2),
+                            row.getInt(3),
+                            Sql.id(row),
+                            Sql.instant(row, "logged_at"),
+                            row.getString("origin") == null),
                     topic,
                     topic,
                     after,
@@ -79,14 +99,28 @@ public final class OldRows {
             List<Row> gone =
                     old.stream().filter(row -> !held.contains(row.place())).toList();
             if (!gone.isEmpty()) {
-                remove(sql, topic, after, gone, inboxGrace, dropped);
+                notePurged(sql, topic, gone.stream().filter(Row::own).toList());
+                notePurged(
+                        sql,
+                        Log.othersOf(topic),
+                        gone.stream().filter(row -> !row.own()).toList());
+                remove(sql, gone, inboxGrace, dropped);
+                for (LaneRow lane : lanes) {
+                    sql.update(
+                            "DELETE FROM outbox_passed WHERE topic = ? AND log_position > ? AND log_position <= ?",
+                            lane.name().key(),
+                            after,
+                            gone.get(gone.size() - 1).position());
+                }
             }
             return new Step(gone.size(), old.get(old.size() - 1).position());
         });
     }
 
-    private void remove(Sql sql, String topic, long after, List<Row> gone, Duration inboxGrace, LongPredicate dropped)
-            throws SQLException {
+    private void notePurged(Sql sql, String topic, List<Row> gone) throws SQLException {
+        if (gone.isEmpty()) {
+            return;
+        }
         Row last = gone.get(gone.size() - 1);
         database.dialect()
                 .insertIfAbsent(
@@ -100,6 +134,10 @@ public final class OldRows {
                 last.loggedAt(),
                 topic,
                 last.position());
+    }
+
+    private static void remove(Sql sql, List<Row> gone, Duration inboxGrace, LongPredicate dropped)
+            throws SQLException {
         List<Long> positions = gone.stream().map(Row::position).toList();
         sql.update(
                 "DELETE FROM outbox_log WHERE log_position = ANY (?)",
@@ -108,11 +146,7 @@ public final class OldRows {
                         .toList()));
         sql.update("DELETE FROM outbox_attempt WHERE log_position = ANY (?)", Sql.longs(positions));
         sql.update("DELETE FROM outbox_resolved WHERE log_position = ANY (?)", Sql.longs(positions));
-        sql.update(
-                "DELETE FROM outbox_passed WHERE topic = ? AND log_position > ? AND log_position <= ?",
-                topic,
-                after,
-                last.position());
+
         sql.update(
                 "UPDATE outbox_inbox SET expires_at = " + Sql.LATER + " WHERE event_id = ANY (?)",
                 inboxGrace.toMillis(),

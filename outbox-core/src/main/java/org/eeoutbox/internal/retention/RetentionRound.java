@@ -112,7 +112,8 @@ final class RetentionRound {
         var partitions = new Partitions(database);
         List<Partitions.Partition> whole = partitioned ? partitions.finished(through) : List.of();
         LongPredicate dropped = position -> whole.stream().anyMatch(partition -> partition.holds(position));
-        for (String topic : old.topics()) {
+        for (Optional<String> next = old.topicAfter(null); next.isPresent(); next = old.topicAfter(next.get())) {
+            String topic = next.get();
             walk(after -> old.events(topic, after, through, inboxGrace, dropped));
         }
         whole.forEach(partitions::drop);

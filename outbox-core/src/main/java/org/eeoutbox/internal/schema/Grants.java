@@ -6,19 +6,18 @@ import java.util.stream.Stream;
 /** The rights that the scripts in {@code server-config/postgresql} grant, as "UPDATE ON outbox_lane". */
 public final class Grants {
     public static final List<String> ALWAYS = Stream.of(
-                    on("SELECT INSERT UPDATE DELETE", "pending held token"),
-                    on("SELECT INSERT UPDATE", "log lane consumer resend broker"),
-                    on("SELECT INSERT DELETE", "attempt sample trouble"),
-                    on("SELECT INSERT", "passed resolved audit selector restore"),
+                    on("SELECT INSERT UPDATE DELETE", "pending lane held token"),
+                    on("SELECT INSERT UPDATE", "log consumer resend broker queue"),
+                    on("SELECT INSERT DELETE", "passed resolved attempt sample trouble"),
+                    on("SELECT INSERT", "inbox audit selector restore"),
                     on("SELECT UPDATE", "head"),
-                    on("SELECT", "history purged"),
-                    on("INSERT", "inbox"))
+                    on("SELECT", "history purged"))
             .flatMap(List::stream)
             .toList();
 
     static final List<String> RETENTION = Stream.of(
-                    on("DELETE", "log passed resolved audit resend"),
-                    on("SELECT UPDATE DELETE", "inbox"),
+                    on("DELETE", "log audit resend"),
+                    on("UPDATE DELETE", "inbox"),
                     on("INSERT UPDATE", "purged"),
                     on("UPDATE", "history"))
             .flatMap(List::stream)

@@ -2,19 +2,17 @@ package org.eeoutbox.internal.search;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
-import org.eeoutbox.internal.lane.Passes;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
@@ -22,12 +20,7 @@ import org.eeoutbox.status.State;
 import org.eeoutbox.status.Tenants;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds events in any state.
- *
- * <p>A healthy event's row is never updated, so its state is derived: from its held row, from how that row was resolved,
- * or else from the first time that its lane's cursor passed it.
- */
+/** Finds events in any state. */
 public final class EventSearch {
     private static final String PENDING = """
             SELECT -seq AS place, CAST(event_id AS UUID) AS event_id, NULL AS log_position, topic, event_type, event_key,
@@ -36,19 +29,14 @@ public final class EventSearch {
                         WHEN wait_until > CURRENT_TIMESTAMP THEN 'SCHEDULED' ELSE 'WAITING' END AS state
               FROM outbox_pending WHERE %s ORDER BY seq DESC LIMIT ?""";
     private static final String LOGGED = """
-            SELECT g.log_position AS place, g.event_id, g.log_position, g.topic, g.event_type, g.event_key, g.tenant,
-                   g.created_at, h.due_at,
-                   COALESCE(g.erased_at, r.resolved_at) AS resolved_at,
-                   CASE WHEN g.erased_at IS NOT NULL THEN 'ERASED' ELSE COALESCE(CAST(h.state AS VARCHAR), r.outcome) END AS state
-              FROM outbox_log g
-              LEFT JOIN outbox_held h ON h.log_position = g.log_position
-              LEFT JOIN outbox_resolved r ON r.log_position = g.log_position
-             WHERE g.log_position = ANY (?) ORDER BY g.log_position DESC""";
+            SELECT g.log_position AS place, g.event_id, g.topic, g.event_type, g.event_key, g.tenant, g.created_at,
+                   g.erased_at, g.logged_at, g.origin
+              FROM outbox_log g WHERE %s ORDER BY %s LIMIT ?""";
 
     private final Database database;
 
     /** The place is the cursor: a position in the log, or the negative {@code seq} of a pending row. */
-    record Found(long place, EventSummary event) {}
+    record Found(long place, EventSummary event, @Nullable String origin, List<Fates.Fate> fates) {}
 
     public EventSearch(Database database) {
         this.database = database;
@@ -76,31 +64,23 @@ public final class EventSearch {
                     .and("seq < ?", -after)
                     .ifGiven("topic = ?", topic)
                     .within(tenants, "tenant");
-            found.addAll(sql.list(PENDING.formatted(where), row -> found(row, null), where.values(limit)));
+            found.addAll(sql.list(PENDING.formatted(where), EventSearch::pending, where.values(limit)));
         }
         long before = after < 0 ? Long.MAX_VALUE : after;
-        var topics = new TreeMap<Long, String>(Comparator.reverseOrder());
+        var rows = new TreeMap<Long, Found>(Comparator.reverseOrder());
         for (String key : keys) {
             var where = new Where(database.dialect().keyBefore(), key, key, before);
-            topics.putAll(topics(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit));
+            logged(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit)
+                    .forEach(row -> rows.put(row.place(), row));
         }
         if (id != null) {
             var where = new Where("g.event_id = ? AND g.log_position < ?", id, before);
-            topics.putAll(topics(sql, narrow(where, topic, tenants), "g.log_position DESC", limit));
+            logged(sql, narrow(where, topic, tenants), "g.log_position DESC", limit)
+                    .forEach(row -> rows.put(row.place(), row));
         }
-        // Before the held rows: an event that the cursor has passed has its own by then, or never gets one.
-        var passes = new HashMap<Long, Passes.@Nullable Pass>();
-        for (var event : topics.entrySet().stream().limit(limit).toList()) {
-            long position = event.getKey();
-            passes.put(
-                    position,
-                    new Passes(sql, database.dialect(), event.getValue(), position, 1)
-                            .of(position)
-                            .orElse(null));
-        }
-        List<Found> logged =
-                sql.list(LOGGED, row -> found(row, passes.get(row.getLong("place"))), Sql.longs(passes.keySet()));
-        found.removeIf(pending -> logged.stream().anyMatch(moved -> isSame(pending.event(), moved.event())));
+        List<Found> logged = withFates(sql, rows.values().stream().limit(limit).toList());
+        found.removeIf(pending ->
+                logged.stream().anyMatch(moved -> moved.origin() == null && isSame(pending.event(), moved.event())));
         found.addAll(logged);
         return found;
     }
@@ -113,21 +93,64 @@ public final class EventSearch {
         return where.and("g.replaces IS NULL").ifGiven("g.topic = ?", topic).within(tenants, "g.tenant");
     }
 
-    /** Returns the topics of the rows, by position. */
-    private static Map<Long, String> topics(Sql sql, Where where, String order, int limit) throws SQLException {
-        return sql
-                .list(
-                        "SELECT g.log_position, g.topic FROM outbox_log g WHERE " + where + " ORDER BY " + order
-                                + " LIMIT ?",
-                        row -> Map.entry(row.getLong(1), row.getString(2)),
-                        where.values(limit))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    /** Each is as if no lane were to get it. */
+    private static List<Found> logged(Sql sql, Where where, String order, int limit) throws SQLException {
+        return sql.list(
+                LOGGED.formatted(where, order),
+                row -> {
+                    boolean erased = row.getObject("erased_at") != null;
+                    return found(
+                            row,
+                            erased ? State.ERASED : State.LOGGED,
+                            null,
+                            Sql.instant(row, erased ? "erased_at" : "logged_at"),
+                            row.getString("origin"));
+                },
+                where.values(limit));
     }
 
-    private static Found found(ResultSet row, Passes.@Nullable Pass pass) throws SQLException {
-        String stored = row.getString("state");
-        State state = stored != null ? State.valueOf(stored) : pass != null ? pass.outcome() : State.WAITING;
+    private List<Found> withFates(Sql sql, List<Found> rows) throws SQLException {
+        Function<Found, Fates.Event> asEvent = row ->
+                new Fates.Event(row.place(), row.event().id(), row.event().topic(), row.origin() != null);
+        var fates =
+                new Fates(sql, database.dialect(), rows.stream().map(asEvent).toList());
+        var all = new ArrayList<Found>();
+        for (Found row : rows) {
+            EventSummary event = row.event();
+            List<Fates.Fate> own = fates.of(asEvent.apply(row));
+            EventSummary summed = Fates.foremost(own)
+                    .filter(fate -> event.state() != State.ERASED)
+                    .map(Fates.Fate::stored)
+                    .map(is -> new EventSummary(
+                            event.id(),
+                            event.position(),
+                            event.topic(),
+                            event.type(),
+                            event.key(),
+                            event.tenant(),
+                            is.state(),
+                            event.publishedAt(),
+                            is.dueAt(),
+                            is.resolvedAt()))
+                    .orElse(event);
+            all.add(new Found(row.place(), summed, row.origin(), own));
+        }
+        return all;
+    }
+
+    private static Found pending(ResultSet row) throws SQLException {
+        State state = State.valueOf(row.getString("state"));
+        return found(
+                row,
+                state,
+                state == State.SCHEDULED ? Sql.instant(row, "due_at") : null,
+                Sql.instantOrNull(row, "resolved_at"),
+                null);
+    }
+
+    private static Found found(
+            ResultSet row, State state, @Nullable Instant dueAt, @Nullable Instant resolvedAt, @Nullable String origin)
+            throws SQLException {
         long place = row.getLong("place");
         return new Found(
                 place,
@@ -140,7 +163,9 @@ public final class EventSearch {
                         row.getString("tenant"),
                         state,
                         Sql.instant(row, "created_at"),
-                        state == State.SCHEDULED || state == State.RETRYING ? Sql.instant(row, "due_at") : null,
-                        stored == null && pass != null ? pass.at() : Sql.instantOrNull(row, "resolved_at")));
+                        dueAt,
+                        resolvedAt),
+                origin,
+                List.of());
     }
 }

@@ -3,18 +3,27 @@ package org.eeoutbox.internal.status;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.LaneRow;
+import org.eeoutbox.internal.transport.Queues;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
@@ -43,7 +52,7 @@ public final class Backlog {
             FROM (SELECT topic, tenant, wait_until FROM %5$s) soonest WHERE %2$s GROUP BY topic
             UNION ALL
             SELECT l.topic, 'WAITING', COUNT(g.log_position), MIN(g.unsent_since), MIN(g.logged_at)
-            FROM %1$s AND g.replaces IS NULL AND %2$s
+            FROM %1$s AND %6$s AND %2$s
             GROUP BY l.topic, l.cursor_position HAVING COUNT(g.log_position) > 0
             UNION ALL
             SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since), MIN(due_at) FROM outbox_held
@@ -80,14 +89,31 @@ public final class Backlog {
             boolean exact = sql.first("SELECT seq FROM " + SCHEDULED + "1 OFFSET " + MAX_SCHEDULED, row -> true)
                     .isEmpty();
             tally.correct(counts, tenants, exact);
-            var topics = new TreeMap<String, TopicStatus>();
-            counts.forEach((topic, count) -> topics.put(topic, new TopicStatus(topic, count, false, null, null)));
-            sql.list("SELECT * FROM outbox_lane", row -> overdue.noteLane(topic(row, counts), row)).stream()
-                    .filter(status -> !tenants.isLimited() || counts.containsKey(status.topic()))
-                    .forEach(status -> topics.put(status.topic(), status));
+            var lanes = new TreeMap<String, LaneStatus>();
+            // A topic's first events are pending before it has a lane.
+            counts.forEach((key, count) -> lanes.put(
+                    key,
+                    new LaneStatus(
+                            key,
+                            Endpoint.destination(Route.defaultFor(key).label()),
+                            null,
+                            count,
+                            false,
+                            null,
+                            null,
+                            false,
+                            false,
+                            null)));
+            Map<Queues.Name, LaneStatus.Queue> queues = tenants.isLimited() ? Map.of() : Queues.current(sql);
+            sql.each("SELECT * FROM outbox_lane", row -> {
+                String key = row.getString("topic");
+                if (!tenants.isLimited() || counts.containsKey(key)) {
+                    lanes.put(key, lane(row, counts.getOrDefault(key, Counts.NONE), queues, overdue));
+                }
+            });
             List<Trouble> troubles = overdue.troubles(sql, tenants);
             troubles.addAll(TroubleRows.current(sql));
-            return new Status(now, List.copyOf(topics.values()), troubles, exact);
+            return new Status(now, topics(lanes.values()), List.copyOf(lanes.values()), troubles, exact);
         });
     }
 
@@ -100,7 +126,8 @@ public final class Backlog {
                         visible,
                         dialect.promptRows(),
                         Sql.isDue("wait_until"),
-                        SCHEDULED + MAX_SCHEDULED),
+                        SCHEDULED + MAX_SCHEDULED,
+                        LaneRow.GETS),
                 row -> new Part(
                         row.getString("topic"),
                         counts(row, now),
@@ -121,22 +148,67 @@ public final class Backlog {
             case RETRYING -> new Counts(0, 0, events, 0, 0, 0, age);
             case HELD -> new Counts(0, 0, 0, events, 0, 0, age);
             case PARKED -> new Counts(0, 0, 0, 0, events, 0, age);
-            case SENT, LOGGED, DISCARDED, ERASED -> Counts.NONE;
+            case SENT, APPLIED, LOGGED, DISCARDED, ERASED -> Counts.NONE;
         };
     }
 
-    private static TopicStatus topic(ResultSet lane, Map<String, Counts> counts) throws SQLException {
-        String topic = lane.getString("topic");
-        String reason = lane.getString("stall_reason");
+    private static LaneStatus lane(
+            ResultSet row, Counts counts, Map<Queues.Name, LaneStatus.Queue> queues, Overdue overdue)
+            throws SQLException {
+        LaneRow lane = LaneRow.of(row);
+        Route route = lane.route();
+        String reason = row.getString("stall_reason");
         TopicStatus.Stall stall = reason == null
                 ? null
-                : new TopicStatus.Stall(
-                        reason, Sql.instant(lane, "stalled_since"), Sql.instantOrNull(lane, "retry_at"));
-        return new TopicStatus(
-                topic,
-                counts.getOrDefault(topic, Counts.NONE),
-                lane.getBoolean("paused"),
-                lane.getString("node"),
-                stall);
+                : new TopicStatus.Stall(reason, Sql.instant(row, "stalled_since"), Sql.instantOrNull(row, "retry_at"));
+        boolean unattended = overdue.noteLane(lane, stall, Sql.instantOrNull(row, "turned_at"));
+        String from = route.destination().contains("://") ? route.destination() : route.label();
+        return new LaneStatus(
+                lane.name().topic(),
+                lane.endpoint(),
+                lane.name().isReceiver() ? from : null,
+                counts,
+                lane.paused(),
+                row.getString("node"),
+                stall,
+                lane.isLeftOver(),
+                lane.isLeftOver() || (unattended && !lane.name().isOwn()),
+                route.kind() == Route.Kind.QUEUE || lane.name().isReceiver()
+                        ? queues.get(new Queues.Name(
+                                route.transport(),
+                                lane.name().isReceiver() ? lane.name().key() : route.destination()))
+                        : null);
+    }
+
+    private static List<TopicStatus> topics(Collection<LaneStatus> lanes) {
+        var topics = new ArrayList<TopicStatus>();
+        lanes.stream()
+                .collect(Collectors.groupingBy(LaneStatus::topic, TreeMap::new, Collectors.toList()))
+                .forEach((topic, own) -> {
+                    List<LaneStatus> sending = own.stream()
+                            .filter(lane -> lane.is(Endpoint.Kind.DESTINATION) && !lane.leftOver())
+                            .toList();
+                    boolean paused = !sending.isEmpty() && sending.stream().allMatch(LaneStatus::paused);
+                    topics.add(new TopicStatus(
+                            topic,
+                            own.stream().map(LaneStatus::counts).reduce(Counts.NONE, Counts::plus),
+                            paused,
+                            own.get(0).node(),
+                            sending.stream()
+                                    .filter(lane -> paused || !lane.paused())
+                                    .flatMap(lane -> Stream.ofNullable(lane.stall()))
+                                    .findFirst()
+                                    .orElse(null)));
+                });
+        return topics;
+    }
+
+    /** Whether any event is due, or being retried, or about to be freed by a discard. */
+    public boolean hasWork() {
+        // Before and after, since a discarded event is in no count, and what it frees may be in none for a moment.
+        BooleanSupplier held = () -> database.autoCommit(
+                        sql -> sql.first("SELECT 1 FROM outbox_held WHERE due_at IS NOT NULL LIMIT 1", row -> true))
+                .isPresent();
+        return held.getAsBoolean() || status(Tenants.ALL).total().waiting() > 0 || held.getAsBoolean();
     }
 }

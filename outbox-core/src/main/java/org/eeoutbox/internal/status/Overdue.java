@@ -8,14 +8,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.lane.LaneRow;
 import org.eeoutbox.internal.log.Head;
-import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.TopicStatus;
@@ -34,7 +36,7 @@ final class Overdue {
 
     private final Instant limit;
     private final Map<String, Instant> dueToSend = new HashMap<>();
-    private final Map<String, Instant> unsent = new TreeMap<>();
+    private final Map<Duty, Map<String, Instant>> neglected = new EnumMap<>(Duty.class);
     private Instant dueToMove = Instant.MAX;
 
     Overdue(Instant now) {
@@ -50,16 +52,31 @@ final class Overdue {
         }
     }
 
-    /** Comes after the events. A lane that is stalled or paused already says why it waits. */
-    TopicStatus noteLane(TopicStatus topic, ResultSet lane) throws SQLException {
-        Instant due = dueToSend.get(topic.topic());
-        if (due != null && !topic.paused() && topic.stall() == null) {
-            Instant since = later(due, requireNonNullElse(Sql.instantOrNull(lane, "turned_at"), due));
-            if (since.isBefore(limit)) {
-                unsent.put(topic.topic(), since);
-            }
+    /**
+     * Comes after the events, and returns whether the lane has work that no node does. One that is paused already says why
+     * it waits, and so does a stalled one for as long as it is being tried.
+     */
+    boolean noteLane(LaneRow lane, TopicStatus.@Nullable Stall stall, @Nullable Instant turnedAt) {
+        LaneName name = lane.name();
+        // A receiver always has work.
+        Instant due = name.isReceiver() ? turnedAt : dueToSend.get(name.key());
+        if (lane.isLeftOver()) {
+            note(Duty.LANES, name, requireNonNullElse(turnedAt, limit));
         }
-        return topic;
+        if (due == null || lane.paused() || (stall != null && name.isOwn())) {
+            return false;
+        }
+        Instant since = later(due, requireNonNullElse(turnedAt, due));
+        boolean unattended =
+                (stall == null ? since : later(since, requireNonNullElse(stall.nextAttempt(), since))).isBefore(limit);
+        if (unattended && !lane.isLeftOver()) {
+            note(name.isConsumer() ? Duty.APPLY : name.isReceiver() ? Duty.RECEIVE : Duty.SEND, name, since);
+        }
+        return unattended;
+    }
+
+    private void note(Duty duty, LaneName lane, Instant since) {
+        neglected.computeIfAbsent(duty, any -> new TreeMap<>()).put(lane.toString(), since);
     }
 
     List<Trouble> troubles(Sql sql, Tenants tenants) throws SQLException {
@@ -69,16 +86,20 @@ final class Overdue {
             troubles.add(new Trouble(
                     Duty.MOVE, "Events are due, and no node has moved any to the log", later(dueToMove, moved), null));
         }
-        if (!unsent.isEmpty()) {
-            String names =
-                    unsent.keySet().stream().limit(MAX_NAMED).map(Text::quote).collect(Collectors.joining(", "));
+        neglected.forEach((duty, lanes) -> {
+            String what = switch (duty) {
+                case APPLY -> "Events are due, and no node is applying them, in ";
+                case RECEIVE -> "No node is receiving for ";
+                case LANES -> "Retention waits for lanes that no application has. Deploy what is missing, or remove ";
+                default -> "Events are due, and no node is sending them, in ";
+            };
+            String names = lanes.keySet().stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
             troubles.add(new Trouble(
-                    Duty.SEND,
-                    "Events are due, and no node is sending them, in " + names
-                            + (unsent.size() > MAX_NAMED ? " and " + (unsent.size() - MAX_NAMED) + " more" : ""),
-                    Collections.min(unsent.values()),
+                    duty,
+                    what + names + (lanes.size() > MAX_NAMED ? " and " + (lanes.size() - MAX_NAMED) + " more" : ""),
+                    Collections.min(lanes.values()),
                     null));
-        }
+        });
         if (!tenants.isLimited()) {
             troubles.addAll(sql.list(RESENDS, Overdue::resend, limit));
         }

@@ -3,7 +3,9 @@ package org.eeoutbox.internal.status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.status.Status;
@@ -13,7 +15,8 @@ import org.eeoutbox.status.Traffic;
 
 /** Running totals, and the samples of them that the charts are drawn from. */
 public final class Statistics {
-    private static final String SENT = "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane";
+    private static final String SENT = "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic NOT LIKE '%"
+            + LaneName.SEPARATOR + "receiver:%'";
     /** The last sample before a time still describes that time, since none is taken while nothing happens. */
     private static final String LAST_BEFORE =
             "(SELECT at_time FROM (SELECT MAX(taken_at) AS at_time FROM outbox_sample WHERE taken_at <= ?) latest)";
@@ -27,10 +30,25 @@ public final class Statistics {
     }
 
     public Totals totals() {
-        return database.report(sql -> new Totals(
-                sql.map("SELECT topic, sent FROM outbox_lane", row -> row.getLong(2)),
-                sql.map("SELECT topic, repeats FROM outbox_lane", row -> row.getLong(2)),
-                sql.map("SELECT consumer, duplicates FROM outbox_consumer", row -> row.getLong(2))));
+        return database.report(sql -> {
+            var totals = new Totals(
+                    new HashMap<>(),
+                    new HashMap<>(),
+                    sql.map("SELECT consumer, duplicates FROM outbox_consumer", row -> row.getLong(2)),
+                    new HashMap<>(),
+                    new HashMap<>());
+            sql.each("SELECT topic, sent, repeats FROM outbox_lane", row -> {
+                LaneName lane = LaneName.parse(row.getString(1));
+                if (lane.isDestination()) {
+                    totals.repeats().merge(lane.topic(), row.getLong(3), Long::sum);
+                    totals.sent().merge(lane.topic(), row.getLong(2), Long::sum);
+                } else {
+                    (lane.isConsumer() ? totals.applied() : totals.received())
+                            .merge(lane.endpoint().orElseThrow().name(), row.getLong(2), Long::sum);
+                }
+            });
+            return totals;
+        });
     }
 
     public void addDuplicates(String consumer, long count) {
@@ -87,7 +105,10 @@ public final class Statistics {
                 last = samples.get(next++);
             }
             points.add(new Traffic.Point(
-                    i == range.steps() ? now.at() : end, last.sentInAll() - sentBefore, last.waiting(), last.stuck()));
+                    i == range.steps() ? now.at() : end,
+                    Math.max(0, last.sentInAll() - sentBefore),
+                    last.waiting(),
+                    last.stuck()));
         }
         // The first point only says where the totals stood.
         return new Traffic(step, points.subList(1, points.size()));

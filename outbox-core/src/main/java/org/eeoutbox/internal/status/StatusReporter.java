@@ -43,7 +43,7 @@ public final class StatusReporter {
                 .map(it -> tenants.isLimited() && it.node() != null ? withoutDetail(it) : it)
                 .sorted(Comparator.comparing(Trouble::duty))
                 .toList();
-        return new Status(stored.at(), stored.topics(), all, stored.scheduledExact());
+        return new Status(stored.at(), stored.topics(), stored.lanes(), all, stored.scheduledExact());
     }
 
     // An error can name other tenants' topics.

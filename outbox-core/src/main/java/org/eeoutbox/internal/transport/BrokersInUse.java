@@ -1,15 +1,20 @@
 package org.eeoutbox.internal.transport;
 
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.log.Head;
 import org.jspecify.annotations.Nullable;
 
 /** For each transport, the broker that the outbox's nodes send to. */
 public final class BrokersInUse {
     public static final String REOPEN = "UPDATE outbox_broker SET resumes = resumes + 1";
+
+    private static final String EXPECTED = "(default is set)";
 
     private final Database database;
 
@@ -55,6 +60,21 @@ public final class BrokersInUse {
 
     public BrokersInUse(Database database) {
         this.database = database;
+    }
+
+    /** Notes that a node has a default broker, whether or not it ever reaches it. */
+    public static boolean expect(Sql sql, Dialect dialect, String node) throws SQLException {
+        if (isExpected(sql)) {
+            return false;
+        }
+        // So that a node without a broker either sees this, or has stored its routes by now.
+        Head.lock(sql);
+        return dialect.insertIfAbsent(
+                sql, "INSERT INTO outbox_broker (transport, url, node) VALUES (?, '', ?)", EXPECTED, node);
+    }
+
+    public static boolean isExpected(Sql sql) throws SQLException {
+        return sql.number("SELECT COUNT(*) FROM outbox_broker WHERE transport = ?", EXPECTED) > 0;
     }
 
     public Optional<InUse> find(String transport) {

@@ -25,6 +25,7 @@ public final class Destinations {
     private static final int LOOKS_TO_SHOW = 6;
 
     private final Selectors selectors;
+    private final Queues queues;
     private final String transport;
     private final Duration interval;
     private final Troubles troubles;
@@ -32,8 +33,10 @@ public final class Destinations {
 
     private record Known(Target withSelectors, long lookedAt, long usedAt, long messages, int looksWithoutDraining) {}
 
-    public Destinations(Selectors selectors, String transport, RelaySettings settings, Troubles troubles) {
+    public Destinations(
+            Selectors selectors, Queues queues, String transport, RelaySettings settings, Troubles troubles) {
         this.selectors = selectors;
+        this.queues = queues;
         this.transport = transport;
         this.troubles = troubles;
         interval = Collections.min(List.of(MAX_INTERVAL, settings.stall().cap()));
@@ -59,7 +62,7 @@ public final class Destinations {
     List<Target> due(int most) {
         long now = System.nanoTime();
         known.forEach((target, it) -> {
-            if (now - it.usedAt() > TRUSTED_FOR.toNanos() && it.messages() == 0) {
+            if (now - it.usedAt() > TRUSTED_FOR.toNanos() && it.messages() <= 0) {
                 forget(target);
             }
         });
@@ -91,6 +94,10 @@ public final class Destinations {
             return new Known(withSelectors, now, before == null ? now : before.usedAt(), report.messages(), looks);
         }));
         show(target, report, after);
+        // The look before a first send is too early to tell, and must not delay it.
+        if (after.usedAt() != now) {
+            queues.note(new Queues.Name(transport, target.name()), report);
+        }
         return withSelectors;
     }
 

@@ -3,6 +3,8 @@ package org.eeoutbox.internal.transport;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 
 /** The relay's way to one broker. Thread-safe. */
 public interface Links {
@@ -17,6 +19,9 @@ public interface Links {
     default Optional<String> obstacle(Route route) {
         return Optional.empty();
     }
+
+    /** May block. */
+    Subscription subscribe(Source source) throws Exception;
 
     /** Called each second. It may ask the database. */
     default void tick(boolean anyBrokerChallenged) {}

@@ -12,6 +12,8 @@ import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 import org.eeoutbox.spi.Target;
 import org.eeoutbox.spi.Transport;
 
@@ -48,6 +50,11 @@ public final class PooledLinks implements Links {
         var target = new Target(
                 route.destination(), route.kind() == Route.Kind.TOPIC, route.groupBy(), route.mayDrop(), List.of());
         return new PooledLink(this, target, inTime);
+    }
+
+    @Override
+    public Subscription subscribe(Source source) throws Exception {
+        return transport.subscribe(source);
     }
 
     @Override

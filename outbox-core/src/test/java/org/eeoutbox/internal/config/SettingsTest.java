@@ -208,14 +208,15 @@ class SettingsTest {
         assertThat(settings.routes())
                 .isEqualTo(Map.of(
                         "Orders.v1",
-                                new Route(
-                                        Route.Kind.TOPIC,
-                                        "all.orders",
-                                        "default",
-                                        null,
-                                        List.of("key", "type", "region"),
-                                        false),
-                        "audit-Log", new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"), false)));
+                        List.of(new Route(
+                                Route.Kind.TOPIC,
+                                "all.orders",
+                                "default",
+                                null,
+                                List.of("key", "type", "region"),
+                                false)),
+                        "audit-Log",
+                        List.of(new Route(Route.Kind.QUEUE, "audit-Log", "faraway", null, List.of("key"), false))));
         assertThat(settings.brokers().get("faraway").url()).isEqualTo("tcp://localhost:1");
     }
 
@@ -231,7 +232,8 @@ class SettingsTest {
     void aDestinationsJndiNameIsReadHoweverItIsWritten(String value) {
         Route route = read("outbox.broker.url", "jndi:jms/factory", "outbox.route.t.destination", value)
                 .routes()
-                .get("t");
+                .get("t")
+                .get(0);
         assertThat(Route.jndiName(route.destination())).contains("java:app/jms/Orders");
     }
 

@@ -23,9 +23,9 @@ class DeadlineTest {
         Deadline deadline = Deadline.forSend(clock, settings, claimedAt);
 
         clock.sleep(Duration.ofMillis(length / 2 - 1));
-        assertThat(deadline.isHalfSpent()).isFalse();
+        assertThat(deadline.isSpent(2)).isFalse();
         clock.sleep(Duration.ofMillis(length / 2));
-        assertThat(deadline.isHalfSpent()).isTrue();
+        assertThat(deadline.isSpent(2)).isTrue();
         assertThat(deadline.hasPassed()).isFalse();
         clock.sleep(Duration.ofMillis(1));
         assertThat(deadline.hasPassed()).isTrue();

@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.eeoutbox.Payload;
+import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
@@ -26,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What the relay decides for a batch. Events are given by their keys, and one whose key ends in "!" is malformed. */
 class DeliveryTest {
     private static final Route ROUTE = Route.defaultFor("t");
-    private static final Lane TOPIC = new TopicLane("t", 0, 100, true, false, false, 100, 0, 0, ROUTE);
+    private static final Lane TOPIC =
+            new TopicLane(LaneName.own("t"), 0, 100, true, false, false, 100, 0, 0, ROUTE, null);
     private static final Lane RESEND = new ResendLane(7, Instant.EPOCH, "t", 0, 100, 100, 0, ROUTE);
 
     private final RelaySettings settings =
@@ -42,7 +44,8 @@ class DeliveryTest {
             var event = new RawEvent(
                     UUID.randomUUID(), "t", "T", "/test", key.replace("!", ""), null, null, null, null, payload);
             long position = entries.size() + 1;
-            entries.add(new Entry(position, position, Instant.EPOCH, 0, 2, attemptsSpent, Entry.Kind.SEND, event));
+            entries.add(
+                    new Entry(position, position, Instant.EPOCH, 0, 2, attemptsSpent, Entry.Kind.SEND, false, event));
         }
         var pacing = new Pacing(settings, new Random(1));
         var events = new ArrayList<Prepared>();

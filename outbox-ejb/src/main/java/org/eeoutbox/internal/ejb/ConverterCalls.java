@@ -7,6 +7,7 @@ import java.lang.reflect.UndeclaredThrowableException;
 import java.util.function.Supplier;
 import org.eeoutbox.Converter;
 import org.eeoutbox.Envelope;
+import org.eeoutbox.internal.ejb.handlers.BeanModule;
 
 /**
  * Runs a converter as a call to a component, with a request scope and no transaction.
@@ -18,9 +19,9 @@ import org.eeoutbox.Envelope;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 public class ConverterCalls {
     /** Returns the result, or something that throws the converter's exception, which the container would wrap and log. */
-    public Supplier<Envelope> call(Converter converter, Envelope event) {
+    public Supplier<Envelope> call(Converter converter, BeanModule module, Envelope event) {
         try {
-            Envelope converted = converter.convert(event);
+            Envelope converted = module.enter(() -> converter.convert(event));
             return () -> converted;
         } catch (RuntimeException | Error e) {
             return () -> {

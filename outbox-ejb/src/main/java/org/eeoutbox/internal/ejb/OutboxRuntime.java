@@ -14,9 +14,13 @@ import jakarta.enterprise.concurrent.ManagedThreadFactory;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.enterprise.inject.literal.NamedLiteral;
+import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
+import jakarta.json.bind.Jsonb;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,8 +37,13 @@ import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.Broker;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.handlers.BeanModule;
+import org.eeoutbox.internal.ejb.handlers.HandlerBeans;
+import org.eeoutbox.internal.ejb.handlers.HandlerTransactions;
 import org.eeoutbox.internal.ejb.jms.BuiltInTransports;
 import org.eeoutbox.internal.ejb.jms.ServerResources;
+import org.eeoutbox.internal.handler.Handler;
+import org.eeoutbox.internal.intake.ApplicationJsonb;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.lane.ConverterUnavailable;
 import org.eeoutbox.internal.schema.Schema;
@@ -62,6 +71,20 @@ public class OutboxRuntime {
     @Inject
     private Started started;
 
+    @Inject
+    private BeanManager beans;
+
+    @Inject
+    private Instance<Jsonb> jsonb;
+
+    @Inject
+    private HandlerTransactions transactions;
+
+    @Resource
+    private TransactionSynchronizationRegistry registry;
+
+    private List<Handler> handlers;
+
     private final Map<String, Optional<Converter>> converters = new ConcurrentHashMap<>();
 
     private Outbox outbox;
@@ -70,6 +93,8 @@ public class OutboxRuntime {
     void start() {
         try {
             Settings settings = Settings.read(ConfigProvider.getConfig(), application);
+            handlers = beans.getExtension(HandlerBeans.class)
+                    .handlers(beans, ApplicationJsonb.of(jsonb), transactions, registry);
             DataSource dataSource = Jndi.require(DataSource.class, settings.dataSource(), dataSourceAdvice());
             Database database = Schema.open(dataSource, settings.schema(), settings.migrate());
             outbox = new Outbox(settings, database, new Server());
@@ -98,15 +123,19 @@ public class OutboxRuntime {
     private Optional<Converter> findConverter(String name) {
         return converters.computeIfAbsent(name, named -> {
             Instance<Converter> bean = converterBeans.select(NamedLiteral.of(named));
-            return bean.isResolvable() ? Optional.of(inContainer(bean.get())) : Optional.empty();
+            return bean.isResolvable()
+                    ? Optional.of(inContainer(
+                            bean.get(),
+                            new BeanModule(bean.getHandle().getBean().getBeanClass())))
+                    : Optional.empty();
         });
     }
 
-    private Converter inContainer(Converter converter) {
+    private Converter inContainer(Converter converter, BeanModule module) {
         return event -> {
             Supplier<Envelope> result;
             try {
-                result = calls.call(converter, event);
+                result = calls.call(converter, module, event);
             } catch (EJBException e) {
                 throw new ConverterUnavailable(e);
             }
@@ -123,6 +152,11 @@ public class OutboxRuntime {
         @Override
         public Optional<Converter> converter(String name) {
             return findConverter(name);
+        }
+
+        @Override
+        public List<Handler> handlers() {
+            return handlers;
         }
 
         @Override

@@ -39,6 +39,8 @@ public class RelayTimer {
     void tick() {
         if (deployment.hasEnded()) {
             pulse.tick();
+        } else {
+            pulse.stayAlive();
         }
     }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -21,6 +22,7 @@ import org.eeoutbox.internal.rules.EventIds;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
@@ -29,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Named values from a query string or a JSON body. Names are read in any case, and a blank value counts as absent. */
 public final class Parameters {
-    public static final List<String> FILTER = List.of("topic", "type", "key", "tenant", "cause", "from", "to", "id");
+    public static final List<String> FILTER =
+            List.of("topic", "consumer", "destination", "type", "key", "tenant", "cause", "from", "to", "id");
+
+    /** What says where an event is. */
+    public static final List<String> LANE = List.of("consumer", "destination");
 
     private final Map<String, List<String>> values = new LinkedHashMap<>();
 
@@ -196,7 +202,30 @@ public final class Parameters {
                 text("cause") == null ? null : storable("cause"),
                 from == null ? null : Times.parse("from", from, zone),
                 to == null ? null : Times.parseEnd("to", to, zone),
-                ids());
+                ids(),
+                endpoint());
+    }
+
+    /** The consumer, destination or receiver that is named, if one is. */
+    public @Nullable Endpoint endpoint() {
+        List<Endpoint> named = Stream.of(Endpoint.Kind.values())
+                .flatMap(kind -> Stream.ofNullable(text(kind.name().toLowerCase(Locale.ROOT)))
+                        .map(name -> new Endpoint(kind, name)))
+                .toList();
+        if (named.size() > 1) {
+            throw new OutboxException("Name only one consumer, destination or receiver");
+        }
+        return named.isEmpty() ? null : named.get(0);
+    }
+
+    /** As {@link #endpoint} reads it from a query. */
+    public static String query(Endpoint endpoint) {
+        return endpoint.kind().name().toLowerCase(Locale.ROOT) + "=" + URLEncoder.encode(endpoint.name(), UTF_8);
+    }
+
+    /** For what must be named. */
+    public String required(String name) {
+        return Optional.ofNullable(text(name)).orElseThrow(() -> new OutboxException("Give the " + name));
     }
 
     /** The query string of those of the named values that are not empty. */

@@ -2,12 +2,15 @@ package org.eeoutbox.internal.web;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
-import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Trouble;
 
 /** Whether the outbox is healthy, in one sentence that starts with the worst. */
@@ -25,15 +28,15 @@ public record Verdict(Health health, String sentence) {
         Counts all = status.total();
         var clauses = new ArrayList<String>();
         clauses.addAll(troubles(status, true));
-        topics(status, TopicStatus::stalled, "stalled").ifPresent(clauses::add);
+        clauses.addAll(lanes(status, LaneStatus::stalled, "stalled"));
         if (all.parked() > 0) {
             clauses.add(events(all.parked()) + " parked"
                     + (all.held() == 0 ? "" : ", with " + Words.number(all.held()) + " more held behind"));
         }
         boolean failing = !clauses.isEmpty();
         clauses.addAll(troubles(status, false));
-        topics(status, Verdict::isLate, "falling behind").ifPresent(clauses::add);
-        topics(status, TopicStatus::paused, "paused").ifPresent(clauses::add);
+        clauses.addAll(lanes(status, Verdict::isLate, "falling behind"));
+        clauses.addAll(lanes(status, LaneStatus::paused, "paused"));
         if (all.retrying() > 0) {
             clauses.add(events(all.retrying()) + " being retried");
         }
@@ -41,7 +44,10 @@ public record Verdict(Health health, String sentence) {
             return new Verdict(
                     Health.HEALTHY,
                     all.waiting() + all.held() == 0
-                            ? "All is well: everything that is due has been sent."
+                            ? "All is well: everything that is due has been "
+                                    + (status.lanes().stream().anyMatch(lane -> lane.is(Endpoint.Kind.CONSUMER))
+                                            ? "delivered."
+                                            : "sent.")
                             : "All is well: " + events(all.waiting() + all.held()) + " on the way.");
         }
         String sentence = String.join("; ", clauses) + ".";
@@ -51,8 +57,11 @@ public record Verdict(Health health, String sentence) {
     }
 
     /** Nothing is known to be wrong, and yet events wait: the relays are overrun, or none can send this topic. */
-    public static boolean isLate(TopicStatus topic) {
-        return topic.stall() == null && !topic.paused() && topic.counts().oldestWaitingSeconds() >= LATE_SECONDS;
+    public static boolean isLate(LaneStatus lane) {
+        return lane.stall() == null
+                && !lane.paused()
+                && !lane.leftOver()
+                && lane.counts().oldestWaitingSeconds() >= LATE_SECONDS;
     }
 
     private static List<String> troubles(Status status, boolean stopEvents) {
@@ -64,18 +73,31 @@ public record Verdict(Health health, String sentence) {
                 .toList();
     }
 
-    private static Optional<String> topics(Status status, Predicate<TopicStatus> test, String what) {
-        List<TopicStatus> topics = status.topics().stream().filter(test).toList();
-        if (topics.isEmpty()) {
-            return Optional.empty();
-        }
-        Counts counts = topics.stream().map(TopicStatus::counts).reduce(Counts.NONE, Counts::plus);
-        String who = topics.size() == 1
-                ? "topic " + topics.get(0).topic() + " is "
-                : Words.count(topics.size(), "topic") + " are ";
-        String waiting = ", with " + Words.count(counts.waiting(), "event") + " waiting for up to "
-                + Words.duration(counts.oldestWaitingSeconds());
-        return Optional.of(who + what + (counts.waiting() == 0 ? "" : waiting));
+    /** One clause each for destinations, consumers and receivers. */
+    private static List<String> lanes(Status status, Predicate<LaneStatus> test, String what) {
+        var clauses = new ArrayList<String>();
+        status.lanes().stream()
+                .filter(test)
+                .collect(Collectors.groupingBy(lane -> lane.endpoint().kind(), TreeMap::new, Collectors.toList()))
+                .forEach((kind, lanes) -> {
+                    String noun = kind == Endpoint.Kind.DESTINATION
+                            ? "topic"
+                            : kind.name().toLowerCase(Locale.ROOT);
+                    List<String> names = lanes.stream()
+                            .map(lane -> kind == Endpoint.Kind.DESTINATION
+                                    ? lane.topic()
+                                    : lane.endpoint().name())
+                            .distinct()
+                            .toList();
+                    Counts counts = lanes.stream().map(LaneStatus::counts).reduce(Counts.NONE, Counts::plus);
+                    String who = names.size() == 1
+                            ? noun + " " + names.get(0) + " is "
+                            : Words.count(names.size(), noun) + " are ";
+                    String waiting = ", with " + Words.count(counts.waiting(), "event") + " waiting for up to "
+                            + Words.duration(counts.oldestWaitingSeconds());
+                    clauses.add(who + what + (counts.waiting() == 0 ? "" : waiting));
+                });
+        return clauses;
     }
 
     private static String events(long count) {

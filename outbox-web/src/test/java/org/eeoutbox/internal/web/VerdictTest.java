@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Trouble;
@@ -19,7 +22,22 @@ class VerdictTest {
     }
 
     private static Verdict of(TopicStatus... topics) {
-        return Verdict.of(new Status(Instant.EPOCH, List.of(topics), List.of(), true));
+        return of(Endpoint.destination("q"), topics);
+    }
+
+    private static Verdict of(Endpoint at, TopicStatus... topics) {
+        List<LaneStatus> lanes = Stream.of(topics)
+                .map(it -> new LaneStatus(
+                        it.topic(), at, null, it.counts(), it.paused(), null, it.stall(), false, false, null))
+                .toList();
+        return Verdict.of(new Status(Instant.EPOCH, List.of(topics), lanes, List.of(), true));
+    }
+
+    @Test
+    void aConsumerGoesByItsOwnName() {
+        assertThat(of(Endpoint.consumer("stock"), topic("a", 1, 5, false, DOWN), topic("b", 1, 5, false, DOWN)))
+                .isEqualTo(new Verdict(
+                        Verdict.Health.FAILING, "Consumer stock is stalled, with 2 events waiting for up to 5 s."));
     }
 
     @Test
@@ -48,9 +66,9 @@ class VerdictTest {
     void aTroubleIsNeverAllIsWell() {
         var move = new Trouble(Duty.MOVE, "disk full", Instant.EPOCH, "a");
         var retention = new Trouble(Duty.RETENTION, "read-only", Instant.EPOCH, "a");
-        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention), true)))
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(), List.of(retention), true)))
                 .isEqualTo(new Verdict(Verdict.Health.DEGRADED, "Retention is failing."));
-        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(retention, move, move), true)))
+        assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(), List.of(retention, move, move), true)))
                 .isEqualTo(
                         new Verdict(Verdict.Health.FAILING, "Events are not entering the log; retention is failing."));
     }

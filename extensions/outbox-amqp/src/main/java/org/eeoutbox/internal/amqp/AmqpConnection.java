@@ -159,6 +159,10 @@ final class AmqpConnection implements BrokerConnection {
     public void close() {
         var closed = new OutboxException("The connection to the broker was closed");
         fail(closed);
+        close(connection);
+    }
+
+    static void close(Connection connection) {
         try {
             connection.close();
         } catch (JMSException | RuntimeException e) {

@@ -1,16 +1,20 @@
 package org.eeoutbox.internal.amqp;
 
+import jakarta.jms.JMSException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
 import org.apache.qpid.jms.JmsConnectionFactory;
 import org.apache.qpid.jms.policy.JmsDefaultPresettlePolicy;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.BrokerSettings;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 import org.eeoutbox.spi.Transport;
 import org.eeoutbox.spi.TransportProvider;
 
-/** Sends to {@code amqp10://} and, with TLS, {@code amqp10s://} URLs, whose parameters are those of Qpid JMS. */
+/** Sends to and receives from {@code amqp10://} and, with TLS, {@code amqp10s://} URLs, whose parameters are those of Qpid JMS. */
 public final class AmqpProvider implements TransportProvider {
     private static final int CLOSE_MILLIS = 500;
 
@@ -25,7 +29,17 @@ public final class AmqpProvider implements TransportProvider {
     public Transport create(BrokerSettings settings) {
         // Once now, so that a wrong URL is refused at start.
         factory(settings);
-        return () -> new AmqpConnection(factory(settings));
+        return new Transport() {
+            @Override
+            public BrokerConnection connect() throws JMSException {
+                return new AmqpConnection(factory(settings));
+            }
+
+            @Override
+            public Subscription subscribe(Source source) throws JMSException {
+                return AmqpSubscription.open(factory(settings), source);
+            }
+        };
     }
 
     private static JmsConnectionFactory factory(BrokerSettings settings) {

@@ -16,12 +16,15 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.BrokerSettings;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 import org.eeoutbox.spi.Transport;
 import org.eeoutbox.spi.TransportProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Sends to {@code kafka://host:9092,other:9092?setting=value}, where the settings are the producer's. */
+/** Sends to and receives from {@code kafka://host:9092,other:9092?setting=value}, where the settings are the producer's. */
 public final class KafkaProvider implements TransportProvider {
     private static final Pattern URL =
             Pattern.compile("kafka://([^\\s/?@,]+:\\d+(?:\\s*,\\s*[^\\s/?@,]+:\\d+)*)/?(?:\\?(.*))?");
@@ -61,7 +64,17 @@ public final class KafkaProvider implements TransportProvider {
         } catch (ConfigException e) {
             throw new OutboxException("The Kafka URL has a wrong setting: " + e.getMessage());
         }
-        return () -> new KafkaConnection(config);
+        return new Transport() {
+            @Override
+            public BrokerConnection connect() {
+                return new KafkaConnection(config);
+            }
+
+            @Override
+            public Subscription subscribe(Source source) throws InterruptedException {
+                return new KafkaSubscription(config, source);
+            }
+        };
     }
 
     private static Map<String, Object> defaults(BrokerSettings settings) {

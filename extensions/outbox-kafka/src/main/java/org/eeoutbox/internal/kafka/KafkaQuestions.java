@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -35,9 +36,14 @@ final class KafkaQuestions {
         return Optional.ofNullable(await(admin.describeCluster().clusterId()));
     }
 
+    TopicDescription describe(String topic) throws InterruptedException {
+        return requireNonNull(
+                await(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
+    }
+
     DestinationReport inspect(String topic) throws InterruptedException {
         try {
-            await(admin.describeTopics(List.of(topic)).allTopicNames());
+            describe(topic);
         } catch (OutboxException e) {
             if (e.getCause() instanceof UnknownTopicOrPartitionException) {
                 return DestinationReport.flawed(

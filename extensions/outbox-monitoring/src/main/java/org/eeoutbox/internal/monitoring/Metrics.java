@@ -1,10 +1,13 @@
 package org.eeoutbox.internal.monitoring;
 
+import static org.eeoutbox.internal.monitoring.Series.MAX_NAMES;
+import static org.eeoutbox.internal.monitoring.Series.OTHERS;
+import static org.eeoutbox.internal.monitoring.Series.counter;
+import static org.eeoutbox.internal.monitoring.Series.each;
+import static org.eeoutbox.internal.monitoring.Series.events;
+import static org.eeoutbox.internal.monitoring.Series.gauge;
+
 import io.prometheus.metrics.core.metrics.Histogram;
-import io.prometheus.metrics.model.snapshots.CounterSnapshot;
-import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -15,15 +18,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.status.Statistics;
 import org.eeoutbox.internal.status.StatusReporter;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.TopicStatus;
@@ -31,15 +37,9 @@ import org.eeoutbox.status.Totals;
 
 /** Collects the metrics. Those from the database are the same on every node, and their help says so. */
 final class Metrics {
-    private static final String EVERYWHERE = " Cluster-wide.";
-
-    /** Every series costs the monitoring system, so topics and consumers past this number share one. */
-    private static final int MAX_NAMES = 500;
-
-    private static final String OTHERS = "(others)";
-
     private final Statistics statistics;
     private final StatusReporter reporter;
+    private final Tokens tokens;
     private final Pulse pulse;
     private final Histogram sendTimes = Histogram.builder()
             .name("outbox_send_seconds")
@@ -49,7 +49,8 @@ final class Metrics {
             .withoutExemplars()
             .build();
 
-    Metrics(Statistics statistics, StatusReporter reporter, Pulse pulse) {
+    Metrics(Statistics statistics, StatusReporter reporter, Tokens tokens, Pulse pulse) {
+        this.tokens = tokens;
         this.statistics = statistics;
         this.reporter = reporter;
         this.pulse = pulse;
@@ -66,7 +67,8 @@ final class Metrics {
         try {
             all.addAll(counters(statistics.totals()));
             Status status = reporter.status(Tenants.ALL);
-            all.addAll(gauges(capped(status.topics())));
+            all.addAll(gauges(capped(sending(status))));
+            all.addAll(ConsumerMetrics.of(status, tokens.list()));
             all.add(troubles(status));
         } catch (DatabaseException e) {
             answered = false;
@@ -95,7 +97,13 @@ final class Metrics {
                         "outbox_inbox_duplicates",
                         "Deliveries that the inbox has skipped.",
                         "consumer",
-                        totals.duplicates()));
+                        totals.duplicates()),
+                counter("outbox_applied", "Events that handlers have applied.", "consumer", totals.applied()),
+                counter(
+                        "outbox_received",
+                        "Messages that have been taken into the log.",
+                        "receiver",
+                        totals.received()));
     }
 
     private static MetricSnapshot troubles(Status status) {
@@ -133,76 +141,50 @@ final class Metrics {
                 .toList();
     }
 
-    private static List<MetricSnapshot> gauges(List<TopicStatus> topics) {
-        var events = new HashMap<Labels, Long>();
-        for (TopicStatus topic : topics) {
-            Counts is = topic.counts();
-            Map.of(
-                            "scheduled",
-                            is.scheduled(),
-                            "waiting",
-                            is.waiting(),
-                            "retrying",
-                            is.retrying(),
-                            "held",
-                            is.held(),
-                            "parked",
-                            is.parked())
-                    .forEach((state, count) -> events.put(Labels.of("topic", topic.topic(), "state", state), count));
-        }
+    private static List<MetricSnapshot> gauges(List<TopicStatus> capped) {
+        Map<Labels, TopicStatus> topics =
+                capped.stream().collect(Collectors.toMap(topic -> Labels.of("topic", topic.topic()), topic -> topic));
         return List.of(
-                gauge("outbox_events", "Unsent events by state." + EVERYWHERE, events),
-                perTopic(
+                events("outbox_events", "Unsent events by state.", topics, TopicStatus::counts),
+                each(
                         topics,
                         "outbox_oldest_waiting_seconds",
                         "The age of the oldest waiting event, or 0.",
                         topic -> topic.counts().oldestWaitingSeconds()),
-                perTopic(
+                each(
                         topics,
                         "outbox_oldest_unsent_seconds",
                         "The age of the oldest due event that the broker has not acknowledged, or 0.",
                         topic -> topic.counts().oldestUnsentSeconds()),
-                perTopic(
+                each(
                         topics,
                         "outbox_topic_stalled",
-                        "Whether its destination is unavailable.",
-                        topic -> topic.stalled() ? 1 : 0),
-                perTopic(
+                        "Whether one of its destinations is unavailable.",
+                        topic -> topic.stall() != null ? 1 : 0),
+                each(
                         topics,
                         "outbox_topic_paused",
-                        "Whether an operator has paused it.",
+                        "Whether an operator has paused one of its destinations.",
                         topic -> topic.paused() ? 1 : 0));
     }
 
-    private static MetricSnapshot perTopic(
-            List<TopicStatus> topics, String name, String help, Function<TopicStatus, Number> value) {
-        return gauge(
-                name,
-                help + EVERYWHERE,
-                topics.stream().collect(Collectors.toMap(topic -> Labels.of("topic", topic.topic()), value)));
-    }
-
-    private static MetricSnapshot gauge(String name, String help, Map<Labels, ? extends Number> values) {
-        var gauge = GaugeSnapshot.builder().name(name).help(help);
-        values.forEach((labels, value) -> gauge.dataPoint(GaugeDataPointSnapshot.builder()
-                .labels(labels)
-                .value(value.doubleValue())
-                .build()));
-        return gauge.build();
-    }
-
-    private static MetricSnapshot counter(String name, String help, String label, Map<String, Long> values) {
-        var counter = CounterSnapshot.builder().name(name).help(help + EVERYWHERE);
-        // The largest keep their names, so that the sum of the others never falls.
-        var capped = new HashMap<String, Long>();
-        values.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
-                .forEachOrdered(one ->
-                        capped.merge(capped.size() < MAX_NAMES ? one.getKey() : OTHERS, one.getValue(), Long::sum));
-        capped.forEach((key, value) -> counter.dataPoint(CounterDataPointSnapshot.builder()
-                .labels(Labels.of(label, key))
-                .value(value.doubleValue())
-                .build()));
-        return counter.build();
+    /** Without their consumers, which have metrics of their own. */
+    private static List<TopicStatus> sending(Status status) {
+        var topics = new TreeMap<String, TopicStatus>();
+        for (LaneStatus lane : status.lanes()) {
+            if (lane.is(Endpoint.Kind.DESTINATION) && !lane.leftOver()) {
+                topics.merge(
+                        lane.topic(),
+                        new TopicStatus(
+                                lane.topic(), lane.counts(), lane.paused(), null, lane.stalled() ? lane.stall() : null),
+                        (one, other) -> new TopicStatus(
+                                one.topic(),
+                                one.counts().plus(other.counts()),
+                                one.paused() || other.paused(),
+                                null,
+                                one.stall() == null ? other.stall() : one.stall()));
+            }
+        }
+        return List.copyOf(topics.values());
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.ejb.Started;
+import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.schema.Schema;
 import org.eeoutbox.internal.status.Statistics;
 
@@ -42,7 +43,8 @@ public class MonitoringSetup implements ServletContextListener {
     }
 
     private static MetricsServlet.Parts parts(Outbox outbox) {
-        var metrics = new Metrics(new Statistics(outbox.database()), outbox.status(), outbox.pulse());
+        var metrics = new Metrics(
+                new Statistics(outbox.database()), outbox.status(), new Tokens(outbox.database()), outbox.pulse());
         outbox.onBatchSent(metrics::batchSent);
         return new MetricsServlet.Parts(metrics, outbox.passwords(), outbox.settings());
     }

@@ -1,19 +1,24 @@
 package org.eeoutbox.internal.rabbitmq;
 
 import com.rabbitmq.client.ConnectionFactory;
+import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.security.GeneralSecurityException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.BrokerSettings;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 import org.eeoutbox.spi.Transport;
 import org.eeoutbox.spi.TransportProvider;
 
-/** Sends to {@code amqp://} and {@code amqps://} URLs, as RabbitMQ spells them. */
+/** Sends to and receives from {@code amqp://} and {@code amqps://} URLs, as RabbitMQ spells them. */
 public final class RabbitProvider implements TransportProvider {
     public RabbitProvider() {}
 
@@ -58,6 +63,16 @@ public final class RabbitProvider implements TransportProvider {
         // A recovered channel would number its confirms anew.
         factory.setAutomaticRecoveryEnabled(false);
         var queues = new RabbitQueues();
-        return () -> new RabbitConnection(factory, queues);
+        return new Transport() {
+            @Override
+            public BrokerConnection connect() throws IOException, TimeoutException {
+                return new RabbitConnection(factory, queues);
+            }
+
+            @Override
+            public Subscription subscribe(Source source) throws IOException, TimeoutException {
+                return new RabbitSubscription(factory, source);
+            }
+        };
     }
 }

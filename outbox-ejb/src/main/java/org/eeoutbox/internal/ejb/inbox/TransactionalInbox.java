@@ -30,6 +30,11 @@ public class TransactionalInbox implements Inbox {
     }
 
     private boolean apply(String consumer, String eventId, Runnable effect) {
-        return Transactions.applyOnce(transaction, () -> marks.mark(consumer, eventId), effect);
+        return Transactions.applyOnce(transaction, () -> marks.mark(consumer, eventId), () -> {
+            effect.run();
+            if (!transaction.getRollbackOnly()) {
+                marks.requireCommittable();
+            }
+        });
     }
 }

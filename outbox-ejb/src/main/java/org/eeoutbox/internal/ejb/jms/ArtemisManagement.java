@@ -74,7 +74,7 @@ final class ArtemisManagement {
 
     DestinationReport inspect(String address, boolean toQueue) throws JMSException {
         Optional<ArtemisQueues.Facts> queue = toQueue ? queues.query(address) : Optional.empty();
-        long messages = queue.map(ArtemisQueues.Facts::messages).orElse(0L);
+        long messages = queue.map(ArtemisQueues.Facts::messages).orElse(-1L);
         int consumers = queue.map(ArtemisQueues.Facts::consumers).orElse(0);
         if (System.nanoTime() - access.allowedAt >= 0) {
             try {

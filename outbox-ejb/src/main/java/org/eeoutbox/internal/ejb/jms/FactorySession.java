@@ -41,9 +41,7 @@ final class FactorySession implements BrokerSession {
             ArtemisManagement.Access access)
             throws JMSException {
         this.jndi = jndi;
-        connection = broker.user() == null
-                ? factory.createConnection()
-                : factory.createConnection(broker.user(), broker.password());
+        connection = connect(factory, broker);
         try {
             // A container may ignore the first argument, and then goes by the second.
             session = connection.createSession(true, Session.AUTO_ACKNOWLEDGE);
@@ -55,6 +53,12 @@ final class FactorySession implements BrokerSession {
             sever();
             throw e;
         }
+    }
+
+    static Connection connect(ConnectionFactory factory, Broker broker) throws JMSException {
+        return broker.user() == null
+                ? factory.createConnection()
+                : factory.createConnection(broker.user(), broker.password());
     }
 
     @Override
@@ -93,13 +97,17 @@ final class FactorySession implements BrokerSession {
         if (jndiName.isPresent()) {
             return jndi.apply(jndiName.get()).orElseThrow();
         }
-        if (target.isTopic()) {
-            return session.createTopic(target.name());
+        return destination(session, target.name(), target.isTopic());
+    }
+
+    static Destination destination(Session session, String name, boolean isTopic) throws JMSException {
+        if (isTopic) {
+            return session.createTopic(name);
         }
-        Queue queue = session.createQueue(target.name());
+        Queue queue = session.createQueue(name);
         // Where a queue is missing, Artemis's client offers "jms.queue.<name>" instead, which nobody may be reading.
-        if (queue.getQueueName().equals("jms.queue." + target.name())) {
-            throw new InvalidDestinationException("The queue " + target.name() + " does not exist");
+        if (queue.getQueueName().equals("jms.queue." + name)) {
+            throw new InvalidDestinationException("The queue " + name + " does not exist");
         }
         return queue;
     }
@@ -188,6 +196,10 @@ final class FactorySession implements BrokerSession {
 
     @Override
     public void sever() {
+        close(connection);
+    }
+
+    static void close(Connection connection) {
         try {
             connection.close();
         } catch (JMSException | RuntimeException e) {

@@ -1,5 +1,6 @@
 package org.eeoutbox.internal.ejb.jms;
 
+import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
@@ -11,8 +12,11 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Broker;
+import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.transport.JndiDestinations;
 import org.eeoutbox.spi.BrokerConnection;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
 
 /** Connects through a factory of the server's, in local transactions if it gives them, and else one message at a time. */
 public final class FactoryTransport implements JmsTransport, JndiDestinations {
@@ -49,6 +53,16 @@ public final class FactoryTransport implements JmsTransport, JndiDestinations {
             connections.release();
             throw e;
         }
+    }
+
+    @Override
+    public Subscription subscribe(Source source) throws JMSException {
+        Connection connection = FactorySession.connect(factory, broker);
+        return Subscriptions.open(
+                connection,
+                source,
+                Route.jndiName(source.name()).flatMap(this::destination),
+                () -> FactorySession.close(connection));
     }
 
     /** One message is stored whole or not at all even without a transaction. Only a connection can tell if there are any. */

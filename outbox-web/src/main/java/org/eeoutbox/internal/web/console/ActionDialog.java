@@ -10,12 +10,19 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.Serializable;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.EventIds;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Problem;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.status.Causes;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Step;
 import org.eeoutbox.status.Waiting;
@@ -56,8 +63,8 @@ public class ActionDialog implements Serializable {
             String action = requireNonNullElse(asked.text("do"), "");
             String topic = requireNonNullElse(asked.text("topic"), "");
             if (action.equals("retry")) {
-                beans.operations().retry(topic, null);
-                tell("notice", "Trying " + topic + " again.");
+                beans.operations().retry(topic, asked.endpoint(), null);
+                tell("notice", "Trying " + Plan.name(topic, asked.endpoint()) + " again.");
                 return;
             }
             String name = requireNonNullElse(asked.text("name"), "");
@@ -70,29 +77,55 @@ public class ActionDialog implements Serializable {
                 case "resend" -> HistoryPlans.resend(beans, asked);
                 case "cancel" -> new HistoryPlans.CancelResend(asked.number("resend", 0));
                 case "erase" -> HistoryPlans.erase(beans, asked);
-                case "replay", "discard" -> onParked(action.equals("discard"), asked.parkedFilter(ZoneOffset.UTC));
-                case "pause", "resume" -> new Plan.SetPaused(topic, action.equals("pause"));
-                case "discard-waiting" -> discardWaiting(topic);
+                case "replay", "discard" -> onParked(action.equals("discard"), asked);
+                case "rewind" -> LanePlans.rewind(beans, topic, asked);
+                case "remove" ->
+                    new LanePlans.Remove(
+                            topic,
+                            Optional.ofNullable(asked.endpoint())
+                                    .orElseThrow(() -> new OutboxException("Name the lane")));
+                case "pause", "resume" -> new Plan.SetPaused(topic, asked.endpoint(), action.equals("pause"));
+                case "discard-waiting" -> discardWaiting(topic, asked.endpoint());
                 default -> throw new OutboxException("There is no action " + Text.quote(action));
             };
             tell("confirm", true);
         });
     }
 
-    private Plan onParked(boolean discards, ParkedFilter filter) {
-        Causes counted = inspection.causes(filter);
-        if (counted.parked() == 0) {
+    /** Selected rows each name their own lane, since an event may be parked on others too. */
+    private Plan onParked(boolean discards, Parameters asked) {
+        var byLane = new HashMap<Optional<Endpoint>, List<UUID>>();
+        asked.all("row").stream()
+                .map(Parameters::ofQuery)
+                .forEach(row -> byLane.computeIfAbsent(Optional.ofNullable(row.endpoint()), lane -> new ArrayList<>())
+                        .add(EventIds.require(row.required("id"))));
+        List<ParkedFilter> meant = byLane.isEmpty()
+                ? List.of(asked.parkedFilter(ZoneOffset.UTC))
+                : byLane.entrySet().stream()
+                        .map(rows -> ParkedFilter.ofIds(rows.getValue())
+                                .at(rows.getKey().orElse(null)))
+                        .toList();
+        var filters = new ArrayList<ParkedFilter>();
+        long parked = 0;
+        long held = 0;
+        for (ParkedFilter filter : meant) {
+            Causes counted = inspection.causes(filter);
+            filters.add(filter.until(counted.asOf()));
+            parked += counted.parked();
+            held += counted.held();
+        }
+        if (parked == 0) {
             throw new OutboxException("None of these events is parked any more.");
         }
-        return new Plan.OnParked(discards, filter.until(counted.asOf()), counted.parked(), counted.held());
+        return new Plan.OnParked(discards, filters, parked, held);
     }
 
-    private Plan discardWaiting(String topic) {
-        Waiting waiting = inspection.waiting(topic);
+    private Plan discardWaiting(String topic, @Nullable Endpoint at) {
+        Waiting waiting = inspection.waiting(topic, at);
         if (waiting.events() == 0) {
             throw new OutboxException("Nothing of this topic is waiting any more.");
         }
-        return new Plan.DiscardWaiting(topic, waiting.events(), waiting.through());
+        return new Plan.DiscardWaiting(topic, at, waiting.events(), waiting.through());
     }
 
     public void step() {

@@ -32,7 +32,11 @@ final class Charts {
         return chart(
                 "bar",
                 traffic,
-                series(traffic, "Sent per " + Words.duration(traffic.stepSeconds()), "#2f9e6b", Traffic.Point::sent));
+                series(
+                        traffic,
+                        "Sent or applied per " + Words.duration(traffic.stepSeconds()),
+                        "#2f9e6b",
+                        Traffic.Point::sent));
     }
 
     static String backlog(Traffic traffic) {

@@ -4,8 +4,8 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.util.List;
-import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.operations.Consumers;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.FeedConsumer;
 
 @Named("consumers")
@@ -15,17 +15,21 @@ public class ConsumersView extends View {
     private Consumers consumers;
 
     private List<FeedConsumer> all = List.of();
+    private List<LaneLine> handlers = List.of();
 
     @Override
     void load() {
         all = consumers.list();
+        handlers = LaneLine.of(inspection.status()).stream()
+                .filter(line -> line.lane().is(Endpoint.Kind.CONSUMER))
+                .toList();
+    }
+
+    public List<LaneLine> getHandlers() {
+        return handlers;
     }
 
     public List<FeedConsumer> getAll() {
         return all;
-    }
-
-    public String behind(FeedConsumer consumer) {
-        return Words.number(consumer.behind()) + (consumer.more() ? " or more" : "");
     }
 }

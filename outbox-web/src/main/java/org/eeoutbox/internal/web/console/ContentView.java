@@ -54,7 +54,7 @@ public class ContentView {
     void load() {
         if (page.isLoaded() && me.isReader()) {
             try {
-                content = inspection.content(page.getEvent().id(), RequestMemory.of(request)::add);
+                content = inspection.content(page.getEvent().id(), page.getLane(), RequestMemory.of(request)::add);
             } catch (Refusal e) {
                 problem = e.getMessage();
             }
@@ -127,6 +127,7 @@ public class ContentView {
             }
             operations.replace(
                     page.getEvent().id(),
+                    page.getLane(),
                     correction.basedOn(requireNonNullElse(request.getParameter("basis"), "")),
                     request.getParameter("reason"));
             answer.addCallbackParam("replaced", true);

@@ -7,36 +7,49 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Named;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.eeoutbox.internal.rules.EventIds;
+import org.eeoutbox.internal.web.Parameters;
+import org.eeoutbox.status.Delivery;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.EventDetail;
 import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.State;
 import org.eeoutbox.status.TopicStatus;
 import org.jspecify.annotations.Nullable;
 
+/** One event. Its answer, its actions and its content are those of the lane that is asked for, or that most needs attention. */
 @Named("one")
 @RequestScoped
 public class EventView extends View {
     private static final int TIMELINE = 10;
 
     private @Nullable EventDetail detail;
+    private @Nullable Delivery shown;
     private Page<EventSummary> timeline = new Page<>(List.of(), null);
-    private @Nullable TopicStatus topic;
+    private List<LaneStatus> lanes = List.of();
 
     @Override
     void load() {
-        detail = inspection.event(EventIds.require(requireNonNullElse(query.text("id"), "")));
+        Endpoint asked = query.endpoint();
+        detail = inspection.event(EventIds.require(requireNonNullElse(query.text("id"), "")), asked);
         EventSummary event = detail.event();
+        shown = detail.deliveries().stream()
+                .filter(one -> asked == null
+                        ? one.state() == event.state()
+                        : one.endpoint().equals(asked))
+                .findFirst()
+                .orElse(null);
         if (event.key() != null && !event.key().isEmpty()) {
             timeline = inspection.search(event.key(), event.topic(), new Paging(null, TIMELINE));
         }
-        if (event.state() == State.WAITING) {
-            topic = inspection.status().topics().stream()
-                    .filter(status -> status.topic().equals(event.topic()))
-                    .findAny()
-                    .orElse(null);
+        if (detail.deliveries().stream().anyMatch(one -> one.state() == State.WAITING)) {
+            lanes = inspection.status().lanes().stream()
+                    .filter(lane -> lane.topic().equals(event.topic()))
+                    .toList();
         }
     }
 
@@ -48,39 +61,87 @@ public class EventView extends View {
         return getDetail().event();
     }
 
+    public @Nullable Endpoint getLane() {
+        return shown == null ? null : shown.endpoint();
+    }
+
+    /** Names the event on the lane that is shown. */
+    public String getQuery() {
+        return "id=" + getEvent().id() + (shown == null ? "" : "&" + Parameters.query(shown.endpoint()));
+    }
+
+    public State getState() {
+        return shown == null || getEvent().state() == State.ERASED ? getEvent().state() : shown.state();
+    }
+
     public boolean isParked() {
-        return getEvent().state() == State.PARKED;
+        return getState() == State.PARKED;
     }
 
     public Page<EventSummary> getTimeline() {
         return timeline;
     }
 
-    /** Whether it was sent, and if not, why. */
+    /** Whether it has arrived, and if not, why. */
     public String getAnswer() {
-        return switch (getEvent().state()) {
+        if (shown == null || getState() == State.ERASED) {
+            return getState() == State.LOGGED
+                    ? "No consumer was there for it. It was received"
+                    : answer(getState(), "sent", "It is waiting for its turn.");
+        }
+        return (shown.consumer() != null || getDetail().deliveries().size() > 1 ? "At " + shown.endpoint() + ": " : "")
+                + answer(shown);
+    }
+
+    public String answer(Delivery delivery) {
+        if (delivery.consumer() != null && delivery.state() == State.LOGGED) {
+            return "It has no handler for this type, and passed it";
+        }
+        String whose = delivery.consumer() == null ? "Its topic" : "The consumer";
+        String why = lanes.stream()
+                .filter(lane -> lane.endpoint().equals(delivery.endpoint()))
+                .findAny()
+                .map(lane -> whyWaiting(whose, lane))
+                .orElse("");
+        return answer(delivery.state(), delivery.consumer() == null ? "sent" : "applied", why);
+    }
+
+    private static String answer(State state, String done, String whyWaiting) {
+        return switch (state) {
             case SENT -> "The broker accepted it";
+            case APPLIED -> "It was applied";
             case LOGGED -> "Its route has no destination. It was passed";
             case DISCARDED -> "An operator discarded it";
             case ERASED -> "Its content was erased";
             case SCHEDULED -> "Not sent yet. It is due";
-            case RETRYING -> "Not sent yet. It was rejected, and its next attempt is";
-            case PARKED -> "Not sent. It stays parked until someone replays, replaces or discards it.";
-            case HELD -> "Not sent yet. It waits for an earlier event of its key.";
-            case WAITING -> "Not sent yet. " + whyWaiting();
+            case RETRYING -> "Not " + done + " yet. It was rejected, and its next attempt is";
+            case PARKED -> "Not " + done + ". It stays parked until someone replays, replaces or discards it.";
+            case HELD -> "Not " + done + " yet. It waits for an earlier event of its key.";
+            case WAITING -> "Not " + done + " yet. " + whyWaiting;
         };
     }
 
-    private String whyWaiting() {
-        if (topic != null && topic.paused()) {
-            return "Its topic is paused.";
+    private static String whyWaiting(String whose, LaneStatus lane) {
+        if (lane.paused()) {
+            return whose + " is paused.";
         }
-        TopicStatus.Stall stall = topic == null ? null : topic.stall();
-        return stall == null ? "It is waiting for its turn." : "Its topic is stalled: " + stall.reason();
+        if (lane.removable()) {
+            return "No running application has this "
+                    + lane.endpoint().kind().name().toLowerCase(Locale.ROOT) + ".";
+        }
+        TopicStatus.Stall stall = lane.stall();
+        return stall == null ? "It is waiting for its turn." : whose + " is stalled: " + stall.reason();
     }
 
     /** The time that ends the answer, if one does. */
     public @Nullable Instant getAnswerTime() {
+        if (shown != null && getState() != State.ERASED) {
+            return time(shown);
+        }
         return getEvent().resolvedAt() == null ? getEvent().dueAt() : getEvent().resolvedAt();
+    }
+
+    public @Nullable Instant time(Delivery delivery) {
+        return delivery.resolvedAt() == null ? delivery.dueAt() : delivery.resolvedAt();
     }
 }

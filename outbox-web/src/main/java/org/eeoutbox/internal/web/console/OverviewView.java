@@ -3,20 +3,24 @@ package org.eeoutbox.internal.web.console;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.internal.web.Words;
+import org.eeoutbox.operations.Consumers;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.FeedConsumer;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Status;
-import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Traffic;
 import org.eeoutbox.status.Trouble;
 
@@ -27,23 +31,30 @@ public class OverviewView extends View {
     private static final int TOPICS = 500;
     private static final int STALLS = 10;
 
-    private Status status = new Status(Instant.EPOCH, List.of(), List.of(), true);
+    @Inject
+    private Consumers consumers;
+
+    private Status status = new Status(Instant.EPOCH, List.of(), List.of(), List.of(), true);
+    private List<LaneLine> lines = List.of();
+    private List<FeedConsumer> readers = List.of();
     private List<Causes.Cause> causes = List.of();
     private Traffic.Range range = Traffic.Range.HOUR;
     private Traffic traffic = new Traffic(1, List.of());
 
-    /** Topics that are stalled for one reason, as all are when the broker is down. */
-    public record Stalled(String reason, List<TopicStatus> topics, int more) {}
+    /** Lanes that are stalled for one reason, as all are when the broker is down. */
+    public record Stalled(String reason, List<LaneLine> lanes, int more) {}
 
     @Override
     void load() {
         range = query.range();
         status = inspection.status();
+        lines = LaneLine.of(status);
         if (status.total().parked() > 0) {
             causes = inspection.causes(ParkedFilter.ALL).causes();
         }
         if (!inspection.tenants().isLimited()) {
             traffic = inspection.traffic(range, status);
+            readers = consumers.list();
         }
     }
 
@@ -68,10 +79,10 @@ public class OverviewView extends View {
     }
 
     public List<Stalled> getStalled() {
-        return status.topics().stream()
-                .filter(TopicStatus::stalled)
+        return lines.stream()
+                .filter(line -> line.lane().stalled())
                 .collect(Collectors.groupingBy(
-                        topic -> requireNonNull(topic.stall()).reason(), TreeMap::new, Collectors.toList()))
+                        line -> requireNonNull(line.lane().stall()).reason(), TreeMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(group -> new Stalled(
@@ -82,36 +93,31 @@ public class OverviewView extends View {
                 .toList();
     }
 
-    /** Those in trouble come first. */
-    public List<TopicStatus> getTopics() {
-        return status.topics().stream()
-                .sorted(Comparator.comparing((TopicStatus topic) -> !topic.stalled())
-                        .thenComparing(topic -> condition(topic).equals("flowing")))
-                .limit(TOPICS)
-                .toList();
+    public List<LaneLine> getTopics() {
+        return lines(Endpoint.Kind.DESTINATION).limit(TOPICS).toList();
     }
 
-    public int getMoreTopics() {
-        return Math.max(0, status.topics().size() - TOPICS);
+    public long getMoreTopics() {
+        return lines(Endpoint.Kind.DESTINATION).skip(TOPICS).count();
     }
 
-    public String condition(TopicStatus topic) {
-        if (topic.paused()) {
-            return "paused";
-        }
-        if (topic.stall() != null) {
-            return "stalled";
-        }
-        if (topic.counts().parked() > 0) {
-            return "parked";
-        }
-        if (Verdict.isLate(topic)) {
-            return "behind";
-        }
-        return topic.counts().retrying() > 0 ? "retrying" : "flowing";
+    public List<LaneLine> getConsumers() {
+        return lines(Endpoint.Kind.CONSUMER).toList();
     }
 
-    public String nextAttempt(TopicStatus topic) {
+    public List<LaneLine> getReceivers() {
+        return lines(Endpoint.Kind.RECEIVER).toList();
+    }
+
+    public List<FeedConsumer> getReaders() {
+        return readers;
+    }
+
+    private Stream<LaneLine> lines(Endpoint.Kind kind) {
+        return lines.stream().filter(line -> line.lane().is(kind));
+    }
+
+    public String nextAttempt(LaneStatus topic) {
         Instant next = requireNonNull(topic.stall()).nextAttempt();
         long seconds = next == null ? 0 : Duration.between(status.at(), next).toSeconds();
         return seconds <= 0 ? "now" : "in " + Words.duration(seconds);

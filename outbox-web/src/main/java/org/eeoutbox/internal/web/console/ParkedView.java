@@ -9,7 +9,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.status.Causes;
@@ -78,6 +80,8 @@ public class ParkedView extends View {
         var understood = new Parameters();
         BiConsumer<String, @Nullable Object> add = (name, value) -> understood.add(name, Objects.toString(value, ""));
         add.accept("topic", filter.topic());
+        Optional.ofNullable(filter.at())
+                .ifPresent(at -> add.accept(at.kind().name().toLowerCase(Locale.ROOT), at.name()));
         add.accept("type", filter.type());
         add.accept("key", filter.key());
         add.accept("tenant", filter.tenant());

@@ -1,9 +1,12 @@
 package org.eeoutbox.internal.web.console;
 
 import java.io.Serializable;
+import java.util.List;
 import org.eeoutbox.internal.web.Words;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Step;
+import org.jspecify.annotations.Nullable;
 
 /** An action that has been counted and described, and waits to be confirmed. */
 public interface Plan extends Serializable {
@@ -29,7 +32,12 @@ public interface Plan extends Serializable {
     /** What to say once it has changed this many events. */
     String outcome(long changed);
 
-    record OnParked(boolean discards, ParkedFilter filter, long events, long held) implements Plan {
+    static String name(String topic, @Nullable Endpoint at) {
+        return at == null ? topic : "the " + at + " of " + topic;
+    }
+
+    /** There are several filters only for the rows of one page, which take one step. */
+    record OnParked(boolean discards, List<ParkedFilter> filters, long events, long held) implements Plan {
         @Override
         public String title() {
             return verb() + " " + Words.count(events, "parked event") + "?";
@@ -42,7 +50,7 @@ public interface Plan extends Serializable {
             if (discards) {
                 return "This cannot be undone, and it breaks the key's order: consumers will get later events of the key without ever getting "
                         + (events == 1 ? "this one." : "these.")
-                        + (held == 0 ? "" : " " + behind + " will be sent at once.");
+                        + (held == 0 ? "" : " " + behind + " will go on at once.");
             }
             return "What still fails will be parked again."
                     + (held == 0 ? "" : " " + behind + " will follow, in order.");
@@ -55,9 +63,12 @@ public interface Plan extends Serializable {
 
         @Override
         public Step step(Beans beans, long after, String reason) {
-            return discards
-                    ? beans.operations().discardMatching(filter, after, reason)
-                    : beans.operations().replayMatching(filter, after, reason);
+            return filters.stream()
+                    .map(filter -> discards
+                            ? beans.operations().discardMatching(filter, after, reason)
+                            : beans.operations().replayMatching(filter, after, reason))
+                    .reduce((some, more) -> new Step(some.events() + more.events(), null))
+                    .orElseThrow();
         }
 
         @Override
@@ -67,10 +78,10 @@ public interface Plan extends Serializable {
         }
     }
 
-    record DiscardWaiting(String topic, long events, long through) implements Plan {
+    record DiscardWaiting(String topic, @Nullable Endpoint at, long events, long through) implements Plan {
         @Override
         public String title() {
-            return "Discard " + Words.count(events, "waiting event") + " of " + topic + "?";
+            return "Discard " + Words.count(events, "waiting event") + " of " + name(topic, at) + "?";
         }
 
         @Override
@@ -91,26 +102,26 @@ public interface Plan extends Serializable {
 
         @Override
         public Step step(Beans beans, long after, String reason) {
-            return new Step(beans.operations().discardWaiting(topic, through, reason), null);
+            return new Step(beans.operations().discardWaiting(topic, at, through, reason), null);
         }
 
         @Override
         public String outcome(long changed) {
-            return "Discarded " + Words.count(changed, "event") + " of " + topic + ".";
+            return "Discarded " + Words.count(changed, "event") + " of " + name(topic, at) + ".";
         }
     }
 
-    record SetPaused(String topic, boolean paused) implements Plan {
+    record SetPaused(String topic, @Nullable Endpoint at, boolean paused) implements Plan {
         @Override
         public String title() {
-            return verb() + " " + topic + "?";
+            return verb() + " " + name(topic, at) + "?";
         }
 
         @Override
         public String explanation() {
             return paused
-                    ? "All nodes stop sending it after the batch in flight. Publishing goes on, and nothing is lost."
-                    : "Its waiting events will be sent, in order.";
+                    ? "All nodes stop it after the batch in flight. Publishing and every other lane go on, and nothing is lost."
+                    : "What has waited will follow, in order.";
         }
 
         @Override
@@ -121,16 +132,16 @@ public interface Plan extends Serializable {
         @Override
         public Step step(Beans beans, long after, String reason) {
             if (paused) {
-                beans.operations().pause(topic, reason);
+                beans.operations().pause(topic, at, reason);
             } else {
-                beans.operations().resume(topic, reason);
+                beans.operations().resume(topic, at, reason);
             }
             return new Step(0, null);
         }
 
         @Override
         public String outcome(long changed) {
-            return (paused ? "Paused " : "Resumed ") + topic + ".";
+            return (paused ? "Paused " : "Resumed ") + name(topic, at) + ".";
         }
     }
 }

@@ -13,7 +13,9 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Words;
+import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Values as the pages show them. */
@@ -33,6 +35,10 @@ public class Show {
             char unseen = found.group().charAt(0);
             return unseen < ' ' ? Character.toString(FIRST_CONTROL_PICTURE + unseen) : "\uFFFD";
         });
+    }
+
+    public String lane(Endpoint endpoint) {
+        return Parameters.query(endpoint);
     }
 
     public String url(@Nullable String text) {

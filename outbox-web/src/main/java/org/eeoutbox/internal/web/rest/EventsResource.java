@@ -24,6 +24,7 @@ import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.RequestMemory;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.status.Content;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.EventDetail;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
@@ -83,14 +84,14 @@ public class EventsResource {
 
     @GET
     @Path("events/{id}")
-    public EventDetail event(@PathParam("id") String id) {
-        return inspection.event(EventIds.require(id));
+    public EventDetail event(@PathParam("id") String id, @Context UriInfo address) {
+        return inspection.event(EventIds.require(id), lane(address));
     }
 
     @GET
     @Path("events/{id}/content")
-    public ContentJson content(@PathParam("id") String id) {
-        Content content = load(EventIds.require(id));
+    public ContentJson content(@PathParam("id") String id, @Context UriInfo address) {
+        Content content = load(EventIds.require(id), address);
         Payload payload = content.payload();
         if (payload == null) {
             return new ContentJson(null, null, null, content.headers());
@@ -108,15 +109,19 @@ public class EventsResource {
     @GET
     @Path("events/{id}/payload")
     @Produces(MediaType.APPLICATION_OCTET_STREAM)
-    public Response payload(@PathParam("id") String id) {
+    public Response payload(@PathParam("id") String id, @Context UriInfo address) {
         UUID event = EventIds.require(id);
-        Payload payload = load(event).payload();
+        Payload payload = load(event, address).payload();
         return Response.ok(payload == null ? new byte[0] : payload.bytes())
                 .header("Content-Disposition", "attachment; filename=" + event)
                 .build();
     }
 
-    private Content load(UUID id) {
-        return inspection.content(id, RequestMemory.of(request)::add);
+    private Content load(UUID id, UriInfo address) {
+        return inspection.content(id, lane(address), RequestMemory.of(request)::add);
+    }
+
+    private static @Nullable Endpoint lane(UriInfo address) {
+        return Api.query(address).only(Parameters.LANE).endpoint();
     }
 }

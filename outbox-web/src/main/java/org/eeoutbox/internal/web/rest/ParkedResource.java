@@ -39,7 +39,7 @@ import org.eeoutbox.status.Step;
 @RequestScoped
 @Produces(MediaType.APPLICATION_JSON)
 public class ParkedResource {
-    private static final List<String> REASON = List.of("reason");
+    private static final List<String> REASON = List.of("reason", "consumer", "destination");
 
     @Inject
     private Inspection inspection;
@@ -65,7 +65,7 @@ public class ParkedResource {
         return Csv.of(
                 "parked",
                 paging -> inspection.parked(filter, paging),
-                "id,position,topic,type,key,tenant,error,attempts,parkedAt,held,oldestHeldSeconds",
+                "id,position,topic,type,key,tenant,error,attempts,parkedAt,held,oldestHeldSeconds,destination,consumer",
                 it -> Arrays.asList(
                         it.id(),
                         it.position(),
@@ -77,7 +77,9 @@ public class ParkedResource {
                         it.attempts(),
                         it.parkedAt(),
                         it.held(),
-                        it.oldestHeldSeconds()));
+                        it.oldestHeldSeconds(),
+                        it.destination(),
+                        it.consumer()));
     }
 
     @GET
@@ -89,13 +91,13 @@ public class ParkedResource {
     @POST
     @Path("parked/{id}/replay")
     public void replay(@PathParam("id") String id, Parameters body) {
-        operations.replay(EventIds.require(id), body.only(REASON).text("reason"));
+        operations.replay(EventIds.require(id), body.only(REASON).endpoint(), body.text("reason"));
     }
 
     @POST
     @Path("parked/{id}/discard")
     public void discard(@PathParam("id") String id, Parameters body) {
-        operations.discard(EventIds.require(id), body.only(REASON).text("reason"));
+        operations.discard(EventIds.require(id), body.only(REASON).endpoint(), body.text("reason"));
     }
 
     @POST
@@ -105,8 +107,8 @@ public class ParkedResource {
         body.only(REASON, "payload", "payloadBase64", "contentType", "headers");
         UUID event = EventIds.require(id);
         Correction correction = correction(body);
-        RequestMemory.of(request).add(inspection.event(event).size());
-        operations.replace(event, correction, body.text("reason"));
+        RequestMemory.of(request).add(inspection.event(event, body.endpoint()).size());
+        operations.replace(event, body.endpoint(), correction, body.text("reason"));
     }
 
     @POST

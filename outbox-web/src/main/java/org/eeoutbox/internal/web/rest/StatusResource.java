@@ -18,6 +18,8 @@ import java.util.Map;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.status.Counts;
+import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Traffic;
@@ -45,6 +47,7 @@ public class StatusResource {
                 "troubles",
                 status.troubles().stream().map(StatusResource::trouble).toList());
         json.put("topics", status.topics().stream().map(StatusResource::topic).toList());
+        json.put("lanes", status.lanes().stream().map(StatusResource::lane).toList());
         return json;
     }
 
@@ -77,6 +80,19 @@ public class StatusResource {
         json.put("paused", topic.paused());
         json.put("node", topic.node());
         json.put("stall", topic.stall());
+        return json;
+    }
+
+    private static Map<String, @Nullable Object> lane(LaneStatus lane) {
+        Map<String, @Nullable Object> json =
+                topic(new TopicStatus(lane.topic(), lane.counts(), lane.paused(), lane.node(), lane.stall()));
+        for (Endpoint.Kind kind : Endpoint.Kind.values()) {
+            json.put(kind.name().toLowerCase(Locale.ROOT), lane.endpoint().as(kind));
+        }
+        json.put("from", lane.from());
+        json.put("leftOver", lane.leftOver());
+        json.put("removable", lane.removable());
+        json.put("queue", lane.queue());
         return json;
     }
 

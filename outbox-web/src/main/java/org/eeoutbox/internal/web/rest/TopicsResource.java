@@ -9,13 +9,18 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.operations.Operations;
 import org.eeoutbox.operations.Resending;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.Resend;
 import org.eeoutbox.status.Waiting;
 
@@ -23,7 +28,7 @@ import org.eeoutbox.status.Waiting;
 @RequestScoped
 @Produces(MediaType.APPLICATION_JSON)
 public class TopicsResource {
-    private static final List<String> REASON = List.of("reason");
+    private static final List<String> ON_A_LANE = List.of("reason", "consumer", "destination", "receiver");
 
     @Inject
     private Inspection inspection;
@@ -37,41 +42,58 @@ public class TopicsResource {
     @POST
     @Path("pause")
     public void pause(@PathParam("topic") String topic, Parameters body) {
-        operations.pause(topic, body.only(REASON).text("reason"));
+        operations.pause(topic, body.only(ON_A_LANE).endpoint(), body.text("reason"));
     }
 
     @POST
     @Path("resume")
     public void resume(@PathParam("topic") String topic, Parameters body) {
-        operations.resume(topic, body.only(REASON).text("reason"));
+        operations.resume(topic, body.only(ON_A_LANE).endpoint(), body.text("reason"));
     }
 
     @POST
     @Path("retry")
     public void retry(@PathParam("topic") String topic, Parameters body) {
-        operations.retry(topic, body.only(REASON).text("reason"));
+        operations.retry(topic, body.only(ON_A_LANE).endpoint(), body.text("reason"));
     }
 
     @GET
     @Path("waiting")
-    public Waiting waiting(@PathParam("topic") String topic) {
-        return inspection.waiting(topic);
+    public Waiting waiting(@PathParam("topic") String topic, @Context UriInfo address) {
+        return inspection.waiting(
+                topic, Api.query(address).only(Parameters.LANE).endpoint());
     }
 
     @POST
     @Path("discard")
     public Map<String, Long> discard(@PathParam("topic") String topic, Parameters body) {
-        body.only(REASON, "through");
+        body.only(Parameters.LANE, "reason", "through");
         return Map.of(
                 "events",
-                operations.discardWaiting(topic, body.number("through", Long.MAX_VALUE), body.text("reason")));
+                operations.discardWaiting(
+                        topic, body.endpoint(), body.number("through", Long.MAX_VALUE), body.text("reason")));
     }
 
     @POST
     @Path("resend")
     public Resend resend(@PathParam("topic") String topic, Parameters body) {
-        body.only(REASON, "from", "to", "destination");
+        body.only(List.of("reason", "from", "to", "destination"));
         return resending.start(
                 topic, body.logRange(null), requireNonNullElse(body.text("destination"), ""), body.text("reason"));
+    }
+
+    @POST
+    @Path("rewind")
+    public void rewind(@PathParam("topic") String topic, Parameters body) {
+        body.only(List.of("reason", "consumer", "from"));
+        operations.rewind(topic, body.required("consumer"), body.logRange(null).from(), body.text("reason"));
+    }
+
+    @POST
+    @Path("remove")
+    public Map<String, Long> remove(@PathParam("topic") String topic, Parameters body) {
+        Endpoint lane = Optional.ofNullable(body.only(ON_A_LANE).endpoint())
+                .orElseThrow(() -> new OutboxException("Name the consumer, destination or receiver to remove"));
+        return Map.of("events", operations.remove(topic, lane, body.text("reason")));
     }
 }

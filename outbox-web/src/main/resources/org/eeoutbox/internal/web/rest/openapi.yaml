@@ -27,6 +27,8 @@ paths:
   /parked:
     parameters: &filter
       - {name: topic, in: query, schema: {type: string}}
+      - &atConsumer {name: consumer, in: query, schema: {type: string}}
+      - &atDestination {name: destination, in: query, description: "As in queue:orders", schema: {type: string}}
       - {name: type, in: query, schema: {type: string}}
       - {name: key, in: query, schema: {type: string}}
       - {name: tenant, in: query, schema: {type: string}}
@@ -78,7 +80,7 @@ paths:
     post:
       operationId: replay
       summary: Grants a new retry budget; 409 unless it is parked. Role operator
-      requestBody: &reason {content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}
+      requestBody: &parkedAt {content: {application/json: {schema: {$ref: "#/components/schemas/ParkedAt"}}}}
       responses: &done
         "204": {description: Done and audited}
         default: {$ref: "#/components/responses/Problem"}
@@ -94,31 +96,46 @@ paths:
     post:
       operationId: discard
       summary: Gives it up, which breaks its key's order; 409 unless it is parked. Needs a reason. Role operator
-      requestBody: *reason
+      requestBody: *parkedAt
       responses: *done
   /topics/{topic}/pause:
-    parameters: &named [{name: topic, in: path, required: true, schema: {type: string}}]
-    post: {operationId: pause, summary: Stops sending on all nodes. Role operator, requestBody: *reason, responses: *done}
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post: {operationId: pause, summary: Stops its destinations or the named lane on all nodes. Role operator, requestBody: &onLane {content: {application/json: {schema: {$ref: "#/components/schemas/OnLane"}}}}, responses: *done}
   /topics/{topic}/resume:
-    parameters: *named
-    post: {operationId: resume, summary: Starts sending again. Role operator, requestBody: *reason, responses: *done}
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post: {operationId: resume, summary: Starts them again. Role operator, requestBody: *onLane, responses: *done}
   /topics/{topic}/retry:
-    parameters: *named
-    post: {operationId: retry, summary: Tries now; 409 unless it is stalled. Role operator, requestBody: *reason, responses: *done}
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post: {operationId: retry, summary: Tries now; 409 unless it is stalled. Role operator, requestBody: *onLane, responses: *done}
   /topics/{topic}/waiting:
-    parameters: *named
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
     get:
       operationId: countWaiting
+      parameters: &lane [*atConsumer, *atDestination]
       summary: What a discard of the topic would give up
       responses:
         "200": {description: The count, content: {application/json: {schema: {$ref: "#/components/schemas/Waiting"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /topics/{topic}/discard:
-    parameters: *named
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
     post:
       operationId: discardWaiting
       summary: Gives up the waiting events; 409 unless the topic is stalled or paused. Role operator
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/DiscardWaiting"}}}}
+      responses: *changed
+  /topics/{topic}/rewind:
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: rewind
+      summary: Gives a consumer the earlier events that it has not applied; 409 for a position ahead of it. Role operator
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Rewind"}}}}
+      responses: *done
+  /topics/{topic}/remove:
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: removeLane
+      summary: Removes the named lane with its events; 409 unless it is removable. Needs a reason. Role operator
+      requestBody: *onLane
       responses: *changed
   /search:
     parameters: &search [{name: q, in: query, required: true, description: An event id or a key, schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
@@ -174,7 +191,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /consumers/{name}/revoke:
     parameters: *consumer
-    post: {operationId: revoke, summary: Ends its token at once. Role operator, requestBody: *reason, responses: *done}
+    post: {operationId: revoke, summary: Ends its token at once. Role operator, requestBody: &reason {content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}, responses: *done}
   /history:
     get:
       operationId: history
@@ -183,7 +200,7 @@ paths:
         "200": {description: Its extent, content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /topics/{topic}/resend:
-    parameters: *named
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
     post:
       operationId: resend
       summary: Starts sending a range again; 409 if none of it has been sent. Roles operator and reader
@@ -220,6 +237,7 @@ paths:
     parameters: *event
     get:
       operationId: event
+      parameters: *lane
       summary: One event, with its latest hundred attempts and actions
       responses:
         "200": {description: The event, content: {application/json: {schema: {$ref: "#/components/schemas/EventDetail"}}}}
@@ -228,6 +246,7 @@ paths:
     parameters: *event
     get:
       operationId: content
+      parameters: *lane
       summary: Its payload and headers, or those of its latest correction. Role reader
       responses:
         "200": {description: As stored, content: {application/json: {schema: {$ref: "#/components/schemas/Content"}}}}
@@ -236,6 +255,7 @@ paths:
     parameters: *event
     get:
       operationId: payload
+      parameters: *lane
       summary: The same payload as a download. Role reader
       responses:
         "200": {description: Its bytes, content: {application/octet-stream: {}}}
@@ -351,6 +371,28 @@ components:
     Reason:
       type: object
       properties: {reason: {type: string, maxLength: 2000}}
+    ParkedAt:
+      description: An event that is parked on several lanes gets 409 unless one is named.
+      type: object
+      properties:
+        consumer: {type: string}
+        destination: {type: string}
+        reason: {type: string, maxLength: 2000}
+    OnLane:
+      description: Name at most one. Without a name, the topic's destinations are meant.
+      type: object
+      properties:
+        consumer: {type: string}
+        destination: {type: string}
+        receiver: {type: string}
+        reason: {type: string, maxLength: 2000}
+    Rewind:
+      type: object
+      required: [consumer]
+      properties:
+        consumer: {description: It need not have been deployed yet, type: string}
+        from: {description: A position or a time; by default the earliest, type: [integer, string]}
+        reason: {type: string, maxLength: 2000}
     Matching:
       description: Give a filter or all. To act on just what was counted, set to to the asOf of /parked/causes.
       type: object
@@ -363,6 +405,8 @@ components:
         from: {type: string, format: date-time}
         to: {type: string, format: date-time}
         id: {type: array, maxItems: 1000, items: {type: string, format: uuid}}
+        consumer: {type: string}
+        destination: {type: string}
         all: {const: true}
         reason: {type: string, maxLength: 2000}
     Correction:
@@ -374,12 +418,16 @@ components:
         payloadBase64: {description: Or as bytes; needs contentType, type: string}
         contentType: {type: string}
         headers: {description: Replaces all headers, type: object}
+        consumer: {type: string}
+        destination: {type: string}
         reason: {type: string, maxLength: 2000}
     DiscardWaiting:
       type: object
       required: [reason]
       properties:
         through: {description: The last position to discard; by default all, type: integer, format: int64}
+        consumer: {type: string}
+        destination: {type: string}
         reason: {type: string, maxLength: 2000}
     Changed:
       type: object
@@ -406,11 +454,12 @@ components:
           items:
             type: object
             properties:
-              duty: {enum: [dispatch, move, send, resend, broker, destination, retention, statistics]}
+              duty: {enum: [dispatch, move, send, apply, receive, handler, lanes, resend, broker, destination, retention, statistics]}
               reason: {type: string}
               since: {type: string, format: date-time}
               node: {description: Null for work that no node has done, type: [string, "null"]}
         topics:
+          description: Each with its counts over all of its lanes
           type: array
           items:
             type: object
@@ -425,9 +474,36 @@ components:
               oldestUnsentSeconds: {type: integer, format: int64}
               paused: {type: boolean}
               node: {type: [string, "null"]}
-              stall:
+              stall: &stall
                 type: [object, "null"]
                 properties: {reason: {type: string}, since: {type: string, format: date-time}, nextAttempt: {type: [string, "null"], format: date-time}}
+        lanes:
+          description: Each has one of destination, consumer and receiver
+          type: array
+          items:
+            type: object
+            properties:
+              topic: {type: string}
+              destination: {type: [string, "null"]}
+              consumer: {type: [string, "null"]}
+              receiver: {type: [string, "null"]}
+              from: {description: A receiver's source, type: [string, "null"]}
+              scheduled: {type: integer, format: int64}
+              waiting: {type: integer, format: int64}
+              retrying: {type: integer, format: int64}
+              held: {type: integer, format: int64}
+              parked: {type: integer, format: int64}
+              oldestWaitingSeconds: {type: integer, format: int64}
+              oldestUnsentSeconds: {type: integer, format: int64}
+              paused: {type: boolean}
+              node: {type: [string, "null"]}
+              stall: *stall
+              leftOver: {description: Its application has started without it, type: boolean}
+              removable: {description: It is left over or has work that no node does, type: boolean}
+              queue:
+                description: What its broker has told lately
+                type: [object, "null"]
+                properties: {messages: {type: integer, format: int64}, consumers: {type: integer}, at: {type: string, format: date-time}}
     Traffic:
       type: object
       properties:
@@ -448,6 +524,8 @@ components:
               type: {type: string}
               key: {type: [string, "null"]}
               tenant: {type: [string, "null"]}
+              destination: {description: Where it is parked, type: [string, "null"]}
+              consumer: {description: Or at whom, type: [string, "null"]}
               cause: {type: string}
               error: {type: string}
               attempts: {type: integer, format: int64}
@@ -482,10 +560,10 @@ components:
         type: {type: string}
         key: {type: [string, "null"]}
         tenant: {type: [string, "null"]}
-        state: {enum: [scheduled, waiting, retrying, held, parked, sent, logged, discarded, erased]}
+        state: &state {enum: [scheduled, waiting, retrying, held, parked, sent, applied, logged, discarded, erased]}
         publishedAt: {type: string, format: date-time}
         dueAt: {type: [string, "null"], format: date-time}
-        resolvedAt: {description: "When it was sent, logged, discarded or erased", type: [string, "null"], format: date-time}
+        resolvedAt: {description: "When it was sent, applied, logged, discarded or erased", type: [string, "null"], format: date-time}
     EventPage:
       type: object
       properties: {next: {type: [string, "null"]}, items: {type: array, items: {$ref: "#/components/schemas/Event"}}}
@@ -500,7 +578,22 @@ components:
         size: {type: integer, format: int64}
         behind: {description: The event that a held one waits for, type: [string, "null"], format: uuid}
         held: {type: integer, format: int64}
-        attempts: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, node: {type: string}, error: {type: string}, stackTrace: {type: string}}}}
+        receiver: {description: Null for an event of this outbox, type: [string, "null"]}
+        deliveries:
+          description: One for each destination and consumer
+          type: array
+          items:
+            type: object
+            properties:
+              destination: {type: [string, "null"]}
+              consumer: {type: [string, "null"]}
+              state: *state
+              dueAt: {type: [string, "null"], format: date-time}
+              resolvedAt: {type: [string, "null"], format: date-time}
+              error: {type: [string, "null"]}
+              behind: {type: [string, "null"], format: uuid}
+              held: {type: integer, format: int64}
+        attempts: {type: array, items: {type: object, properties: {at: {type: string, format: date-time}, destination: {type: [string, "null"]}, consumer: {type: [string, "null"]}, node: {type: string}, error: {type: string}, stackTrace: {type: string}}}}
         audit: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
     Content:
       type: object
@@ -515,9 +608,9 @@ components:
         id: {type: integer, format: int64}
         at: {type: string, format: date-time}
         operator: {type: string}
-        action: {enum: [replay, replace, discard, pause, resume, retry, resend, cancel, erase, grant, revoke, restore]}
+        action: {enum: [replay, replace, discard, pause, resume, retry, rewind, remove, resend, cancel, erase, grant, revoke, restore]}
         topic: {type: [string, "null"]}
-        detail: {description: The resend or the token that it concerns, type: [string, "null"]}
+        detail: {description: "The lane, the resend or the token that it concerns", type: [string, "null"]}
         eventId: {type: [string, "null"], format: uuid}
         events: {type: [integer, "null"], format: int64}
         reason: {type: [string, "null"]}

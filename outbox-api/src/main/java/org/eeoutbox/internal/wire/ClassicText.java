@@ -1,4 +1,4 @@
-package org.eeoutbox;
+package org.eeoutbox.internal.wire;
 
 import jakarta.jms.Message;
 import java.io.ByteArrayInputStream;
@@ -11,11 +11,11 @@ import java.util.Map;
  * ActiveMQ Classic writes a text property in Java's modified UTF-8 and reads it as plain UTF-8, which spoils each character
  * beyond U+FFFF, such as an emoji in a key. The message still has the bytes.
  */
-final class ClassicText {
+public final class ClassicText {
     private ClassicText() {}
 
     /** Returns the property as it was sent, given what the JMS API has made of it. */
-    static String mend(Message message, String name, String read) {
+    public static String mend(Message message, String name, String read) {
         if (read.indexOf('\uFFFD') < 0 || !message.getClass().getName().startsWith("org.apache.activemq.command.")) {
             return read;
         }

@@ -1,0 +1,186 @@
+package org.eeoutbox.consumers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.eeoutbox.testing.Waiting.eventually;
+import static org.eeoutbox.testing.Waiting.steadily;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.eeoutbox.app.Rows;
+import org.eeoutbox.launcher.Database;
+import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Tenants;
+import org.eeoutbox.status.Trouble;
+import org.eeoutbox.testing.LocalHandlers;
+import org.eeoutbox.testing.LocalNode;
+import org.eeoutbox.testing.Postgres;
+import org.eeoutbox.testing.Proxy;
+import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Tables;
+import org.eeoutbox.testkit.DeployedOutbox;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HandlersOnPostgresIT extends HandlerContract {
+    @Override
+    Database newDatabase() {
+        return Postgres.shared().newDatabase();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void patientADatabaseOutageAmidACallSpendsNothing(boolean causeIsHidden) {
+        Proxy link = closeLater(new Proxy(Postgres.shared().port()));
+        faults.put("1", (event, connection) -> {
+            faults.clear();
+            // Only an outage that outlasts the call can be told without its cause.
+            if (causeIsHidden) {
+                link.cut();
+                CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS).execute(link::restore);
+                throw new IllegalStateException("something");
+            }
+            link.drop();
+            Rows.of(connection, "SELECT 1");
+        });
+        node(
+                handlers(closeLater(new Tables(Postgres.shared().through(link, database))), "stock"),
+                "retry.attempts=1",
+                "relay.send-timeout=8s");
+        tables.publish("t", "k", 1, 2);
+        expect("stock", 1, 2);
+        tables.assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void aFailureThatComesAfterItsTurnSpendsTheBudgetToo() {
+        faults.put("1", (event, connection) -> {
+            Thread.sleep(1500);
+            throw new IllegalStateException("slow and wrong");
+        });
+        node("relay.send-timeout=1s", "retry.attempts=2");
+        tables.publish("t", "k", 1);
+        tables.awaitCounts(0, 0, 1);
+        assertThat(tables.rows("SELECT error FROM outbox_attempt"))
+                .hasSize(2)
+                .containsOnly("IllegalStateException: slow and wrong");
+    }
+
+    @Test
+    void containedAConsumerWhoseThreadsAllHangIsStalledAndTheOthersGoOn() {
+        var stuck = new CountDownLatch(1);
+        faults.put("1", (event, connection) -> stuck.await());
+        node(handlers(tables, "mail", "stock"), "relay.send-timeout=1s", "handler.timeout=1s", "handler.threads=1");
+        try {
+            publish(1, 2, 2);
+            tables.awaitStall("t > consumer:stock", 1, "has not returned");
+            publish(3, 3, 3);
+            expect("mail", 1, 2, 3);
+        } finally {
+            stuck.countDown();
+        }
+        expect("stock", 2, 3);
+    }
+
+    @Test
+    void neverLostANodeOfAnOlderVersionDoesNotPassOverATypeThatTheNewOneHandles() throws Exception {
+        Function<List<String>, LocalHandlers> forTypes = types -> {
+            var handlers = new LocalHandlers(tables.pool());
+            types.forEach(type -> handlers.on("stock", "t", type, LocalHandlers.recording("stock")));
+            return handlers;
+        };
+        node(forTypes.apply(List.of("Old")));
+        LocalNode.of(forTypes.apply(List.of("Old", "Test")), Map.of(), null, List.of("broker.url=none"))
+                .close();
+        tables.publish("t", "k", 1);
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('t', 'Other', 'k', '{')");
+        eventually(() -> assertThat(lane(STOCK).counts().waiting()).isEqualTo(2));
+        steadily(
+                Duration.ofSeconds(1),
+                () -> assertThat(lane(STOCK).counts().waiting()).isEqualTo(2));
+        assertThatThrownBy(() -> node(forTypes.apply(List.of("Third")), "source=/other"))
+                .hasMessageContaining("pass over each other's events");
+
+        node(forTypes.apply(List.of("Old", "Test")));
+        expect("stock", 1);
+        tables.assertDrainedWithoutBlame();
+        assertThat(way(tables.idOf("{"))).endsWith("consumer stock LOGGED");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void neverLostAnApplicationWithoutABrokerDoesNotEndAnothersEventsInTheLog(boolean startsFirst) {
+        Runnable other = () -> node(handlers(tables), "source=/other", "broker.url=tcp://127.0.0.1:" + Scratch.port());
+        if (!startsFirst) {
+            other.run();
+        }
+        node();
+        if (startsFirst) {
+            other.run();
+        }
+        tables.publish("t", "k", 1);
+        expect("stock", 1);
+        tables.awaitStall("t", 1, ".");
+        assertThat(way(tables.idOf("1"))).startsWith("destination queue:t WAITING");
+    }
+
+    @Test
+    void trueStatusAConsumerThatNoNodeRunsShowsAndCanBeRemoved() {
+        node("relay.enabled=false");
+        node(handlers(tables), "source=/other", "route.t.destination=none");
+        tables.publish("t", "k", 1);
+        eventually(() -> assertThat(lane(STOCK).counts().waiting()).isOne());
+        assertThat(lane(STOCK).removable()).isFalse();
+        tables.update("UPDATE outbox_log SET logged_at = now() - INTERVAL '1 minute'");
+        tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute' WHERE consumer IS NOT NULL");
+        assertThat(store.backlog().status(Tenants.ALL).troubles())
+                .extracting(Trouble::duty)
+                .containsExactly(Duty.APPLY);
+        assertThat(lane(STOCK).removable()).isTrue();
+        assertThat(tables.number("SELECT usable_from FROM outbox_head"))
+                .as("keeps version 1 out")
+                .isEqualTo(2);
+    }
+
+    @Test
+    void theLanesComeBackAfterATestSuiteHasEmptiedTheTables() {
+        node();
+        tables.publish("t", "k", 1);
+        expect("stock", 1);
+        tables.awaitCounts(0, 0, 0);
+        // It locks one table after another, and so can lose a deadlock to the running node.
+        eventually(() -> assertThatNoException()
+                .isThrownBy(() -> tables.update(
+                        "TRUNCATE outbox_head, outbox_lane, outbox_log, outbox_passed, outbox_inbox, outbox_restore")));
+        tables.publish("t", "k", 2);
+        expect("stock", 1, 2);
+        tables.awaitCounts(0, 0, 0);
+    }
+
+    @Test
+    void theTestKitWaitsUntilNothingIsLeftAndNamesWhatIs() throws Exception {
+        var outbox = new DeployedOutbox(tables.pool());
+        faults.put("1", (event, connection) -> {
+            Thread.sleep(500);
+            Rows.of(connection, "INSERT INTO outbox_pending (topic, event_type, payload) VALUES ('t', 'T', '2')");
+        });
+        fail(3, new IllegalStateException());
+        node();
+        tables.publish("t", "k", 1, 3);
+        assertThat(outbox.awaitIdle(Duration.ofMinutes(1)).parked()).isOne();
+        assertThat(tables.effects("stock")).containsExactly("1", "2");
+
+        store.topics().setPaused("t", STOCK, true, ANN);
+        tables.publish("t", null, 4);
+        assertThatThrownBy(() -> outbox.awaitIdle(Duration.ofSeconds(2)))
+                .hasMessageContaining("the consumer stock of t has 1 waiting and 0 retrying, and is paused");
+    }
+}

@@ -1,0 +1,51 @@
+package org.eeoutbox.internal.receive;
+
+import static java.util.Objects.requireNonNull;
+
+import org.eeoutbox.internal.config.ReceiverSettings;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.lane.Routing;
+import org.eeoutbox.internal.transport.Queues;
+import org.eeoutbox.spi.DestinationReport;
+import org.eeoutbox.spi.Source;
+import org.eeoutbox.spi.Subscription;
+import org.jspecify.annotations.Nullable;
+
+/** This node's way to one receiver's source. */
+public final class Sources {
+    private final ReceiverSettings receiver;
+    private final Settings settings;
+    private final Routing routing;
+    private final Queues queues;
+
+    public Sources(ReceiverSettings receiver, Settings settings, Routing routing, Queues queues) {
+        this.receiver = receiver;
+        this.settings = settings;
+        this.routing = routing;
+        this.queues = queues;
+    }
+
+    /** A node whose broker is not the others' would find an empty queue, and keep them from the real one. */
+    boolean isUsable() {
+        return receiver.isFeed() || routing.obstacle(receiver.from()).isEmpty();
+    }
+
+    Subscription open(@Nullable String position) throws Exception {
+        Route from = receiver.from();
+        if (receiver.isFeed()) {
+            return new FeedSubscription(
+                    from.destination(),
+                    requireNonNull(receiver.token()),
+                    position,
+                    settings.relay().sendTimeout());
+        }
+        String subscriber = ("outbox_" + settings.source() + "_" + receiver.name()).replaceAll("[^A-Za-z0-9]+", "_");
+        return routing.links(from)
+                .subscribe(new Source(from.destination(), from.kind() == Route.Kind.TOPIC, subscriber, position));
+    }
+
+    void note(DestinationReport report) {
+        queues.note(new Queues.Name(receiver.from().transport(), receiver.lane().key()), report);
+    }
+}
