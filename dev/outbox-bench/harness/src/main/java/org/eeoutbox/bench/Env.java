@@ -47,7 +47,7 @@ public final class Env {
         return pool;
     }
 
-    ActiveMQConnectionFactory connectionFactory() {
+    public ActiveMQConnectionFactory connectionFactory() {
         return factory;
     }
 

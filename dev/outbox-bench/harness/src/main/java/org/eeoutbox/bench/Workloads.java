@@ -48,6 +48,7 @@ public final class Workloads {
             case "live" -> live(size);
             case "unvacuumed" -> liveAsItIs(size);
             case "latency" -> latency(size);
+            case "effects" -> effects(contender, size);
             case "commits" -> commits(contender, size);
             default -> throw new IllegalArgumentException("There is no workload " + name);
         };
@@ -132,6 +133,18 @@ public final class Workloads {
         } finally {
             contender.stopRelay();
         }
+    }
+
+    /** As {@link #live}, for a contender whose events go to a handler in its own application. */
+    public Result effects(Contender through, int seconds) throws Exception {
+        var effects = new Effects(env);
+        effects.reset(false);
+        through.startRelay();
+        Cpu cpu = Cpu.now();
+        long start = System.nanoTime();
+        int events = produce(through, seconds).cardinality();
+        effects.await(events);
+        return effects.checked(events, events / secondsSince(start), cpu);
     }
 
     /** The producers alone, for transactions without an event. */

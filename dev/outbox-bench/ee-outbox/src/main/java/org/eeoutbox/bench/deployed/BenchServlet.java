@@ -32,6 +32,9 @@ public class BenchServlet extends HttpServlet {
     private transient Orders orders;
 
     @Inject
+    private transient ByHand byHand;
+
+    @Inject
     private transient Pulse pulse;
 
     @Inject
@@ -45,7 +48,12 @@ public class BenchServlet extends HttpServlet {
         try {
             if (scenarios == null) {
                 scenarios = new Scenarios(
-                        new Env(dataSource, System.getProperty("consumer.url")), orders, pulse, actions, threads);
+                        new Env(dataSource, System.getProperty("consumer.url")),
+                        orders,
+                        byHand,
+                        pulse,
+                        actions,
+                        threads);
             }
             Result result =
                     scenarios.run(request.getParameter("workload"), Integer.parseInt(request.getParameter("size")));

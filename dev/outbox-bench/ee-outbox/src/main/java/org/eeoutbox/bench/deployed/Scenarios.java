@@ -31,17 +31,23 @@ final class Scenarios {
     private final ParkedActions actions;
     private final Deployed deployed;
     private final Workloads workloads;
+    private final ConsumerScenarios consumers;
 
-    Scenarios(Env env, Orders orders, Pulse pulse, ParkedActions actions, ThreadFactory threads) throws JMSException {
+    Scenarios(Env env, Orders orders, ByHand byHand, Pulse pulse, ParkedActions actions, ThreadFactory threads)
+            throws JMSException {
         this.env = env;
         this.orders = orders;
         this.actions = actions;
         deployed = new Deployed(env, orders, pulse);
         workloads = new Workloads(env, deployed, threads);
+        consumers = new ConsumerScenarios(env, orders, byHand, deployed, workloads, threads);
     }
 
     /** Leaves the relay running, since a server takes back a connection when its request ends. */
     Result run(String name, int size) throws Exception {
+        if (name.startsWith("effects")) {
+            return consumers.run(name, size);
+        }
         deployed.stopRelay();
         try {
             return switch (name) {

@@ -23,6 +23,22 @@ final class Report {
         while (results.size() < RUNS) {
             results.add(once(name, subject, workload, size));
         }
+        return keep(name, results);
+    }
+
+    /** Takes the workloads in turn, so that a noisy minute hits all alike. Each is kept under its own name. */
+    void alternate(Subject subject, int size, String... workloads) throws IOException, InterruptedException {
+        var results = new LinkedHashMap<String, List<Result>>();
+        for (int run = 0; run < RUNS; run++) {
+            for (String workload : workloads) {
+                results.computeIfAbsent(workload, name -> new ArrayList<>())
+                        .add(once(workload, subject, workload, size));
+            }
+        }
+        results.forEach(this::keep);
+    }
+
+    private Result keep(String name, List<Result> results) {
         var median = new Result(
                 median(results, Result::rate),
                 median(results, Result::p50),

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Arguments: any of {@code peers}, {@code scale}, {@code idle}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
+ * Arguments: any of {@code peers}, {@code scale}, {@code consumers}, {@code behind}, {@code idle}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
  * {@code live:10}, each of which is run once and followed by the database's costliest statements. With a variable such as
  * {@code CONTENDER=harness/Floor}, they are another contender's.
  */
@@ -41,12 +41,14 @@ public final class Runner {
         switch (suite.toLowerCase(Locale.ROOT)) {
             case "peers" -> new Comparison(servers, report).run();
             case "scale" -> new Scale(servers, report).run();
+            case "consumers" -> new Consumers(servers, report).run();
+            case "behind" -> new Consumers(servers, report).farBehind();
             case "idle" -> new Scale(servers, report).idle();
             case "distant" -> new Scale(servers, report).slowLinks();
             case "endurance" -> new Scale(servers, report).endurance();
             default ->
-                throw new IllegalArgumentException(
-                        "There is no suite " + suite + "; use peers, scale, idle, distant or endurance");
+                throw new IllegalArgumentException("There is no suite " + suite
+                        + "; use peers, scale, consumers, behind, idle, distant or endurance");
         }
     }
 
@@ -54,7 +56,12 @@ public final class Runner {
         String[] other = System.getenv().getOrDefault("CONTENDER", "").split("/", 2);
         try (Subject node = other.length == 2
                 ? Subject.inJvm(servers, other[0], other[1])
-                : Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "2g")) {
+                : Subject.deployed(
+                        servers,
+                        servers.newDatabase(),
+                        servers.brokerPort,
+                        "2g",
+                        workloads[0].startsWith("effects") ? Consumers.RECEIVER : "")) {
             for (String workload : workloads) {
                 String[] parts = workload.split(":", 2);
                 servers.sql("SELECT pg_stat_statements_reset()");

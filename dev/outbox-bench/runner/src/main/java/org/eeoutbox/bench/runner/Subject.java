@@ -54,13 +54,14 @@ interface Subject extends Closeable {
         };
     }
 
-    /** EE Outbox on Payara Micro, set up as {@code start.sh} does it. Its one setting is the broker's address. */
-    static Subject deployed(Servers servers, Database database, int brokerPort, String heap)
+    /** EE Outbox on Payara Micro, set up as {@code start.sh} does it. It has the broker's address, and any further system properties. */
+    static Subject deployed(Servers servers, Database database, int brokerPort, String heap, String... properties)
             throws IOException, InterruptedException {
         var payara =
                 new PayaraMicro(Servers.BUILD, Files.createTempDirectory(servers.folder, "payara"), Servers.freePort());
         String options = String.join(" ", servers.javaOptions(heap)) + " -Dconsumer.url=tcp://127.0.0.1:"
-                + servers.brokerPort + " " + System.getenv().getOrDefault("JAVA_OPTS", "");
+                + servers.brokerPort + " " + String.join(" ", properties) + " "
+                + System.getenv().getOrDefault("JAVA_OPTS", "");
         payara.start(
                 database,
                 Map.of(
