@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.stream.IntStream;
 import org.eeoutbox.Envelope;
+import org.eeoutbox.bench.Contender;
 import org.eeoutbox.bench.Effects;
 import org.eeoutbox.bench.Env;
 import org.eeoutbox.bench.Event;
@@ -29,7 +30,8 @@ record ConsumerScenarios(
     Result run(String name, int size) throws Exception {
         deployed.startRelay();
         return switch (name) {
-            case "effects" -> live(size);
+            case "effects" -> workloads.effects(publishingTo(Totals.TOPIC), size);
+            case "effects-none" -> workloads.commits(publishingTo("logged"), size);
             case "effects-alone" -> alone(size);
             case "effects-backlog" -> backlog(size);
             case "effects-parked" -> besideParked(size);
@@ -43,15 +45,13 @@ record ConsumerScenarios(
         return new Event(topic, event.key(), event.json());
     }
 
-    private Result live(int seconds) throws Exception {
-        return workloads.effects(
-                new NoEvent(env) {
-                    @Override
-                    public void publish(Event event) throws SQLException {
-                        orders.place(to(Totals.TOPIC, event));
-                    }
-                },
-                seconds);
+    private Contender publishingTo(String topic) {
+        return new NoEvent(env) {
+            @Override
+            public void publish(Event event) throws SQLException {
+                orders.place(to(topic, event));
+            }
+        };
     }
 
     private Result alone(int size) throws Exception {

@@ -54,7 +54,7 @@ final class Comparison {
             report.measure("no event", ours, "commits", SECONDS / 2);
         }
         for (Other other : OTHERS) {
-            try (Subject subject = Subject.inJvm(servers, other.module(), other.type())) {
+            try (Subject subject = Subject.inJvm(servers, servers.newDatabase(), other.module(), other.type())) {
                 measure(other.name(), subject, other.isPeer() ? PEERS_BACKLOG : BACKLOG);
             }
         }

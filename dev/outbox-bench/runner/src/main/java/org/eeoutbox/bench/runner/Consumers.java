@@ -2,7 +2,10 @@ package org.eeoutbox.bench.runner;
 
 import static org.eeoutbox.bench.runner.Report.print;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.eeoutbox.bench.Workloads;
+import org.eeoutbox.launcher.Database;
 
 /** From the commit, the log or the broker to a handler's effect, each beside what a team would otherwise have. */
 final class Consumers {
@@ -20,17 +23,22 @@ final class Consumers {
     }
 
     void run() throws Exception {
-        try (Subject ours = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "2g", RECEIVER)) {
+        Database database = servers.newDatabase();
+        try (Subject ours = Subject.deployed(servers, database, servers.brokerPort, "2g", RECEIVER);
+                Subject modulith = Subject.inJvm(servers, database, "modulith", "module.ModuleListener")) {
+            warm(modulith, 60, "effects:4");
             warm(ours, 90, "effects:4", "effects-received:5000", "effects-by-hand:5000", "effects-alone:5000");
-            report.measure("live", ours, "effects", SECONDS);
-            report.alternate(ours, BACKLOG, "effects-backlog", "effects-alone", "effects-received", "effects-by-hand");
-        }
-        try (Subject modulith = Subject.inJvm(servers, "modulith", "module.ModuleListener")) {
-            warm(modulith, 45, "effects:4");
-            report.measure("Spring Modulith", modulith, "effects", SECONDS);
+            report.alternate(List.of(
+                    new Report.Run("live", ours, "effects", SECONDS),
+                    new Report.Run("Spring Modulith", modulith, "effects", SECONDS),
+                    new Report.Run("no consumer", ours, "effects-none", SECONDS)));
+            report.alternate(Stream.of("effects-backlog", "effects-alone", "effects-received", "effects-by-hand")
+                    .map(workload -> new Report.Run(workload, ours, workload, BACKLOG))
+                    .toList());
         }
         print("%n| work | events/s | beside | events/s | ratio |%n| --- | --- | --- | --- | --- |");
         row("publish to effect", "live", "Spring Modulith 2.1.1's module listener", "Spring Modulith");
+        row("publishing with no consumer", "no consumer", "the same", "Spring Modulith");
         row("a backlog in the log", "effects-backlog", "the handler's transactions alone", "effects-alone");
         row("from Artemis to effect", "effects-received", "a consumer that calls `Inbox.once`", "effects-by-hand");
     }

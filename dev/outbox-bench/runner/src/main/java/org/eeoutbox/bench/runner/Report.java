@@ -26,13 +26,15 @@ final class Report {
         return keep(name, results);
     }
 
-    /** Takes the workloads in turn, so that a noisy minute hits all alike. Each is kept under its own name. */
-    void alternate(Subject subject, int size, String... workloads) throws IOException, InterruptedException {
+    record Run(String name, Subject subject, String workload, int size) {}
+
+    /** Takes them in turn, so that a noisy minute hits all alike. */
+    void alternate(List<Run> runs) throws IOException, InterruptedException {
         var results = new LinkedHashMap<String, List<Result>>();
-        for (int run = 0; run < RUNS; run++) {
-            for (String workload : workloads) {
-                results.computeIfAbsent(workload, name -> new ArrayList<>())
-                        .add(once(workload, subject, workload, size));
+        for (int round = 0; round < RUNS; round++) {
+            for (Run run : runs) {
+                results.computeIfAbsent(run.name(), name -> new ArrayList<>())
+                        .add(once(run.name(), run.subject(), run.workload(), run.size()));
             }
         }
         results.forEach(this::keep);

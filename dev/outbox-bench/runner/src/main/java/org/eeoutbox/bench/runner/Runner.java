@@ -55,7 +55,7 @@ public final class Runner {
     private static void profile(Servers servers, Report report, String... workloads) throws Exception {
         String[] other = System.getenv().getOrDefault("CONTENDER", "").split("/", 2);
         try (Subject node = other.length == 2
-                ? Subject.inJvm(servers, other[0], other[1])
+                ? Subject.inJvm(servers, servers.newDatabase(), other[0], other[1])
                 : Subject.deployed(
                         servers,
                         servers.newDatabase(),

@@ -12,7 +12,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +25,7 @@ interface Subject extends Closeable {
     Result run(String workload, int size) throws IOException, InterruptedException;
 
     /** A peer or a baseline, in a JVM and on a database of its own. */
-    static Subject inJvm(Servers servers, String module, String type) throws IOException, SQLException {
+    static Subject inJvm(Servers servers, Database database, String module, String type) throws IOException {
         Path target = Path.of("dev/outbox-bench", module, "target");
         var arguments = new ArrayList<>(servers.javaOptions("2g"));
         arguments.addAll(List.of(
@@ -36,7 +35,7 @@ interface Subject extends Closeable {
                 target.resolve("classes") + File.pathSeparator + Files.readString(target.resolve("classpath.txt")),
                 "org.eeoutbox.bench.Main",
                 "org.eeoutbox.bench." + type,
-                servers.newDatabase().url() + "?user=postgres",
+                database.url() + "?user=postgres",
                 // Their fastest, though it turns off the broker's back-pressure.
                 "tcp://127.0.0.1:" + servers.brokerPort + "?producerWindowSize=-1"));
         Process process = Servers.java(arguments);
