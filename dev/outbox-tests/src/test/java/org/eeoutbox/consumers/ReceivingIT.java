@@ -363,4 +363,32 @@ class ReceivingIT extends ConsumerRig {
         store.topics().setPaused("t", IN, false, ANN);
         tables.awaitEffects("stock", 20);
     }
+
+    @Test
+    void appliedInOrderNothingIsTakenBesideAConsumerThatHoldsEarlierMessages() throws Exception {
+        sendRange(1, 3);
+        try (var factory = new ActiveMQConnectionFactory(url);
+                var frozen = factory.createContext(Session.SESSION_TRANSACTED)) {
+            assertThat(frozen.createConsumer(frozen.createQueue("in")).receive(10_000))
+                    .isNotNull();
+            receiver(handlers(tables, "stock"));
+            sendRange(4, 30);
+            tables.awaitStall("t > receiver:t", 1, "has another consumer");
+        }
+        tables.awaitEffects("stock", 30);
+    }
+
+    @Test
+    void aNodeWhoseLaneWasTakenOverStoresNothingMore() throws Exception {
+        receiver(handlers(tables, "stock"));
+        sendRange(1, 3);
+        tables.awaitEffects("stock", 3);
+        String takeOver =
+                "UPDATE outbox_lane SET token = ?, lease_until = now() + ?::interval WHERE topic = 't > receiver:t'";
+        tables.update(takeOver, UUID.randomUUID(), "1 hour");
+        sendRange(4, 6);
+        steadily(Duration.ofSeconds(1), () -> assertThat(onTheQueue()).isGreaterThanOrEqualTo(3));
+        tables.update(takeOver, UUID.randomUUID(), "0");
+        tables.awaitEffects("stock", 6);
+    }
 }

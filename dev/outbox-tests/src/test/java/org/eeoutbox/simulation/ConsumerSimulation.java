@@ -26,18 +26,15 @@ import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Store;
 
 /** One seeded run in which two consumers get published and received events, while nodes fail and operators act. */
-final class ConsumerSimulation implements World {
+final class ConsumerSimulation extends World {
     private static final int STEPS = 300;
-    private static final int MAX_NESTING = 3;
+
     private static final List<String> CONSUMERS = List.of("c", "d");
     private static final Actor OPERATOR = new Actor("operator", Tenants.ALL, "simulated");
 
-    private final Chance chance;
-    private final SimulatedDatabase database;
     private final SimulatedQueue queue;
     private final Settings settings;
     private final Store store;
-    private final List<SimulatedNode> nodes = new ArrayList<>();
 
     /** Event {@code n} is at index {@code n - 1}. */
     private final List<String> keys = new ArrayList<>();
@@ -46,14 +43,11 @@ final class ConsumerSimulation implements World {
     private final Set<Effect> guilty = new HashSet<>();
     private final Set<Effect> refused = new HashSet<>();
     private final Set<Effect> discarded = new HashSet<>();
-    private int nesting;
 
     private record Effect(String consumer, int event) {}
 
     ConsumerSimulation(Chance chance, SimulatedDatabase database) {
-        this.chance = chance;
-        this.database = database;
-        database.reset();
+        super(chance, database);
         queue = new SimulatedQueue(chance);
         store = database.store(call -> {});
         settings = Settings.read(
@@ -73,12 +67,11 @@ final class ConsumerSimulation implements World {
                         "outbox.retry.attempts",
                         chance.pick(List.of("1", "3"))),
                 "simulation");
-        for (int count = 2 + chance.random.nextInt(2); count > 0; count--) {
-            nodes.add(newNode());
-        }
+        startNodes();
     }
 
-    private SimulatedNode newNode() {
+    @Override
+    SimulatedNode newNode() {
         return new SimulatedNode(
                 this,
                 settings,
@@ -138,7 +131,10 @@ final class ConsumerSimulation implements World {
     void run() {
         meanwhile(STEPS, true);
         chance.endFaults();
-        nesting = MAX_NESTING;
+        undisturbed(this::mendAndCheck);
+    }
+
+    private void mendAndCheck() {
         CONSUMERS.forEach(name -> store.topics().setPaused("t", Endpoint.consumer(name), false, OPERATOR));
         for (settle(); !parked().isEmpty(); settle()) {
             parked().forEach(this::resolve);
@@ -170,33 +166,11 @@ final class ConsumerSimulation implements World {
     }
 
     @Override
-    public void meanwhile(int steps, boolean timePasses) {
-        if (nesting < MAX_NESTING) {
-            nesting++;
-            for (int i = 0; i < steps; i++) {
-                step(timePasses);
-            }
-            nesting--;
-        }
-    }
-
-    private void step(boolean timePasses) {
-        int at = chance.random.nextInt(nodes.size());
-        SimulatedNode node = nodes.get(at);
-        int dice = chance.random.nextInt(100);
-        if (!node.isAlive()) {
-            nodes.set(at, dice < 20 ? newNode() : node);
-        } else if (dice < 10) {
+    void act(int dice, SimulatedNode node) {
+        if (dice < 12) {
             produce();
-        } else if (dice < 16) {
+        } else {
             operate();
-        } else if (dice < 32) {
-            database.advance(timePasses ? chance.random.nextInt(1500) : 0);
-            if (node.canRun()) {
-                node.relay().tick();
-            }
-        } else if (node.hasTasks()) {
-            node.runATask();
         }
     }
 

@@ -3,7 +3,6 @@ package org.eeoutbox.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,27 +17,21 @@ import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Store;
 
 /** One seeded run: producers, operators and two or three nodes act at random, then all is mended and checked. */
-final class Simulation implements World {
+final class Simulation extends World {
     private static final int STEPS = 250;
-    private static final int MAX_NESTING = 3;
+
     private static final List<String> TOPICS = List.of("a", "b");
     private static final Actor OPERATOR = new Actor("operator", Tenants.ALL, "simulated");
 
-    private final Chance chance;
-    private final SimulatedDatabase database;
     private final SimulatedBroker broker;
     private final Settings settings;
     private final Store store;
     private final History history;
-    private final List<SimulatedNode> nodes = new ArrayList<>();
+
     private final ResendChecks resends;
-    private int nesting;
-    private boolean mending;
 
     Simulation(Chance chance, SimulatedDatabase database) {
-        this.chance = chance;
-        this.database = database;
-        database.reset();
+        super(chance, database);
         broker = new SimulatedBroker(chance, database);
         store = database.store(call -> {});
         history = new History(database, broker, chance.hasFaults());
@@ -54,12 +47,11 @@ final class Simulation implements World {
                         "outbox.retry.attempts",
                         chance.pick(List.of("1", "3"))),
                 "simulation");
-        for (int count = 2 + chance.random.nextInt(2); count > 0; count--) {
-            nodes.add(newNode());
-        }
+        startNodes();
     }
 
-    private SimulatedNode newNode() {
+    @Override
+    SimulatedNode newNode() {
         return new SimulatedNode(this, settings, chance, database, broker::transportFor, node -> List.of());
     }
 
@@ -77,7 +69,10 @@ final class Simulation implements World {
         meanwhile(STEPS / 2, true);
 
         chance.endFaults();
-        mending = true;
+        undisturbed(this::mendAndCheck);
+    }
+
+    private void mendAndCheck() {
         TOPICS.forEach(topic -> store.topics().setPaused(topic, null, false, OPERATOR));
         settle();
         history.checkOnlyTheGuiltyAndTheirKeysAreLeft(
@@ -95,9 +90,7 @@ final class Simulation implements World {
     /** Each node is restarted, or else runs on through the outage. */
     private void restore(List<Runnable> undo) {
         chance.note("restore");
-        nesting += MAX_NESTING;
-        nodes.forEach(SimulatedNode::meetAnOutage);
-        nesting -= MAX_NESTING;
+        undisturbed(() -> nodes.forEach(SimulatedNode::meetAnOutage));
         database.advance(1000);
         database.restore();
         undo.forEach(Runnable::run);
@@ -105,35 +98,13 @@ final class Simulation implements World {
     }
 
     @Override
-    public void meanwhile(int steps, boolean timePasses) {
-        if (nesting < MAX_NESTING && !mending) {
-            nesting++;
-            for (int i = 0; i < steps; i++) {
-                step(timePasses);
-            }
-            nesting--;
-        }
-    }
-
-    private void step(boolean timePasses) {
-        int at = chance.random.nextInt(nodes.size());
-        SimulatedNode node = nodes.get(at);
-        int dice = chance.random.nextInt(100);
-        if (!node.isAlive()) {
-            nodes.set(at, dice < 20 ? newNode() : node);
-        } else if (dice < 14) {
+    void act(int dice, SimulatedNode node) {
+        if (dice < 14) {
             publish(node);
         } else if (dice < 18) {
             operate();
-        } else if (dice < 20) {
+        } else {
             changeHistory(node);
-        } else if (dice < 34) {
-            database.advance(timePasses ? chance.random.nextInt(1500) : 0);
-            if (node.canRun()) {
-                node.relay().tick();
-            }
-        } else if (node.hasTasks()) {
-            node.runATask();
         }
     }
 

@@ -24,6 +24,7 @@ final class RouteSettings {
     private static final Pattern JNDI_DESTINATION =
             Pattern.compile("(?i)(?:(?:queue|topic)\\s*:\\s*)?(?:jndi\\s*:\\s*|(?=java:))(.*)");
     private static final Pattern NEXT_DESTINATION = Pattern.compile("(?i)[\\s;](queue|topic|jndi)\\s*:");
+    private static final String COMMA = "[\\h\\v]*,[\\h\\v]*";
     private static final String NONE = "none";
 
     private RouteSettings() {}
@@ -137,8 +138,8 @@ final class RouteSettings {
     }
 
     private static List<String> transportNames(String value, int destinations) {
-        List<String> names = Stream.of(value.split(",", -1))
-                .map(name -> transportName(name.strip()))
+        List<String> names = Stream.of(value.split(COMMA, -1))
+                .map(RouteSettings::transportName)
                 .toList();
         if (names.size() != 1 && names.size() != destinations) {
             throw new IllegalArgumentException(
@@ -148,9 +149,9 @@ final class RouteSettings {
     }
 
     private static List<Route> destinations(String value) {
-        List<Route> all = Stream.of(value.split(","))
+        List<Route> all = Stream.of(value.split(COMMA))
                 .filter(one -> !one.isBlank())
-                .map(one -> destination(one.strip()))
+                .map(RouteSettings::destination)
                 .toList();
         if (all.isEmpty()
                 || all.stream().map(Route::label).distinct().count() < all.size()

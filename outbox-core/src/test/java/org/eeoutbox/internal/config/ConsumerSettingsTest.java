@@ -23,7 +23,7 @@ class ConsumerSettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"queue:a, topic:B", "queue:a,topic:B", " Queue : a ,  TOPIC:B, "})
+    @ValueSource(strings = {"queue:a, topic:B", "queue:a,topic:B", " Queue : a ,  TOPIC:B, ", "queue:a,\u00a0topic:B"})
     void aListOfDestinationsIsReadHoweverItIsWritten(String list) {
         assertThat(read("OUTBOX_ROUTE_T_DESTINATION=" + list).routes().get("t"))
                 .map(Route::label)
