@@ -1,4 +1,4 @@
-/** An example. {@code Checkout} publishes an event with its data, and {@code PaymentsConsumer} applies it once. */
+/** An example. {@code Checkout} publishes an event with its data, and {@code Warehouse} applies it once. */
 @NullMarked
 package org.eeoutbox.shop;
 
