@@ -12,7 +12,7 @@ import org.eeoutbox.Event;
 import org.eeoutbox.internal.intake.HandlerMethod;
 
 /**
- * Calls {@link OnEvent} methods on plain objects, on the caller's thread and without a transaction. Signatures are
+ * Calls {@code @OnEvent} methods on plain objects, on the caller's thread and without a transaction. Signatures are
  * checked, and payloads are read, as in production.
  */
 public final class TestHandlers {
