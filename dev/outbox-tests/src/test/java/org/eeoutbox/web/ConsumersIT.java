@@ -19,9 +19,11 @@ import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Store;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Consumers in the console, the API and the metrics. The shop's handler runs in another application than these. */
+@Tag("slow")
 class ConsumersIT extends ConsoleRig {
     private Api api;
 
