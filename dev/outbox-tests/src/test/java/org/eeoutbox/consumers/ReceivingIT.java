@@ -325,9 +325,10 @@ class ReceivingIT extends ConsumerRig {
         store.topics().setPaused("t", IN, true, ANN);
         var queue = broker.server().locateQueue("in");
         eventually(() -> assertThat(queue.getConsumerCount()).isZero());
-        assertThat(queue.deleteMatchingReferences(org.apache.activemq.artemis.core.filter.impl.FilterImpl.createFilter(
-                        "AMQSize > 1000000 OR _AMQ_LARGE_SIZE > 1000000")))
-                .isOne();
+        var large = org.apache.activemq.artemis.core.filter.impl.FilterImpl.createFilter(
+                "AMQSize > 1000000 OR _AMQ_LARGE_SIZE > 1000000");
+        // The broker puts a session's messages back only after its consumer has gone.
+        eventually(() -> assertThat(queue.deleteMatchingReferences(large)).isOne());
         store.topics().setPaused("t", IN, false, ANN);
         expect("stock", 1, 2);
     }
