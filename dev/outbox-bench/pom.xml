@@ -15,6 +15,7 @@
   <!-- One module to a peer, so that each has its own class path. -->
   <modules>
     <module>harness</module>
+    <module>debezium</module>
     <module>gruelbox</module>
     <module>namastack</module>
     <module>modulith</module>
@@ -28,6 +29,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <artemis.netty.version>4.1.137.Final</artemis.netty.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <gruelbox.version>4.2.268</gruelbox.version>
     <namastack.version>1.6.0</namastack.version>
     <namastack.boot.version>4.0.10</namastack.boot.version>

@@ -14,6 +14,18 @@ public interface Contender {
         }
     }
 
+    /** Takes the settings that suit a workload best. */
+    default void tuneFor(String workload) throws Exception {}
+
+    /**
+     * Until {@link #startRelay}, has the relay do what it can while the broker is away. For a library that leaves unsent events in its table, that is
+     * nothing.
+     */
+    default void withoutBroker() throws Exception {}
+
+    /** Returns once it has done that. */
+    default void awaitRest() throws Exception {}
+
     /** Starts delivering what is committed, and whatever follows. */
     void startRelay() throws Exception;
 

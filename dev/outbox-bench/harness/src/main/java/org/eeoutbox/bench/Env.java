@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
@@ -58,6 +59,15 @@ public final class Env {
         }
     }
 
+    /** Waits for a table, with a condition, to have no rows. */
+    public void awaitNone(String rows) throws SQLException, InterruptedException {
+        for (long start = System.nanoTime(); number("SELECT COUNT(*) FROM " + rows) > 0; Thread.sleep(200)) {
+            if (Workloads.secondsSince(start) > 120) {
+                throw new IllegalStateException("There are still rows of " + rows);
+            }
+        }
+    }
+
     public long number(String sql) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement statement = connection.createStatement();
@@ -90,13 +100,14 @@ public final class Env {
         senders.get().send(key, json);
     }
 
-    Sender transactedSender() {
+    public Sender transactedSender() {
         return new Sender(Session.SESSION_TRANSACTED);
     }
 
-    final class Sender {
+    public final class Sender {
         private final Session session;
         private final MessageProducer producer;
+        private long position;
 
         private Sender(int mode) {
             try {
@@ -112,9 +123,37 @@ public final class Env {
             send(json, Map.of("key", key));
         }
 
-        void send(String json, Map<String, String> properties) {
+        /** With the properties that EE Outbox puts on a message. */
+        public void sendInEnvelope(String id, String key, String json) {
+            send(
+                    json,
+                    Map.of(
+                            "_AMQ_DUPL_ID",
+                            id + "@" + ++position,
+                            "JMSXGroupID",
+                            Integer.toString(key.hashCode() & 1023),
+                            "cloudEvents_specversion",
+                            "1.0",
+                            "cloudEvents_id",
+                            id,
+                            "cloudEvents_source",
+                            "/bench",
+                            "cloudEvents_type",
+                            "OrderPlaced",
+                            "cloudEvents_time",
+                            Instant.now().toString(),
+                            "cloudEvents_sequence",
+                            Long.toString(1_000_000_000_000_000_000L + position),
+                            "cloudEvents_datacontenttype",
+                            "application/json",
+                            "cloudEvents_subject",
+                            key));
+        }
+
+        private void send(String json, Map<String, String> properties) {
             try {
                 Message message = session.createTextMessage(json);
+                message.setJMSType(properties.get("cloudEvents_type"));
                 for (var property : properties.entrySet()) {
                     message.setStringProperty(property.getKey(), property.getValue());
                 }
@@ -124,7 +163,7 @@ public final class Env {
             }
         }
 
-        void commit() throws JMSException {
+        public void commit() throws JMSException {
             session.commit();
         }
     }

@@ -6,56 +6,26 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The bare polling loop: one thread locks a batch, sends it in one JMS transaction, and deletes it. It keeps no history. */
-public class Floor implements Contender {
+public final class Floor implements Contender {
     private static final String SELECT =
             "SELECT id, event_key, payload FROM outbox ORDER BY id LIMIT " + Env.BATCH + " FOR UPDATE SKIP LOCKED";
 
     private final Env env;
     private final Env.Sender sender;
+    private final long run = new Random().nextLong();
     private @Nullable Loop relay;
-
-    /** The same loop, with the properties that EE Outbox puts on a message. */
-    public static final class WithEnvelope extends Floor {
-        private final long run = new Random().nextLong();
-
-        public WithEnvelope(Env env) throws SQLException {
-            super(env);
-        }
-
-        @Override
-        Map<String, String> properties(long position, String key) {
-            String id = new UUID(run, position).toString();
-            return Map.ofEntries(
-                    Map.entry("_AMQ_DUPL_ID", id + "@" + position),
-                    Map.entry("JMSXGroupID", Integer.toString(key.hashCode() & 1023)),
-                    Map.entry("cloudEvents_specversion", "1.0"),
-                    Map.entry("cloudEvents_id", id),
-                    Map.entry("cloudEvents_source", "/bench"),
-                    Map.entry("cloudEvents_type", "OrderPlaced"),
-                    Map.entry("cloudEvents_time", Instant.now().toString()),
-                    Map.entry("cloudEvents_sequence", Long.toString(1_000_000_000_000_000_000L + position)),
-                    Map.entry("cloudEvents_datacontenttype", "application/json"),
-                    Map.entry("cloudEvents_subject", key));
-        }
-    }
 
     public Floor(Env env) throws SQLException {
         this.env = env;
         sender = env.transactedSender();
         env.execute("CREATE TABLE outbox (id bigserial PRIMARY KEY, event_key text NOT NULL, payload text NOT NULL)");
-    }
-
-    Map<String, String> properties(long position, String key) {
-        return Map.of("key", key);
     }
 
     @Override
@@ -106,7 +76,8 @@ public class Floor implements Contender {
             try (ResultSet rows = select.executeQuery()) {
                 while (rows.next()) {
                     ids.add(rows.getLong(1));
-                    sender.send(rows.getString(3), properties(rows.getLong(1), rows.getString(2)));
+                    sender.sendInEnvelope(
+                            new UUID(run, rows.getLong(1)).toString(), rows.getString(2), rows.getString(3));
                 }
             }
             if (!ids.isEmpty()) {

@@ -29,6 +29,7 @@ public final class Main {
                 String[] words = line.split(" ", 2);
                 out.println(workloads.run(words[0], Integer.parseInt(words[1])).line());
             }
+            contender.startRelay();
             System.exit(0);
         } catch (Exception e) {
             Loop.fail(e);

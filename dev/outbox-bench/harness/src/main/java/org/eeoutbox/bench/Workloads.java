@@ -42,12 +42,14 @@ public final class Workloads {
 
     /** Runs one of those that every contender has. The size is a number of events or of seconds. */
     public Result run(String name, int size) throws Exception {
+        contender.tuneFor(name);
         return switch (name) {
             case "warm" -> warmUp(size);
             case "drain" -> drain(size, Event.Shape.PLAIN, contender::publishAll);
+            case "drain-broker" -> drainAfterOutage(size, contender::publishAll);
             case "live" -> live(size);
             case "unvacuumed" -> liveAsItIs(size);
-            case "latency" -> latency(size);
+            case "latency" -> latency(contender, PER_SECOND, size);
             case "effects" -> effects(contender, size);
             case "commits" -> commits(contender, size);
             default -> throw new IllegalArgumentException("There is no workload " + name);
@@ -61,9 +63,9 @@ public final class Workloads {
         for (double busy = 1; busy > 0.15 && secondsSince(start) < 120; ) {
             long round = System.nanoTime();
             long compiled = compiler.getTotalCompilationTime();
-            run("drain", backlog);
+            drain(backlog, Event.Shape.PLAIN, contender::publishAll);
             live(3);
-            latency(2);
+            latency(contender, 2 * PER_SECOND, 6);
             busy = (compiler.getTotalCompilationTime() - compiled) / 1000.0 / secondsSince(round);
         }
         return Result.of(0, "after " + Math.round(secondsSince(start)) + " s");
@@ -72,6 +74,14 @@ public final class Workloads {
     public Result drain(int backlog, Event.Shape shape, Filler filler) throws Exception {
         fill(backlog, shape, filler);
         return time(backlog, shape, contender::startRelay);
+    }
+
+    /** No contender's wait for its next attempt is timed. */
+    public Result drainAfterOutage(int backlog, Filler filler) throws Exception {
+        contender.withoutBroker();
+        fill(backlog, Event.Shape.PLAIN, filler);
+        contender.awaitRest();
+        return time(backlog, Event.Shape.PLAIN, contender::startRelay);
     }
 
     /** A key belongs to one thread, so that its commits are in the order of its ids. */
@@ -157,8 +167,8 @@ public final class Workloads {
     }
 
     /** One paced producer. Latency runs from the return of the commit to the consumer's callback. */
-    private Result latency(int seconds) throws Exception {
-        int events = PER_SECOND * seconds;
+    public Result latency(Contender through, int perSecond, int seconds) throws Exception {
+        int events = perSecond * seconds;
         long[] committedAt = new long[events];
         env.settle(false);
         contender.startRelay();
@@ -166,11 +176,11 @@ public final class Workloads {
             Cpu cpu = Cpu.now();
             long start = System.nanoTime();
             for (int id = 0; id < events; id++) {
-                long due = start + TimeUnit.SECONDS.toNanos(id) / PER_SECOND;
+                long due = start + TimeUnit.SECONDS.toNanos(id) / perSecond;
                 while (System.nanoTime() - due < 0) {
                     LockSupport.parkNanos(due - System.nanoTime());
                 }
-                contender.publish(Event.Shape.PLAIN.event(id));
+                through.publish(Event.Shape.PLAIN.event(id));
                 committedAt[id] = System.nanoTime();
             }
             receiver.await(events);
@@ -179,7 +189,7 @@ public final class Workloads {
                     .sorted()
                     .toArray();
             return receiver.checked(
-                    all(events), PER_SECOND, millis[events / 2], millis[events * 99 / 100], cpu.perEventSince(events));
+                    all(events), perSecond, millis[events / 2], millis[events * 99 / 100], cpu.perEventSince(events));
         } finally {
             contender.stopRelay();
         }

@@ -76,7 +76,7 @@ record ConsumerScenarios(
 
     private Result afterAPause(String lane, String topic, int size) throws Exception {
         env.execute("UPDATE outbox_lane SET paused = TRUE WHERE topic = '" + lane + "'");
-        awaitNone("outbox_lane WHERE token IS NOT NULL AND paused");
+        env.awaitNone("outbox_lane WHERE token IS NOT NULL AND paused");
         fill(topic, size);
         return new Effects(env).time(size, () -> env.execute("UPDATE outbox_lane SET paused = FALSE"));
     }
@@ -85,7 +85,7 @@ record ConsumerScenarios(
         deployed.insertAll(IntStream.range(0, PARKED_KEYS)
                 .mapToObj(n -> new Event(Totals.TOPIC, "parked-" + n, "{"))
                 .toList());
-        awaitNone("(SELECT COUNT(*) AS held FROM outbox_held) h WHERE held < " + PARKED_KEYS);
+        env.awaitNone("(SELECT COUNT(*) AS held FROM outbox_held) h WHERE held < " + PARKED_KEYS);
         return backlog(size);
     }
 
@@ -124,18 +124,10 @@ record ConsumerScenarios(
                 Event.Shape.PLAIN,
                 events -> deployed.insertAll(
                         events.stream().map(event -> to(topic, event)).toList()));
-        awaitNone("outbox_pending");
-        awaitNone(
+        env.awaitNone("outbox_pending");
+        env.awaitNone(
                 "outbox_lane l WHERE topic = '%1$s' AND cursor_position < (SELECT MAX(log_position) FROM outbox_log WHERE topic = '%1$s')"
                         .formatted(topic));
-    }
-
-    private void awaitNone(String rows) throws Exception {
-        for (long start = System.nanoTime(); env.number("SELECT COUNT(*) FROM " + rows) > 0; Thread.sleep(200)) {
-            if (Workloads.secondsSince(start) > 120) {
-                throw new IllegalStateException("There are still rows of " + rows);
-            }
-        }
     }
 
     private void start(Loop.Step work) {

@@ -19,6 +19,7 @@ final class Deployed implements Contender {
     private final Orders orders;
     private final Pulse pulse;
     private @Nullable Connection holdingTheHead;
+    private boolean paused;
 
     Deployed(Env env, Orders orders, Pulse pulse) {
         this.env = env;
@@ -61,8 +62,26 @@ final class Deployed implements Contender {
         }
     }
 
+    /** A paused lane is left alone as a stalled one is, and the move goes on. */
+    @Override
+    public void withoutBroker() throws SQLException {
+        env.execute("UPDATE outbox_lane SET paused = TRUE");
+        startRelay();
+        paused = true;
+    }
+
+    @Override
+    public void awaitRest() throws Exception {
+        env.awaitNone("outbox_pending");
+    }
+
     @Override
     public void startRelay() throws SQLException {
+        if (paused) {
+            env.execute("UPDATE outbox_lane SET paused = FALSE");
+            paused = false;
+            pulse.tick();
+        }
         if (holdingTheHead != null) {
             holdingTheHead.setAutoCommit(true);
             holdingTheHead.close();

@@ -52,6 +52,7 @@ final class Scenarios {
         try {
             return switch (name) {
                 case "commits" -> workloads.commits(withoutEvents(), size);
+                case "sql-latency" -> workloads.latency(bySql(), 20, size);
                 case "plain" -> drain(size, Event.Shape.PLAIN);
                 case "topics" -> drain(size, new Event.Shape(1000, 200));
                 case "one-key" -> drain(size, ONE_KEY);
@@ -70,6 +71,15 @@ final class Scenarios {
             @Override
             public void publish(Event event) throws SQLException {
                 orders.placeWithoutEvent(event);
+            }
+        };
+    }
+
+    private Contender bySql() {
+        return new NoEvent(env) {
+            @Override
+            public void publish(Event event) throws SQLException {
+                deployed.insertAll(List.of(event));
             }
         };
     }

@@ -8,7 +8,7 @@ import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
 import org.eeoutbox.bench.Env;
 
-/** A persistent Artemis on loopback, the same for all contenders. Arguments: its folder and its port. */
+/** A persistent Artemis on loopback, the same for all contenders. Arguments: its folder and its port.  */
 public final class BrokerMain {
     private BrokerMain() {}
 
@@ -29,7 +29,7 @@ public final class BrokerMain {
                 // Made now, and not during a measurement.
                 .setJournalMinFiles(30)
                 // The largest backlog fits without paging.
-                .setGlobalMaxSize(5L << 30)
+                .setGlobalMaxSize(3L << 30)
                 .setMaxDiskUsage(-1)
                 .addQueueConfiguration(QueueConfiguration.of(Env.QUEUE).setRoutingType(RoutingType.ANYCAST));
         for (int topic = 0; topic < 200; topic++) {

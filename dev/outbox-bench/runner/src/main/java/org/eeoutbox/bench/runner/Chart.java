@@ -16,7 +16,7 @@ final class Chart {
         var svg = new StringBuilder("""
                 <svg xmlns="http://www.w3.org/2000/svg" width="700" height="%d" font-family="sans-serif" font-size="14">
                 <rect width="100%%" height="100%%" fill="#fff"/>
-                <text x="10" y="22" font-weight="bold">Draining a backlog, events a second</text>
+                <text x="10" y="22" font-weight="bold">Draining a backlog after the broker was down, events a second</text>
                 """.formatted(ROW * rates.size() + 44));
         int y = 36;
         for (var rate : rates.entrySet()) {

@@ -5,7 +5,6 @@ import static org.eeoutbox.bench.runner.Report.print;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eeoutbox.bench.Workloads;
-import org.eeoutbox.launcher.Database;
 
 /** From the commit, the log or the broker to a handler's effect, each beside what a team would otherwise have. */
 final class Consumers {
@@ -23,9 +22,10 @@ final class Consumers {
     }
 
     void run() throws Exception {
-        Database database = servers.newDatabase();
-        try (Subject ours = Subject.deployed(servers, database, servers.brokerPort, "2g", RECEIVER);
-                Subject modulith = Subject.inJvm(servers, database, "modulith", "module.ModuleListener")) {
+
+        try (Subject ours = Subject.deployed(
+                        servers, servers.newPostgres().database(), servers.brokerPort, Subject.HEAP, RECEIVER);
+                Subject modulith = Subject.inJvm(servers, "modulith", "module.ModuleListener")) {
             warm(modulith, 60, "effects:4");
             warm(ours, 90, "effects:4", "effects-received:5000", "effects-by-hand:5000", "effects-alone:5000");
             report.alternate(List.of(
@@ -44,7 +44,7 @@ final class Consumers {
     }
 
     void farBehind() throws Exception {
-        try (Subject ours = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "256m")) {
+        try (Subject ours = Subject.deployed(servers, servers.newPostgres().database(), servers.brokerPort, "256m")) {
             warm(ours, 60, "effects-backlog:20000");
             report.measure("plain", ours, "effects-backlog", BACKLOG);
             double parked =

@@ -18,6 +18,12 @@ final class Report {
     private final Map<String, Result> medians = new LinkedHashMap<>();
     private final List<String> faults = new ArrayList<>();
 
+    private final Servers servers;
+
+    Report(Servers servers) {
+        this.servers = servers;
+    }
+
     Result measure(String name, Subject subject, String workload, int size) throws IOException, InterruptedException {
         var results = new ArrayList<Result>();
         while (results.size() < RUNS) {
@@ -54,6 +60,7 @@ final class Report {
     }
 
     Result once(String name, Subject subject, String workload, int size) throws IOException, InterruptedException {
+        servers.collectGarbage();
         Result result = subject.run(workload, size);
         System.err.println(name + "\t" + result.line());
         if (result.missing() > 0) {

@@ -17,8 +17,9 @@ public final class Runner {
 
     public static void main(String[] args) throws Exception {
         java.util.logging.LogManager.getLogManager().reset();
-        var report = new Report();
+        Report report;
         try (var servers = new Servers()) {
+            report = new Report(servers);
             if (args.length > 0 && args[0].contains(":")) {
                 profile(servers, report, args);
             } else {
@@ -32,7 +33,8 @@ public final class Runner {
                 report.faults().isEmpty() ? "no faults" : report.faults());
         // The peers' faults are reported, but most of them promise no order.
         System.exit(
-                report.faults().stream().allMatch(fault -> fault.matches("(db-scheduler|Namastack|gruelbox|Spring).*"))
+                report.faults().stream()
+                                .allMatch(fault -> fault.matches("(Debezium|db-scheduler|Namastack|gruelbox|Spring).*"))
                         ? 0
                         : 1);
     }
@@ -54,19 +56,20 @@ public final class Runner {
 
     private static void profile(Servers servers, Report report, String... workloads) throws Exception {
         String[] other = System.getenv().getOrDefault("CONTENDER", "").split("/", 2);
+        Postgres postgres = servers.newPostgres(Subject.walLevel(other[0]));
         try (Subject node = other.length == 2
-                ? Subject.inJvm(servers, servers.newDatabase(), other[0], other[1])
+                ? Subject.inJvm(servers, postgres.database(), other[0], other[1])
                 : Subject.deployed(
                         servers,
-                        servers.newDatabase(),
+                        postgres.database(),
                         servers.brokerPort,
-                        "2g",
+                        Subject.HEAP,
                         workloads[0].startsWith("effects") ? Consumers.RECEIVER : "")) {
             for (String workload : workloads) {
                 String[] parts = workload.split(":", 2);
-                servers.sql("SELECT pg_stat_statements_reset()");
+                postgres.sql("SELECT pg_stat_statements_reset()");
                 report.once(workload, node, parts[0], Integer.parseInt(parts[1]));
-                servers.sql(COSTLIEST).forEach(System.out::println);
+                postgres.sql(COSTLIEST).forEach(System.out::println);
             }
         }
     }

@@ -16,16 +16,18 @@ final class Scale {
 
     private final Servers servers;
     private final Report report;
+    private final Postgres postgres;
     private double plain;
 
-    Scale(Servers servers, Report report) {
+    Scale(Servers servers, Report report) throws IOException, SQLException {
+        postgres = servers.newPostgres();
         this.servers = servers;
         this.report = report;
     }
 
     @SuppressWarnings("try") // The second node only has to run.
     void run() throws Exception {
-        Database database = servers.newDatabase();
+        Database database = postgres.database();
         try (Subject node = warm(database, servers.brokerPort)) {
             plain = report.measure("plain", node, "plain", BACKLOG).rate();
             print("%n| drain | events/s | of plain |%n| --- | --- | --- |%n| plain | %,.0f | |", plain);
@@ -53,10 +55,9 @@ final class Scale {
     }
 
     void slowLinks() throws Exception {
-        servers.newDatabase();
-        try (var database = new SlowLink(servers.databasePort());
+        try (var database = new SlowLink(postgres.port());
                 var broker = new SlowLink(servers.brokerPort);
-                Subject node = warm(Servers.database(database.port()), broker.port())) {
+                Subject node = warm(Postgres.at(database.port()), broker.port())) {
             print(
                     "%nWith 2 ms added to each round trip: %,.0f events/s",
                     report.measure("2 ms away", node, "plain", BACKLOG).rate());
@@ -77,7 +78,7 @@ final class Scale {
     }
 
     void idle() throws Exception {
-        try (Subject node = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, HEAP)) {
+        try (Subject node = Subject.deployed(servers, postgres.database(), servers.brokerPort, HEAP)) {
             report.once("200 topics", node, "topics", 1000);
             print("%n%s", countStatements());
         }
@@ -86,12 +87,12 @@ final class Scale {
     private String countStatements() throws SQLException, InterruptedException {
         // The last sample for the charts is taken up to ten seconds after the last event.
         Thread.sleep(12_000);
-        servers.sql("SELECT pg_stat_statements_reset()");
+        postgres.sql("SELECT pg_stat_statements_reset()");
         String next = "SELECT pg_snapshot_xmax(pg_current_snapshot())";
-        long before = Long.parseLong(servers.sql(next).get(0));
+        long before = Long.parseLong(postgres.sql(next).get(0));
         Thread.sleep(IDLE_SECONDS * 1000L);
-        long writes = Long.parseLong(servers.sql(next).get(0)) - before;
-        long calls = Long.parseLong(servers.sql(
+        long writes = Long.parseLong(postgres.sql(next).get(0)) - before;
+        long calls = Long.parseLong(postgres.sql(
                         "SELECT SUM(calls) FROM pg_stat_statements WHERE query !~ 'pg_stat_statements|pg_snapshot_xmax|^(SET |BEGIN|COMMIT)'")
                 .get(0));
         return String.format(
@@ -104,9 +105,9 @@ final class Scale {
     /** Straight into the log, as events that have been sent. */
     private void growLog() throws SQLException {
         long head = Long.parseLong(
-                servers.sql("SELECT last_position FROM outbox_head").get(0));
+                postgres.sql("SELECT last_position FROM outbox_head").get(0));
         long end = Math.max(head, 100L * BACKLOG);
-        servers.sql("""
+        postgres.sql("""
                 INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, source, content_type, payload,
                                         size_bytes, created_at, unsent_since, logged_at)
                 SELECT n, CAST(lpad(to_hex(n), 32, '0') AS UUID), 'events', 'OrderPlaced', 'key-' || n %% 1000, '/bench',
@@ -118,8 +119,8 @@ final class Scale {
 
     /** Ten minutes of live load, with no vacuum but autovacuum. */
     void endurance() throws Exception {
-        servers.setAutovacuum(true);
-        try (Subject node = Subject.deployed(servers, servers.newDatabase(), servers.brokerPort, "2g")) {
+        postgres.setAutovacuum(true);
+        try (Subject node = Subject.deployed(servers, postgres.database(), servers.brokerPort, Subject.HEAP)) {
             node.run("warm", BACKLOG / 5);
             print("%n| minute | events/s | pending table and indexes |%n| --- | --- | --- |");
             for (int minute = 1; minute <= 10; minute++) {
@@ -129,10 +130,9 @@ final class Scale {
                         "| %d | %,.0f | %s |",
                         minute,
                         rate,
-                        servers.sql("SELECT pg_size_pretty(pg_total_relation_size('outbox_pending'))")
+                        postgres.sql("SELECT pg_size_pretty(pg_total_relation_size('outbox_pending'))")
                                 .get(0));
             }
         }
-        servers.setAutovacuum(false);
     }
 }

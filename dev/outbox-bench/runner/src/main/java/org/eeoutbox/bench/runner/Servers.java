@@ -1,23 +1,18 @@
 package org.eeoutbox.bench.runner;
 
-import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.eeoutbox.launcher.Database;
 
-/** One PostgreSQL and one Artemis, on loopback and with durable commits. */
+/** One Artemis and any number of PostgreSQL servers, on loopback and with durable commits. */
 final class Servers implements AutoCloseable {
     static final Path BUILD = Path.of("dev/outbox-launcher/target").toAbsolutePath();
 
@@ -26,27 +21,18 @@ final class Servers implements AutoCloseable {
 
     final Path folder;
     final int brokerPort = freePort();
-    private final EmbeddedPostgres postgres;
+    private final List<Postgres> databases = new ArrayList<>();
     private final Process broker;
 
-    Servers() throws IOException, SQLException {
+    Servers() throws IOException {
         folder = Files.createTempDirectory(
                 Files.createDirectories(Path.of("dev/outbox-bench/target").toAbsolutePath()), "run");
-        postgres = EmbeddedPostgres.builder()
-                .setDataDirectory(folder.resolve("postgres"))
-                .setServerConfig("listen_addresses", "127.0.0.1")
-                .setServerConfig("fsync", "on")
-                .setServerConfig("synchronous_commit", "on")
-                .setServerConfig("shared_buffers", "512MB")
-                .setServerConfig("max_wal_size", "4GB")
-                .setServerConfig("shared_preload_libraries", "pg_stat_statements")
-                .start();
-        setAutovacuum(false);
         // The agent ends it with this JVM.
         broker = java(List.of(
                 "-javaagent:" + BUILD.resolve("launcher.jar"),
                 LOGGING,
                 "-Xms6g",
+                "-Xmn3g",
                 "-Xmx6g",
                 "-XX:+UseParallelGC",
                 "-XX:+AlwaysPreTouch",
@@ -61,8 +47,7 @@ final class Servers implements AutoCloseable {
     }
 
     static Process java(List<String> arguments) throws IOException {
-        var command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        var command = new ArrayList<>(List.of(tool("java")));
         command.addAll(arguments);
         return new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
@@ -77,66 +62,49 @@ final class Servers implements AutoCloseable {
         }
     }
 
-    /** The same for every contender's JVM. */
-    List<String> javaOptions(String heap) throws IOException {
+    /** The same for every contender's JVM. Its database's server is taken to be the one that was started last. */
+    List<String> javaOptions(String heap) {
         return List.of(
                 "-Xms" + heap,
                 "-Xmx" + heap,
                 "-XX:+UseParallelGC",
                 "-XX:+AlwaysPreTouch",
+                "-Dbench.folder=" + folder,
                 "-Dbroker.pid=" + broker.pid(),
                 "-Ddatabase.pid="
-                        + Files.readAllLines(folder.resolve("postgres/postmaster.pid"))
-                                .get(0));
+                        + (databases.isEmpty()
+                                ? ""
+                                : databases.get(databases.size() - 1).pid()));
     }
 
-    int databasePort() {
-        return postgres.getPort();
+    /** A collection in the broker takes a tenth of a drain's time, and would hit some runs and not others. */
+    void collectGarbage() throws IOException, InterruptedException {
+        new ProcessBuilder(tool("jcmd"), String.valueOf(broker.pid()), "GC.run")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
     }
 
-    static Database database(int port) {
-        return new Database("jdbc:postgresql://127.0.0.1:" + port + "/bench", "postgres", "postgres");
+    private static String tool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
-    Database newDatabase() throws SQLException {
-        administer(
-                "DROP DATABASE IF EXISTS bench WITH (FORCE)",
-                "CREATE DATABASE bench ENCODING 'UTF8' TEMPLATE template0");
-        sql("CREATE EXTENSION pg_stat_statements");
-        return database(databasePort());
+    Postgres newPostgres() throws IOException, SQLException {
+        return newPostgres("replica");
     }
 
-    void setAutovacuum(boolean on) throws SQLException {
-        administer("ALTER SYSTEM SET autovacuum = " + on, "SELECT pg_reload_conf()");
-    }
-
-    private void administer(String... statements) throws SQLException {
-        try (Connection connection = postgres.getPostgresDatabase().getConnection();
-                Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        }
-    }
-
-    /** Returns the first column of each row, if there are rows. */
-    List<String> sql(String sql) throws SQLException {
-        try (Connection connection = postgres.getDatabase("postgres", "bench").getConnection();
-                Statement statement = connection.createStatement()) {
-            var rows = new ArrayList<String>();
-            if (statement.execute(sql)) {
-                for (ResultSet result = statement.getResultSet(); result.next(); ) {
-                    rows.add(result.getString(1));
-                }
-            }
-            return rows;
-        }
+    Postgres newPostgres(String walLevel) throws IOException, SQLException {
+        var server = new Postgres(Files.createTempDirectory(folder, "postgres"), walLevel);
+        databases.add(server);
+        return server;
     }
 
     @Override
     public void close() throws IOException {
         broker.destroyForcibly().onExit().join();
-        postgres.close();
+        for (Postgres database : databases) {
+            database.close();
+        }
         try (Stream<Path> tree = Files.walk(folder)) {
             tree.sorted(Comparator.reverseOrder())
                     .filter(path -> !path.endsWith("server.log"))

@@ -12,22 +12,34 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.eeoutbox.bench.Result;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.PayaraMicro;
 
 /** A contender that is running, and takes workloads. */
 interface Subject extends Closeable {
+    String HEAP = "1g";
+
     Result run(String workload, int size) throws IOException, InterruptedException;
 
     /** A peer or a baseline, in a JVM and on a database of its own. */
+    static Subject inJvm(Servers servers, String module, String type) throws IOException, SQLException {
+        return inJvm(servers, servers.newPostgres(walLevel(module)).database(), module, type);
+    }
+
+    static String walLevel(String module) {
+        return module.equals("debezium") ? "logical" : "replica";
+    }
+
     static Subject inJvm(Servers servers, Database database, String module, String type) throws IOException {
         Path target = Path.of("dev/outbox-bench", module, "target");
-        var arguments = new ArrayList<>(servers.javaOptions("2g"));
+        var arguments = new ArrayList<>(servers.javaOptions(HEAP));
         arguments.addAll(List.of(
                 Servers.LOGGING,
                 "-Dorg.springframework.boot.logging.LoggingSystem=none",
@@ -47,8 +59,13 @@ interface Subject extends Closeable {
             }
 
             @Override
-            public void close() {
-                process.destroyForcibly().onExit().join();
+            public void close() throws IOException {
+                // At the end of its input it lets go of what it has stopped.
+                process.getOutputStream().close();
+                process.onExit()
+                        .completeOnTimeout(process, 10, TimeUnit.SECONDS)
+                        .join()
+                        .destroyForcibly();
             }
         };
     }
