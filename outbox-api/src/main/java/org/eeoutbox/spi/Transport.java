@@ -7,12 +7,16 @@ public interface Transport {
     /** May block. A failure stalls the topic, with its message as the reason. */
     BrokerConnection connect() throws Exception;
 
-    /**
-     * Whether the broker stores all messages of a send, in order, or none. If not, the relay never puts two events of one
-     * key into a send, so that the later cannot pass a refused one.
-     */
+    /** Whether the broker stores all messages of a send, in order, or none. */
     default boolean isAtomic() {
         return false;
+    }
+
+    /**
+     * Whether a message is stored only after the earlier ones of its key in the same send. If not, the relay never puts two events of one key into a send, so that the later cannot pass a refused one.
+     */
+    default boolean keepsOrder() {
+        return isAtomic();
     }
 
     /** The most messages that the next send may have. The relay keeps its deadline and its progress between sends. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
@@ -31,6 +32,25 @@ class KafkaIT extends TransportContract<KafkaBroker> {
         stopNodes();
         node();
         tables.assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void orderedByKeyOneKeySharesItsRequestsAndNothingPassesARecordThatTheBrokerRefuses() throws Exception {
+        String small = Scratch.name("small");
+        broker.create(small, Map.of("max.message.bytes", "100000"));
+        tables.publishRange(small, 1, 500, 1);
+        tables.publish(small, "0", "\"" + "x".repeat(200_000) + "\"");
+        tables.publishRange(small, 501, 900, 1);
+        var requests = new AtomicInteger();
+        broker.link().onRequest(request -> requests.addAndGet(request.contains("ce_sequence") ? 1 : 0));
+
+        node("retry.attempts=1");
+
+        tables.awaitCounts(0, 400, 1);
+        assertThat(requests.get()).isBetween(1, 100);
+        List<Envelope> events = broker.read(small);
+        assertThat(events.size()).isEqualTo(500);
+        Receiver.assertRange(events, 500);
     }
 
     @Test

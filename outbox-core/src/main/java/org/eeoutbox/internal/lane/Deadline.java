@@ -9,6 +9,8 @@ import org.eeoutbox.internal.node.Clock;
 /** The time that a batch has for its sends. */
 record Deadline(Clock clock, long start, Duration length) {
 
+    private static final int SAFETY_FACTOR = 8;
+
     /** Ends after the send timeout, or sooner if a slow read or a pause has used up the lease. */
     static Deadline forSend(Clock clock, RelaySettings settings, long claimedAt) {
         long now = clock.nanos();
@@ -23,6 +25,12 @@ record Deadline(Clock clock, long start, Duration length) {
 
     boolean isSpent(int onePartIn) {
         return isOlderThan(length.dividedBy(onePartIn));
+    }
+
+    /** How many steps of this length surely fit into the time that is left, and at least one. */
+    int roomFor(Duration step) {
+        return (int) Math.max(
+                1, Math.min(Integer.MAX_VALUE, left().toNanos() / SAFETY_FACTOR / Math.max(1, step.toNanos())));
     }
 
     Duration left() {

@@ -1,5 +1,6 @@
 package org.eeoutbox.internal.lane;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,20 +10,24 @@ import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.transport.Link;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one batch and finds what became of each event.
  *
- * <p>To a broker with transactions the batch goes in one round. To any other it goes in rounds that end where a key
- * comes again, or that are as large as its transport takes. Either way no event is stored before the earlier ones of its key have been.
+ * <p>To a broker that keeps a key's order within a send, the batch goes in one round. To any other, a key that comes again waits for
+ * the next round. Either way no event is stored before the earlier ones of its key have been.
  */
 final class Delivery {
     private final Lane lane;
     private final List<Prepared> events;
     private final int limit;
     private final Pacing pacing;
-    private final List<Outcome> outcomes = new ArrayList<>();
+    /** By an event's index in the batch. */
+    private final @Nullable Outcome[] outcomes;
+
     private final Set<String> blockedKeys = new HashSet<>();
+    private int recorded;
 
     /** The limit is the size of batch that the next one starts from. */
     Delivery(Lane lane, List<Prepared> events, int limit, Pacing pacing) {
@@ -30,25 +35,33 @@ final class Delivery {
         this.events = events;
         this.limit = limit;
         this.pacing = pacing;
+        outcomes = new Outcome[events.size()];
     }
 
     /** Tells the listener each time that a round has been answered. */
     Settlement send(Link link, Deadline deadline, Runnable onAnswer) {
+        var order = new SendOrder(events, link.keepsOrder());
         Round round = null;
-        for (Prepared event : events) {
+        int rounds = 1;
+        while (recorded < events.size()) {
+            List<Integer> next = order.from(recorded, rounds);
+            int index = next.get(0);
+            Prepared event = events.get(index);
             Entry entry = event.entry();
             if (entry.kind() != Entry.Kind.SKIP
                     && blockedKeys.contains(entry.event().key())) {
-                record(new Outcome.Held(entry));
+                record(index, new Outcome.Held(entry));
             } else if (event instanceof Prepared.Decided decided) {
-                record(decided.outcome());
+                record(index, decided.outcome());
             } else if (event instanceof Prepared.Ready ready) {
-                if (round != null && !round.knows(ready.message()) && deadline.isSpent(2)) {
+                if (round != null && !round.knows(ready.message()) && deadline.isSpent(2) && !isAhead()) {
                     // Record the progress; the next turn goes on from here.
                     break;
                 }
                 if (round == null || round.isOver()) {
-                    round = new Round(link, nextRound(link));
+                    Duration before = deadline.left();
+                    round = new Round(link, nextRound(link, next));
+                    rounds = deadline.roomFor(before.minus(deadline.left()));
                     onAnswer.run();
                 }
                 SendResult result = round.resultOf(ready.message());
@@ -59,23 +72,23 @@ final class Delivery {
                 if (outcome.isEmpty()) {
                     return stalledAt(entry);
                 }
-                record(outcome.get());
+                record(index, outcome.get());
             } else {
                 return stalledAt(entry);
             }
         }
-        return pacing.flowing(outcomes, limit);
+        return pacing.flowing(Settlement.leading(outcomes), limit);
     }
 
-    private List<Outgoing> nextRound(Link link) {
-        boolean atomic = link.isAtomic();
+    private List<Outgoing> nextRound(Link link, List<Integer> next) {
+        boolean keepsOrder = link.keepsOrder();
         int most = link.maxMessages();
         var messages = new ArrayList<Outgoing>();
         var keys = new HashSet<String>();
-        for (Prepared event : events.subList(outcomes.size(), events.size())) {
-            String key = event.entry().event().key();
-            if (event instanceof Prepared.Ready ready && !blockedKeys.contains(key)) {
-                if (messages.size() == most || (!atomic && key != null && !keys.add(key))) {
+        for (int index : next) {
+            String key = events.get(index).entry().event().key();
+            if (events.get(index) instanceof Prepared.Ready ready && !blockedKeys.contains(key)) {
+                if (messages.size() == most || (!keepsOrder && key != null && !keys.add(key))) {
                     break;
                 }
                 messages.add(ready.message());
@@ -90,25 +103,34 @@ final class Delivery {
                 : Optional.of(new Outcome.Done(entry, result instanceof SendResult.Duplicate));
     }
 
-    private void record(Outcome outcome) {
+    private void record(int index, Outcome outcome) {
         String key = outcome.entry().event().key();
         if (outcome instanceof Outcome.Failed && key != null) {
             blockedKeys.add(key);
         }
-        outcomes.add(outcome);
+        outcomes[index] = outcome;
+        recorded++;
+    }
+
+    /** Whether an event has its outcome before an earlier one, so that the cursor could not pass it now. */
+    private boolean isAhead() {
+        return Settlement.leading(outcomes).size() < recorded;
     }
 
     private Settlement stalled(SendResult.Unavailable unavailable, Round round) {
         // What was stored after the event that stalls is sent again, and must not be at each further attempt.
-        int next = round.isAhead() ? 1 : unavailable.trySmaller() ? events.size() / 2 : limit;
+        int next = round.isAhead() || isAhead() ? 1 : unavailable.trySmaller() ? events.size() / 2 : limit;
         return pacing.stalled(
-                lane, outcomes, next, Failure.of(unavailable.error()).summary());
+                lane,
+                Settlement.leading(outcomes),
+                next,
+                Failure.of(unavailable.error()).summary());
     }
 
     // Without the error's own text, which can quote the payload, and which an erasure would not find in a stall.
     private Settlement stalledAt(Entry entry) {
         String reason = "The converter or the broker rejects the event %s at position %s"
                 .formatted(entry.event().id(), entry.position());
-        return pacing.stalled(lane, outcomes, 1, reason);
+        return pacing.stalled(lane, Settlement.leading(outcomes), 1, reason);
     }
 }

@@ -191,13 +191,7 @@ final class Dispatch {
 
     /** What has been applied beyond the first event without an outcome has its mark, by which the next turn knows it. */
     private synchronized Settlement settle(int limit) {
-        var known = new ArrayList<Outcome>();
-        for (Outcome outcome : outcomes) {
-            if (outcome == null) {
-                break;
-            }
-            known.add(outcome);
-        }
+        List<Outcome> known = Settlement.leading(outcomes);
         boolean whole = known.size() == events.size();
         if (stall == null && !whole && handlers.isStuck()) {
             stall =

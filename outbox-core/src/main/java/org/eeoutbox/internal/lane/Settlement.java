@@ -1,6 +1,7 @@
 package org.eeoutbox.internal.lane;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record Settlement(
         List<Outcome> outcomes, int batchLimit, @Nullable Stall stall) {
+
+    /** The outcomes before the first that is missing. */
+    static List<Outcome> leading(@Nullable Outcome[] outcomes) {
+        var known = new ArrayList<Outcome>();
+        for (Outcome outcome : outcomes) {
+            if (outcome == null) {
+                break;
+            }
+            known.add(outcome);
+        }
+        return known;
+    }
 
     /** The lane cannot go on for now. */
     public record Stall(String reason, Duration retryIn) {}

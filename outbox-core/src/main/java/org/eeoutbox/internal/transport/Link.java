@@ -9,9 +9,19 @@ public interface Link extends AutoCloseable {
     /** Whether a send stores all of its messages, in order, or none. */
     boolean isAtomic();
 
+    /** Whether a send stores a message only after the earlier ones of its key. */
+    default boolean keepsOrder() {
+        return isAtomic();
+    }
+
     /** The most messages that the next send may have. */
     default int maxMessages() {
         return Integer.MAX_VALUE;
+    }
+
+    /** Runs a quick action each time that only the commit of a send is left. Without commits it does so now. */
+    default void whileCommitting(Runnable action) {
+        action.run();
     }
 
     SendResult send(List<Outgoing> messages);

@@ -22,6 +22,7 @@ final class PooledLink implements Link {
     private final AtomicReference<@Nullable BrokerConnection> current = new AtomicReference<>();
     private volatile @Nullable CompletableFuture<BrokerConnection> connecting;
     private volatile boolean aborted;
+    private volatile Runnable onCommit = () -> {};
 
     PooledLink(PooledLinks pool, Target target, BooleanSupplier inTime) {
         this.pool = pool;
@@ -35,8 +36,22 @@ final class PooledLink implements Link {
     }
 
     @Override
+    public boolean keepsOrder() {
+        return pool.keepsOrder();
+    }
+
+    @Override
     public int maxMessages() {
         return pool.maxMessages();
+    }
+
+    @Override
+    public void whileCommitting(Runnable action) {
+        if (isAtomic()) {
+            onCommit = action;
+        } else {
+            action.run();
+        }
     }
 
     @Override
@@ -46,7 +61,11 @@ final class PooledLink implements Link {
             BrokerConnection connection = connect();
             connected = true;
             Target trusted = pool.destinations().trust(target, connection);
-            SendResult result = connection.send(trusted, messages, () -> !isLate());
+            SendResult result = connection.send(trusted, messages, () -> {
+                // A transport asks this just before it commits.
+                onCommit.run();
+                return !isLate();
+            });
             if (!connection.isOpen()) {
                 disconnect();
             }

@@ -95,6 +95,10 @@ public final class PooledLinks implements Links {
         return transport.maxMessages();
     }
 
+    boolean keepsOrder() {
+        return transport.keepsOrder();
+    }
+
     boolean isAtomic() {
         return transport.isAtomic();
     }

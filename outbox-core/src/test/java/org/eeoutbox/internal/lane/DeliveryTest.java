@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.RelaySettings;
@@ -78,11 +79,49 @@ class DeliveryTest {
     }
 
     @Test
-    void orderedByKeyWithoutTransactionsARoundEndsWhereAKeyComesAgain() {
+    void orderedByKeyWithoutTransactionsAKeyThatComesAgainWaitsForTheNextRound() {
         link.atomic = false;
+        assertThat(words(deliver(TOPIC, "a b a a a c b d c")))
+                .isEqualTo("sent ".repeat(9).strip());
+        // The first round shows how many there is time for.
+        assertThat(link.sends).hasToString("[[1, 2], [3, 6, 7, 8], [4, 9], [5]]");
+    }
 
-        assertThat(words(deliver(TOPIC, "a b a c b a"))).isEqualTo("sent sent sent sent sent sent");
-        assertThat(link.sends).hasToString("[[1, 2], [3, 4, 5], [6]]");
+    @ParameterizedTest
+    @ValueSource(ints = {1, 40, 300, 1200})
+    void atLeastOnceATurnThatRunsOutOfTimeRecordsAllThatWasStored(int roundMillis) {
+        link.atomic = false;
+        link.answer = positions -> {
+            clock.sleep(Duration.ofMillis(roundMillis));
+            return new SendResult.Accepted();
+        };
+        var random = new Random(roundMillis);
+        String keys = Stream.generate(() -> random.nextBoolean() ? "hot" : "k" + random.nextInt(50))
+                .limit(8000)
+                .collect(Collectors.joining(" "));
+        long start = clock.nanos();
+
+        Settlement result = deliver(TOPIC, keys);
+
+        assertThat(result.outcomes())
+                .extracting(outcome -> outcome.entry().position())
+                .hasSizeLessThan(8000)
+                .containsExactlyInAnyOrderElementsOf(link.stored);
+        assertThat(clock.hasPassed(settings.sendTimeout(), start)).isFalse();
+    }
+
+    @Test
+    void orderedByKeyAStallInALaterRoundRecordsNothingPastItsFirstEvent() {
+        link.atomic = false;
+        link.answer = positions -> positions.contains(3L)
+                ? new SendResult.Unavailable(new Exception("full"), false)
+                : new SendResult.Accepted();
+
+        Settlement result = deliver(TOPIC, "a a a b");
+
+        assertThat(link.stored).containsExactly(1L, 2L, 4L);
+        assertThat(words(result)).isEqualTo("sent sent");
+        assertThat(result.batchLimit()).isOne();
     }
 
     @ParameterizedTest

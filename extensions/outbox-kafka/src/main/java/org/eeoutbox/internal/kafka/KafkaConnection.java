@@ -12,6 +12,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * One idempotent producer, whose records count as stored once all in-sync replicas have them.
  *
  * <p>It uses no transactions: consumers read aborted records by default, so a rollback would hide nothing.
+ *
+ * <p>With one request in flight, a partition's next batch is sent only after the callbacks of the one before. A callback that
+ * hears of a failure closes the producer, which then sends nothing more. So no record passes a refused one.
  */
 final class KafkaConnection implements BrokerConnection {
     private final KafkaProducer<byte[], byte[]> producer;
@@ -67,11 +71,23 @@ final class KafkaConnection implements BrokerConnection {
                     new OutboxException("Kafka cannot be reached, or has no topic " + target.name(), e), false);
         }
         var answers = new ArrayList<CompletableFuture<SendResult>>();
+        Thread caller = Thread.currentThread();
         for (Outgoing message : messages) {
             var answer = new CompletableFuture<SendResult>();
             answers.add(answer);
-            producer.send(record(target, message.envelope()), (stored, error) -> answer.complete(classify(error)));
-            if (answer.getNow(null) instanceof SendResult.Unavailable) {
+            try {
+                producer.send(record(target, message.envelope()), (stored, error) -> {
+                    // On the caller's thread it is a record that never entered a batch, and the loop ends at it.
+                    if (error != null && !caller.equals(Thread.currentThread())) {
+                        spoilt = true;
+                        producer.close(Duration.ZERO);
+                    }
+                    answer.complete(classify(error));
+                });
+            } catch (IllegalStateException | KafkaException closed) {
+                answer.complete(classify(closed));
+            }
+            if (answer.isDone() && !(answer.join() instanceof SendResult.Accepted)) {
                 break;
             }
         }

@@ -29,6 +29,7 @@ public final class KafkaProvider implements TransportProvider {
     private static final Pattern URL =
             Pattern.compile("kafka://([^\\s/?@,]+:\\d+(?:\\s*,\\s*[^\\s/?@,]+:\\d+)*)/?(?:\\?(.*))?");
     private static final int LINGER_MILLIS = 100;
+    private static final String IN_FLIGHT = ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
 
     /** What the guarantees rest on. */
     private static final Map<String, Object> FIXED = Map.of(
@@ -64,7 +65,13 @@ public final class KafkaProvider implements TransportProvider {
         } catch (ConfigException e) {
             throw new OutboxException("The Kafka URL has a wrong setting: " + e.getMessage());
         }
+        boolean oneAtATime = String.valueOf(config.get(IN_FLIGHT)).equals("1");
         return new Transport() {
+            @Override
+            public boolean keepsOrder() {
+                return oneAtATime;
+            }
+
             @Override
             public BrokerConnection connect() {
                 return new KafkaConnection(config);
@@ -87,6 +94,7 @@ public final class KafkaProvider implements TransportProvider {
         // Each send ends with a flush, long before this time.
         config.put("linger.ms", LINGER_MILLIS);
         config.put("batch.size", 64 << 10);
+        config.put(IN_FLIGHT, 1);
         // Above any payload, so that the topic's limit decides.
         config.put("max.request.size", 17 << 20);
         config.put("reconnect.backoff.max.ms", 3000);
