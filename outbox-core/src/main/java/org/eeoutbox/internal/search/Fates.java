@@ -41,8 +41,9 @@ final class Fates {
             State.LOGGED);
 
     private final Sql sql;
-    private final Dialect dialect;
+
     private final Map<String, List<LaneRow>> lanes = new HashMap<>();
+    private final Map<LaneName, Passes> passes = new HashMap<>();
     private final Map<Place, Stored> exceptions = new HashMap<>();
     private final Map<String, Map<String, Instant>> marks = new HashMap<>();
 
@@ -67,7 +68,7 @@ final class Fates {
 
     Fates(Sql sql, Dialect dialect, List<Event> events) throws SQLException {
         this.sql = sql;
-        this.dialect = dialect;
+
         // In the order in which an event goes through these tables, so that one which is on its way is not missed.
         for (Event event : events) {
             lanesOf(event.topic());
@@ -88,6 +89,13 @@ final class Fates {
                 row -> marks.computeIfAbsent(row.getString(1), id -> new TreeMap<>())
                         .put(row.getString(2), Sql.instant(row, "applied_at")),
                 Sql.texts(events.stream().map(event -> event.id().toString()).toList()));
+        for (LaneRow lane : lanes.values().stream().flatMap(List::stream).toList()) {
+            List<Long> passed = events.stream()
+                    .filter(event -> event.topic().equals(lane.name().topic()) && event.position() <= lane.cursor())
+                    .map(Event::position)
+                    .toList();
+            passes.put(lane.name(), new Passes(sql, dialect, lane.name().key(), passed));
+        }
     }
 
     private static Place place(ResultSet row) throws SQLException {
@@ -127,7 +135,7 @@ final class Fates {
         return fates;
     }
 
-    private Stored on(LaneRow lane, long position, @Nullable Instant mark) throws SQLException {
+    private Stored on(LaneRow lane, long position, @Nullable Instant mark) {
         Stored stored = exceptions.get(new Place(position, lane.name().target()));
         if (mark != null && (stored == null || stored.content() == null)) {
             return Stored.resolved(State.APPLIED, mark);
@@ -135,7 +143,7 @@ final class Fates {
         if (stored == null) {
             Optional<Passes.Pass> pass = position > lane.cursor()
                     ? Optional.empty()
-                    : new Passes(sql, dialect, lane.name().key(), position, 1).of(position);
+                    : requireNonNull(passes.get(lane.name())).of(position);
             stored = pass.map(passed -> Stored.resolved(passed.outcome(), passed.at()))
                     .orElse(Stored.resolved(State.WAITING, null));
         }
