@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.rules.RawEvent;
+import org.eeoutbox.internal.rules.Text;
+import org.eeoutbox.spi.Incoming;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,8 @@ public final class PendingEvent {
     private byte @Nullable [] bytes;
     // EclipseLink passes a time as local time, which is ambiguous for an hour each autumn.
     private @Nullable Long dueEpochMillis;
+    // On PostgreSQL it spares the row a trigger, which checks it and finds when it is due. Elsewhere it is not written.
+    private @Nullable Integer sizeBytes;
 
     @SuppressWarnings("NullAway.Init") // JPA asks for it, but no row is ever read.
     private PendingEvent() {}
@@ -50,6 +54,9 @@ public final class PendingEvent {
         bytes = payload.isText() ? null : payload.bytes();
         // Rounded up, so that it is never early.
         dueEpochMillis = notBefore == null ? null : notBefore.plusNanos(999_999).toEpochMilli();
+        long size = (bytes == null ? Text.storedSize("payload", payload.text()) : bytes.length)
+                + (headers == null ? 0 : Text.storedSize("headers", headers));
+        sizeBytes = notBefore == null && size <= Incoming.MAX_BYTES ? (int) size : null;
     }
 
     // Without these, Hibernate warns at each start that the mapping names what it cannot find.
@@ -104,5 +111,9 @@ public final class PendingEvent {
 
     public @Nullable Long getDueEpochMillis() {
         return dueEpochMillis;
+    }
+
+    public @Nullable Integer getSizeBytes() {
+        return sizeBytes;
     }
 }

@@ -19,6 +19,7 @@
       <basic name="text"><column name="payload"/></basic>
       <basic name="bytes"><column name="payload_bytes"/></basic>
       <basic name="dueEpochMillis"><column name="due_epoch_ms"/></basic>
+      <basic name="sizeBytes"><column name="size_bytes" insertable="false"/></basic>
     </attributes>
   </entity>
 </entity-mappings>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -204,6 +205,22 @@ abstract class ServerContract {
                         + "' ORDER BY seq"))
                 .isEqualTo(
                         times.stream().map(time -> "" + time.getEpochSecond()).toList());
+    }
+
+    @Test
+    void orderedByKeyManyEventsOfOneTransactionKeepTheirOrderAndTheirDelays() {
+        var steps = new ArrayList<String>();
+        for (int payload = 1; payload <= 78; payload++) {
+            steps.add(
+                    payload % 7 == 0
+                            ? "publish-at " + topic + " k " + payload + " 2001-01-01T00:00:00Z"
+                            : publish(payload));
+        }
+        steps.add(40, "publish-at " + topic + " k 999 2040-01-01T00:00:00Z");
+        app.commit(steps.toArray(String[]::new));
+        queue.expectRange(78);
+        assertThat(app.sql("SELECT payload FROM outbox_pending WHERE topic = '" + topic + "'"))
+                .containsExactly("999");
     }
 
     @Test

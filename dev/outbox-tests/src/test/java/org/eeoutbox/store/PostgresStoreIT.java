@@ -4,14 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 import static org.eeoutbox.testing.Waiting.steadily;
 
+import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eeoutbox.app.Rows;
 import org.eeoutbox.internal.assembly.Outbox;
+import org.eeoutbox.status.EventSummary;
+import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.State;
+import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.LocalNode;
 import org.eeoutbox.testing.Postgres;
+import org.eeoutbox.testing.Store;
 import org.junit.jupiter.api.Test;
 
 class PostgresStoreIT extends SharedStoreContract {
@@ -19,6 +29,44 @@ class PostgresStoreIT extends SharedStoreContract {
     @Override
     DatabaseServer server() {
         return Postgres.shared();
+    }
+
+    @Test
+    void aSearchTakesAsManyStatementsForFiftyEventsAsForOne() {
+        tables.publish("t", "one", 0);
+        for (int payload = 1; payload <= 50; payload++) {
+            tables.publish("t", "fifty", payload);
+            move();
+            turn(null);
+        }
+        var calls = new AtomicInteger();
+        Store counted = Store.attach(Steps.eachStatement(tables.pool(), calls::incrementAndGet));
+        List<Integer> statements = Stream.of("one", "fifty")
+                .map(key -> {
+                    calls.set(0);
+                    assertThat(counted.search()
+                                    .search(null, Set.of(key), null, new Paging(null, 50), Tenants.ALL)
+                                    .items())
+                            .hasSize(key.equals("one") ? 1 : 50)
+                            .allMatch(event -> event.state() == State.SENT)
+                            .extracting(EventSummary::resolvedAt)
+                            .doesNotHaveDuplicates();
+                    return calls.get();
+                })
+                .toList();
+        assertThat(statements.get(1)).isPositive().isEqualTo(statements.get(0));
+    }
+
+    @Test
+    void aSessionWithoutTriggersStillHasItsEventsMeasuredAndDelayed() throws Exception {
+        try (Connection producer = tables.begin("SET LOCAL session_replication_role = replica")) {
+            Rows.of(
+                    producer,
+                    "INSERT INTO outbox_pending (topic, event_type, payload, size_bytes, due_at) VALUES ('t', 'T', 'é', 0, now() + interval '1 hour')");
+            producer.commit();
+        }
+        assertThat(tables.rows("SELECT size_bytes FROM outbox_pending WHERE wait_until = due_at"))
+                .containsExactly("2");
     }
 
     @Test

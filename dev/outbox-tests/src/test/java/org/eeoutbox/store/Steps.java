@@ -42,6 +42,18 @@ final class Steps {
         }
     }
 
+    static DataSource eachStatement(DataSource pool, Runnable action) {
+        return proxy(DataSource.class, (source, getConnection, none) -> {
+            Connection connection = pool.getConnection();
+            return proxy(Connection.class, (self, method, arguments) -> {
+                if (method.getName().endsWith("Statement")) {
+                    action.run();
+                }
+                return call(connection, method, arguments);
+            });
+        });
+    }
+
     /** Runs an action after each call that leaves the connection outside a transaction. */
     static DataSource betweenTransactions(DataSource pool, Callable<?> action) {
         return proxy(DataSource.class, (source, getConnection, none) -> {

@@ -120,8 +120,10 @@ public final class EventRules {
             throw new OutboxException("The " + what + " is missing or blank");
         }
         Text.check(what, name, MAX_NAME_LENGTH);
-        if (name.chars().anyMatch(Character::isISOControl)) {
-            throw new OutboxException("The " + what + " " + Text.quote(name) + " contains a control character");
+        for (int index = 0; index < name.length(); index++) {
+            if (Character.isISOControl(name.charAt(index))) {
+                throw new OutboxException("The " + what + " " + Text.quote(name) + " contains a control character");
+            }
         }
     }
 }

@@ -29,17 +29,19 @@ public final class Text {
     }
 
     /** Returns the size in UTF-8, refusing what PostgreSQL would reject (U+0000) or alter (a lone surrogate). */
-    static long storedSize(String what, String text) {
-        long size = 0;
-        int index = 0;
-        while (index < text.length()) {
-            int c = text.codePointAt(index);
-            if (!isStorable(c)) {
-                throw new OutboxException("The %s contains %s at index %s, which cannot be stored as text"
-                        .formatted(what, c == 0 ? "U+0000" : "a lone surrogate", index));
+    public static long storedSize(String what, String text) {
+        long size = text.length();
+        for (int index = 0; index < text.length(); index++) {
+            char unit = text.charAt(index);
+            if (unit == 0 || unit >= 0x80) {
+                int c = text.codePointAt(index);
+                if (!isStorable(c)) {
+                    throw new OutboxException("The %s contains %s at index %s, which cannot be stored as text"
+                            .formatted(what, c == 0 ? "U+0000" : "a lone surrogate", index));
+                }
+                size += c < 0x800 ? 1 : 2;
+                index += Character.charCount(c) - 1;
             }
-            size += c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
-            index += Character.charCount(c);
         }
         return size;
     }

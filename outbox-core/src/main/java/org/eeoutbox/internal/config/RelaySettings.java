@@ -29,7 +29,7 @@ public record RelaySettings(
         var settings = new RelaySettings(
                 in.get("relay.enabled", "true", Values::flag),
                 in.get("relay.senders", "4", Values.number(1, 16)),
-                in.get("relay.batch-events", "1000", Values.number(1, 10_000)),
+                in.get("relay.batch-events", "2000", Values.number(1, 10_000)),
                 in.get("relay.batch-size", "1 MiB", Values.size("1 KiB", "64 MiB")),
                 in.get("relay.lease", "10s", Values.duration("3s", "1h")),
                 in.get("relay.send-timeout", "5s", Values.duration("1s", "30m")),

@@ -66,7 +66,8 @@ public final class Database {
         return autoCommit(sql -> new TableName(
                 dialect.product(),
                 schema,
-                sql.metaData().storesUpperCaseIdentifiers() ? "OUTBOX_PENDING" : "outbox_pending"));
+                sql.metaData().storesUpperCaseIdentifiers() ? "OUTBOX_PENDING" : "outbox_pending",
+                dialect.quote(schema) + ".outbox_pending"));
     }
 
     /** The database's time. */

@@ -204,9 +204,19 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
     /** One statement, if there is one, that runs an update of {@code outbox_lane} and an insert that selects {@code FROM} its rows. */
     Optional<String> insertFromUpdate(String insert, String update);
 
-    /** Two statements whose second calls the schema's function {@code outbox_move}, if the database has one. */
-    default Optional<String> moveCall(String schema) {
-        return Optional.empty();
+    /** A clause for the end of that insert, with which its commit does not wait for the disk. The next commit that does saves it too. */
+    default String withoutWaitingForDisk() {
+        return "";
+    }
+
+    /** Whether the schema has the function {@code outbox_move}. */
+    default boolean hasMoveFunction() {
+        return false;
+    }
+
+    /** Runs a query that calls that function, as {@link #listGuarded} would. */
+    default <T> List<T> listMoving(Sql sql, String query, Sql.Mapper<T> mapper, Object... values) throws SQLException {
+        return listGuarded(sql, query, mapper, values);
     }
 
     /**

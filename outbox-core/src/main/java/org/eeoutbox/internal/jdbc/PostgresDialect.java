@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.jspecify.annotations.Nullable;
 
@@ -119,12 +120,12 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public Undo enterSchema(Sql sql) throws SQLException {
-        sql.verbatim(inSchema(sql.schema()));
+        sql.verbatim("SET LOCAL search_path = " + pathTo(sql.schema()));
         return Undo.NOTHING;
     }
 
-    private String inSchema(String schema) {
-        return "SET LOCAL search_path = " + quote(schema) + ", pg_temp";
+    private String pathTo(String schema) {
+        return quote(schema) + ", pg_temp";
     }
 
     // The driver splits it, and knows a function's body from the statements around it.
@@ -192,9 +193,23 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public Optional<String> moveCall(String schema) {
-        // The function finds its tables through the search path.
-        return Optional.of(inSchema(schema) + "; SELECT moved, more, topics FROM outbox_move(?, ?)");
+    public String withoutWaitingForDisk() {
+        return " WHERE set_config('synchronous_commit', 'off', true) IS NOT NULL";
+    }
+
+    @Override
+    public boolean hasMoveFunction() {
+        return true;
+    }
+
+    // The function finds its tables through the search path.
+    @Override
+    public <T> List<T> listMoving(Sql sql, String query, Sql.Mapper<T> mapper, Object... values) throws SQLException {
+        return sql.listLast(
+                "SELECT set_config('search_path', ?, true), " + ON_INDEXES + "; " + query,
+                mapper,
+                Stream.concat(Stream.of(pathTo(sql.schema())), Stream.of(values))
+                        .toArray());
     }
 
     @Override

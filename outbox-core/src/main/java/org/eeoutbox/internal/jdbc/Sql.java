@@ -20,8 +20,6 @@ import java.util.Optional;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +37,6 @@ public final class Sql {
     static final String EARLIEST = "TIMESTAMP WITH TIME ZONE '0001-01-01 00:00:00+00'";
 
     private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
-
-    private static final Pattern OUR_NAME = Pattern.compile("(?<=\\s)outbox_");
 
     private final Connection connection;
     private final Dialect dialect;
@@ -216,8 +212,10 @@ public final class Sql {
     }
 
     private String spell(String text, @Nullable Object... values) {
-        String spelt = OUR_NAME.matcher(dialect.spell(text, Arrays.asList(values)))
-                .replaceAll(Matcher.quoteReplacement(dialect.quote(schema) + ".outbox_"));
+        String ours = dialect.quote(schema) + ".outbox_";
+        String spelt = dialect.spell(text, Arrays.asList(values))
+                .replace("\noutbox_", "\n outbox_")
+                .replace(" outbox_", " " + ours);
         return framed ? "BEGIN ISOLATION LEVEL READ COMMITTED; " + spelt + "; COMMIT" : spelt;
     }
 

@@ -2,10 +2,12 @@ package org.eeoutbox.internal.lane;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.function.Predicate;
 import org.eeoutbox.Converter;
 import org.eeoutbox.Envelope;
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.spi.Outgoing;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,7 @@ final class Preparer {
             } else if (entry.kind() == Entry.Kind.UNWANTED) {
                 event = new Prepared.Decided(new Outcome.Done(entry));
             } else {
-                event = prepare(entry);
+                event = prepare(entry, batch.checked().get(entry.position()));
             }
             if (!taker.test(event) || event instanceof Prepared.Blocking) {
                 return;
@@ -50,16 +52,33 @@ final class Preparer {
         }
     }
 
+    /** Does the part of the work that has no effects, and so needs no claim. A malformed event is left to its turn. */
+    static Batch check(EventRules rules, Batch batch) {
+        var checked = new HashMap<Long, Envelope>();
+        try {
+            batch.entries().stream()
+                    .filter(entry -> entry.kind() == Entry.Kind.SEND)
+                    .forEach(entry -> checked.put(entry.position(), open(rules, entry)));
+            return new Batch(batch.entries(), checked);
+        } catch (OutboxException malformed) {
+            return batch;
+        }
+    }
+
+    private static Envelope open(EventRules rules, Entry entry) {
+        return rules.open(entry.event(), entry.time(), entry.position());
+    }
+
     Prepared blame(Entry entry, Throwable error, boolean malformed) {
         return pacing.blame(lane, entry, error, malformed)
                 .<Prepared>map(Prepared.Decided::new)
                 .orElseGet(() -> new Prepared.Blocking(entry));
     }
 
-    private Prepared prepare(Entry entry) {
+    private Prepared prepare(Entry entry, @Nullable Envelope checked) {
         Envelope envelope;
         try {
-            envelope = rules.open(entry.event(), entry.time(), entry.position());
+            envelope = checked == null ? open(rules, entry) : checked;
         } catch (RuntimeException malformed) {
             return blame(entry, malformed, true);
         }

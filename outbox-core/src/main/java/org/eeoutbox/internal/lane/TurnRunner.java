@@ -54,7 +54,7 @@ public final class TurnRunner {
         if (routing.obstacle(turn.lane()).isPresent()) {
             return false;
         }
-        long claimedAt = clock.nanos();
+        long claimedAt = turn.claimedAt().orElseGet(clock::nanos);
         if (!turn.claim(settings.lease())) {
             return false;
         }
@@ -75,6 +75,11 @@ public final class TurnRunner {
             }
         }
         return true;
+    }
+
+    /** Lets another thread check a destination's next batch while the present one is being sent. */
+    public Batch check(Batch batch) {
+        return Preparer.check(rules, batch);
     }
 
     /** The batch is smaller while memory is short. */
@@ -135,6 +140,7 @@ public final class TurnRunner {
         var deadline = Deadline.forSend(clock, settings, claimedAt);
         Settlement settlement;
         try (Link link = routing.links(lane.route()).open(lane.route(), () -> !deadline.hasPassed())) {
+            link.whileCommitting(turn::whileWaiting);
             settlement = watchdog.watch(
                     link, deadline, lane.stalls() > 0, () -> delivery.send(link, deadline, watchdog::progress));
         }

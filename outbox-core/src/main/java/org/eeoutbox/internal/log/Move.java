@@ -38,16 +38,34 @@ public final class Move {
     }
 
     public Moved run(int maxEvents, long maxBytes) {
-        return database.dialect()
-                .moveCall(database.schema())
-                .map(call -> database.autoCommit(sql ->
-                        sql.listLast(call, Move::moved, maxEvents, maxBytes).get(0)))
-                .orElseGet(() -> stepwise(maxEvents, maxBytes));
+        return database.dialect().hasMoveFunction()
+                ? database.autoCommit(sql -> database.dialect()
+                                .listMoving(
+                                        sql,
+                                        "SELECT moved, more, topics FROM outbox_move(?, ?)",
+                                        Move::moved,
+                                        maxEvents,
+                                        maxBytes))
+                        .get(0)
+                : stepwise(maxEvents, maxBytes);
     }
 
-    private static Moved moved(ResultSet row) throws SQLException {
-        return new Moved(row.getInt(1), row.getBoolean(2), Set.of((String[])
-                row.getArray(3).getArray()));
+    /** Reads the first row of the database's function. */
+    public static Moved moved(ResultSet row) throws SQLException {
+        return new Moved(row.getInt("moved"), row.getBoolean("more"), Set.of((String[])
+                row.getArray("topics").getArray()));
+    }
+
+    /** The number of the next row to be moved, but for delayed ones. It takes no lock. */
+    public Optional<Long> next() {
+        return database
+                .autoCommit(sql -> database.dialect()
+                        .listGuarded(
+                                sql,
+                                "SELECT seq FROM " + database.dialect().promptRows() + " LIMIT 1",
+                                row -> row.getLong(1)))
+                .stream()
+                .findAny();
     }
 
     private Moved stepwise(int maxEvents, long maxBytes) {

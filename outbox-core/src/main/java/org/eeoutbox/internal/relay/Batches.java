@@ -47,26 +47,30 @@ public final class Batches {
 
     /** Returns the events after the cursor. */
     public Batch fromLog(TopicLane lane, int maxEvents, long maxBytes) {
-        return database.autoCommit(sql -> {
-            List<Entry> entries = afterCursor(sql, lane, maxEvents, maxBytes);
-            if (lane.name().isDestination()) {
-                // Sent on, a received event could come back to the queue that it came from.
-                entries.replaceAll(entry -> entry.received() ? entry.as(Entry.Kind.SKIP) : entry);
-            }
-            if (lane.holds()) {
-                Set<String> keys = entries.stream()
-                        .flatMap(entry -> Stream.ofNullable(entry.event().key()))
-                        .collect(Collectors.toSet());
-                // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key
-                // once had.
-                var held = new HashSet<>(database.dialect().heldKeys(sql, lane.key(), keys));
-                entries.replaceAll(entry -> entry.kind() == Entry.Kind.SEND
-                                && held.contains(entry.event().key())
-                        ? entry.as(Entry.Kind.BEHIND)
-                        : entry);
-            }
-            return new Batch(entries);
-        });
+        return batchOf(lane, database.autoCommit(sql -> afterCursor(sql, lane, maxEvents, maxBytes)));
+    }
+
+    /** Decides which of the events after the cursor are not to be sent. */
+    Batch batchOf(TopicLane lane, List<Entry> events) {
+        var entries = new ArrayList<>(events);
+        if (lane.name().isDestination()) {
+            // Sent on, a received event could come back to the queue that it came from.
+            entries.replaceAll(entry -> entry.received() ? entry.as(Entry.Kind.SKIP) : entry);
+        }
+        if (lane.holds()) {
+            Set<String> keys = entries.stream()
+                    .flatMap(entry -> Stream.ofNullable(entry.event().key()))
+                    .collect(Collectors.toSet());
+            // Once for a key and not for each event: until a vacuum, a look passes over all the rows that the key once
+            // had.
+            var held =
+                    new HashSet<>(database.autoCommit(sql -> database.dialect().heldKeys(sql, lane.key(), keys)));
+            entries.replaceAll(entry -> entry.kind() == Entry.Kind.SEND
+                            && held.contains(entry.event().key())
+                    ? entry.as(Entry.Kind.BEHIND)
+                    : entry);
+        }
+        return new Batch(entries);
     }
 
     private List<Entry> afterCursor(Sql sql, TopicLane lane, int maxEvents, long maxBytes) throws SQLException {

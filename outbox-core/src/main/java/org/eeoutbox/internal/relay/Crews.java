@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.config.LaneName;
 
 /** The senders of destinations and those of consumers. They are apart, so that busy handlers never delay a broker. */
@@ -26,9 +29,22 @@ final class Crews {
                 .add(lane);
     }
 
-    void published(Set<String> topics) {
-        destinations.offer(topics);
-        topics.forEach(topic -> offer(topic, lane -> true));
+    ClaimingMove.Wanted wanted() {
+        List<ClaimingMove.Wanted> crews = Stream.of(destinations.wanted(), consumers.wanted())
+                .filter(crew -> !crew.lanes().isEmpty())
+                .toList();
+        return new ClaimingMove.Wanted(
+                crews.stream().flatMap(crew -> crew.lanes().stream()).toList(),
+                crews.stream().mapToInt(ClaimingMove.Wanted::most).min().orElse(0));
+    }
+
+    /** Starts the lanes that the move has claimed, and queues the topics' others. */
+    void published(Set<String> topics, List<Handover> claimed, Executor on) {
+        claimed.forEach(lane -> crewOf(lane.claim().lane().name()).take(lane, on));
+        Set<String> started = claimed.stream().map(Handover::key).collect(Collectors.toSet());
+        destinations.offer(
+                topics.stream().filter(topic -> !started.contains(topic)).toList());
+        topics.forEach(topic -> offer(topic, lane -> !started.contains(lane.key())));
     }
 
     void received(String topic) {
@@ -38,7 +54,11 @@ final class Crews {
     private void offer(String topic, Predicate<LaneName> concerned) {
         further.getOrDefault(topic, Set.of()).stream()
                 .filter(concerned)
-                .forEach(lane -> (lane.isConsumer() ? consumers : destinations).offer(List.of(lane.key())));
+                .forEach(lane -> crewOf(lane).offer(List.of(lane.key())));
+    }
+
+    private Senders crewOf(LaneName lane) {
+        return lane.isConsumer() ? consumers : destinations;
     }
 
     void offerDue(List<TopicLane> lanes, int lapsedToo) {

@@ -1,7 +1,9 @@
 package org.eeoutbox.internal.relay;
 
 import java.time.Duration;
-import org.eeoutbox.internal.log.Move;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Executor;
 import org.eeoutbox.internal.log.Moved;
 import org.eeoutbox.internal.node.Clock;
 
@@ -14,11 +16,13 @@ final class Mover {
     private static final long MAX_BYTES = 8 << 20;
     private static final int MAX_HALVINGS = 13;
     private static final Duration LINGER_PER_EVENT = Duration.ofNanos(500_000);
-    private static final int MAX_LINGER_EVENTS = 40;
+    private static final int MAX_LINGER_MOVES = 10;
+    private static final Duration MAX_LINGER = Duration.ofMillis(50);
     private static final Duration WHILE_LOCKED = Duration.ofMillis(4);
     private static final int MAX_TRIES_WHILE_LOCKED = 10;
 
-    private final Move move;
+    private final ClaimingMove move;
+    private final Executor threads;
     private final Clock clock;
     private final Observer observer;
     private final Crews senders;
@@ -27,7 +31,8 @@ final class Mover {
     private int triesWhileLocked;
     private int limit = FIRST_EVENTS;
 
-    Mover(Move move, Crews senders, RestoreWatch restores, Clock clock, Observer observer) {
+    Mover(ClaimingMove move, Crews senders, RestoreWatch restores, Executor threads, Clock clock, Observer observer) {
+        this.threads = threads;
         this.restores = restores;
         this.move = move;
         this.clock = clock;
@@ -36,10 +41,15 @@ final class Mover {
     }
 
     /** Returns whether to move again without being asked. */
-    boolean move() {
-        Moved moved = restores.around(this::moveOnce);
+    boolean move(Executor afterwards) {
+        long start = clock.nanos();
+        ClaimingMove.Result result = restores.around(this::moveOnce);
+        Duration took = Duration.ofNanos(clock.nanos() - start);
+        Moved moved = result.moved();
         limit = moved.events() == limit ? Math.min(2 * limit, MAX_EVENTS) : FIRST_EVENTS;
-        senders.published(moved.topics());
+        // A lone event is sent by this thread, which saves waking another.
+        boolean lone = moved.events() == 1 && result.handovers().size() == 1;
+        senders.published(moved.topics(), result.handovers(), lone ? afterwards : threads);
         if (moved.events() > 0) {
             observer.backlogChanged();
         }
@@ -50,21 +60,23 @@ final class Mover {
             return false;
         }
         // Several events in a move mean that commits come faster than moves. Letting them gather leaves the database
-        // more time for the commits. Above 2,000 events a second the wait feeds itself, up to its cap.
+        // more time for the commits. Above 2,000 events a second the wait feeds itself, and the more so the
+        // busier the database is.
         if (locked) {
             clock.sleep(WHILE_LOCKED);
         } else if (!moved.more() && moved.events() > 1) {
-            clock.sleep(LINGER_PER_EVENT.multipliedBy(Math.min(moved.events(), MAX_LINGER_EVENTS)));
+            clock.sleep(Collections.min(List.of(
+                    LINGER_PER_EVENT.multipliedBy(moved.events()), took.multipliedBy(MAX_LINGER_MOVES), MAX_LINGER)));
         }
         return moved.more();
     }
 
     /** After a failure the next is smaller, since a timeout or a full disk may let that through. */
-    private Moved moveOnce() {
+    private ClaimingMove.Result moveOnce() {
         restores.checkIfDue();
         int before = halvings;
         halvings = Math.min(MAX_HALVINGS, before + 2);
-        Moved moved = move.run(Math.max(1, limit >> before), MAX_BYTES >> before);
+        ClaimingMove.Result moved = move.run(Math.max(1, limit >> before), MAX_BYTES >> before, senders.wanted());
         halvings = Math.max(0, before - 1);
         return moved;
     }

@@ -1,44 +1,60 @@
 package org.eeoutbox.internal.relay;
 
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import org.eeoutbox.OutboxException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.eeoutbox.internal.lane.Batch;
 import org.eeoutbox.internal.lane.Entry;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A topic's next batch, read while the present one is with the broker.
+ * A lane's next batch, which a move has returned, or which is read while the present one is with the broker.
  *
- * <p>It is handed on only by a turn that has recorded all of its events as sent, so no held row can have appeared for its keys
- * unless the cursor has moved again.
+ * <p>It is used only under an unbroken claim whose events have all been sent, so no held row can have appeared for its keys.
  */
 final class ReadAhead {
+    private static final long PATIENCE_MILLIS = 100;
+
     private final TopicLane from;
-    private volatile @Nullable Batch batch;
+    private final FutureTask<Batch> read;
+    private final AtomicBoolean started = new AtomicBoolean();
 
-    private ReadAhead(TopicLane from) {
+    ReadAhead(TopicLane from, Callable<Batch> read) {
         this.from = from;
+        this.read = new FutureTask<>(read);
     }
 
-    static ReadAhead start(Batches batches, Executor threads, TopicLane from, int maxEvents, long maxBytes) {
-        var ahead = new ReadAhead(from);
-        threads.execute(() -> {
-            try {
-                ahead.batch = batches.fromLog(from, maxEvents, maxBytes);
-            } catch (OutboxException e) {
-                // The next turn reads for itself, and reports the failure.
-                ahead.batch = null;
-            }
-        });
-        return ahead;
+    /** Without this, it is read when it is taken. */
+    void start(Executor threads) {
+        if (!started.getAndSet(true)) {
+            threads.execute(read);
+        }
     }
 
-    /** Returns nothing unless it is ready and still true. What a held event waits for may have been sent meanwhile. */
+    /** Returns nothing unless it is still true. What a held event waits for may have been sent meanwhile. */
     Optional<Batch> take(TopicLane lane, int limit) {
-        return Optional.ofNullable(batch)
-                .filter(read -> lane.cursor() == from.cursor() && lane.erasures() == from.erasures())
-                .filter(read -> !read.entries().isEmpty() && read.entries().size() <= limit)
-                .filter(read -> read.entries().stream().noneMatch(entry -> entry.kind() == Entry.Kind.BEHIND));
+        return lane.cursor() != from.cursor() || lane.erasures() != from.erasures()
+                ? Optional.empty()
+                : await().filter(batch ->
+                                !batch.entries().isEmpty() && batch.entries().size() <= limit)
+                        .filter(batch ->
+                                batch.entries().stream().noneMatch(entry -> entry.kind() == Entry.Kind.BEHIND));
+    }
+
+    private Optional<Batch> await() {
+        read.run();
+        try {
+            return Optional.of(read.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
+        } catch (ExecutionException | TimeoutException e) {
+            // The turn reads for itself, and reports the failure.
+            return Optional.empty();
+        }
     }
 }

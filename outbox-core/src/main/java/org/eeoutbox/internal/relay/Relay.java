@@ -46,6 +46,7 @@ public final class Relay {
     private final Map<Receiver, Job> receivers = new LinkedHashMap<>();
     private final DueLanes dueLanes;
     private final Job mover;
+    private final Job lookout;
     private final Job finder;
     private final Resender resender;
     private final Job resends;
@@ -74,14 +75,26 @@ public final class Relay {
         finder = new Job(threads, outage, Duty.DISPATCH, this::findWork);
 
         var runner = new TurnRunner(relay, new EventRules(settings.maxPayloadBytes()), routing, threads, clock, random);
-        var turns = new TopicTurns(lanes, new Batches(database), runner, settings, threads, random, observer);
+        var batches = new Batches(database);
+        var turns = new TopicTurns(lanes, batches, runner, settings, threads, clock, random, observer);
         senders = new Crews(
                 new Senders(turns, Duty.SEND, relay.senders(), threads, clock, outage, finder::request),
                 new Senders(turns, Duty.APPLY, relay.senders(), threads, clock, outage, finder::request),
                 routing.handlers().lanes().keySet());
         dueLanes = new DueLanes(lanes, routing, senders);
         mover = new Job(
-                threads, outage, Duty.MOVE, new Mover(new Move(database), senders, restores, clock, observer)::move);
+                threads,
+                outage,
+                Duty.MOVE,
+                new Mover(
+                        new ClaimingMove(database, batches, settings, clock),
+                        senders,
+                        restores,
+                        threads,
+                        clock,
+                        observer)::move);
+        var unannounced = new Lookout(new Move(database), mover, clock);
+        lookout = new Job(threads, outage, Duty.DISPATCH, () -> restores.around(unannounced::look));
         resender = new Resender(new ResendLanes(database), runner, threads, clock, senders::isRunning);
         resends = new Job(threads, outage, Duty.RESEND, resender::step);
         for (ReceiverSettings wanted : settings.receivers()) {
@@ -118,6 +131,9 @@ public final class Relay {
     private boolean findWork() {
         TopicLanes.Work work = restores.around(lanes::work);
         routing.tick(work.challenge());
+        if (work.move() && !mover.isRunning()) {
+            lookout.request();
+        }
         start(Duty.MOVE, restores.saw(work.head()) || work.move(), mover::request);
         start(Duty.RESEND, work.resends(), resends::request);
         start(Duty.SEND, work.lanes(), dueLanes::offer);
@@ -150,7 +166,7 @@ public final class Relay {
 
     /** Finishes the batches in flight, which releases their leases, and starts no more. */
     public void stop() {
-        var jobs = new ArrayList<>(List.of(mover, finder, resends));
+        var jobs = new ArrayList<>(List.of(mover, lookout, finder, resends));
         jobs.addAll(receivers.values());
         jobs.forEach(Job::stop);
         senders.stop();

@@ -1,15 +1,16 @@
 package org.eeoutbox.internal.relay;
 
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.eeoutbox.internal.lane.Watchdog;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.status.Duty;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives topics their turns, in rotation, and ends turns that pass their deadline.
@@ -18,6 +19,7 @@ import org.eeoutbox.status.Duty;
  */
 final class Senders {
     private static final int MAX_THREADS = 64;
+    private static final int MAX_RECENT = 100;
 
     private final TopicTurns turns;
     private final Duty duty;
@@ -29,8 +31,10 @@ final class Senders {
     private final TopicQueue queued = new TopicQueue();
     private final Map<String, Watchdog> running = new LinkedHashMap<>();
 
-    /** Only a topic that nothing is queued behind reads ahead, which bounds the memory. */
-    private final Map<String, ReadAhead> readAhead = new HashMap<>();
+    /** Claimed, and waiting only for their last turn's thread to finish. */
+    private final Map<String, Handover> handed = new LinkedHashMap<>();
+    /** The lanes that have last flowed here, which a move may therefore claim. */
+    private final Set<String> recent = new LinkedHashSet<>();
 
     private boolean stopped;
 
@@ -57,6 +61,26 @@ final class Senders {
         startTurns();
     }
 
+    /** The lanes whose turns could start now. */
+    synchronized ClaimingMove.Wanted wanted() {
+        int free = stopped || !queued.isEmpty() ? 0 : (int) Math.min(senders - working(), MAX_THREADS - running.size());
+        return new ClaimingMove.Wanted(
+                free <= 0
+                        ? List.of()
+                        : recent.stream()
+                                .filter(lane -> !running.containsKey(lane))
+                                .toList(),
+                free);
+    }
+
+    synchronized void take(Handover lane, Executor on) {
+        if (running.containsKey(lane.key())) {
+            handed.put(lane.key(), lane);
+        } else {
+            start(lane.key(), lane, on);
+        }
+    }
+
     synchronized void offerDue(List<TopicLane> lanes, int lapsedToo) {
         lanes.forEach(queued::addDue);
         queued.addLapsed(lapsedToo);
@@ -68,21 +92,46 @@ final class Senders {
         startTurns();
     }
 
+    private long working() {
+        return running.values().stream().filter(turn -> !turn.isHanging()).count();
+    }
+
     private synchronized void startTurns() {
-        long working =
-                running.values().stream().filter(turn -> !turn.isHanging()).count();
-        for (; !stopped && working < senders && running.size() < MAX_THREADS; working++) {
+        // Also after a stop, since these have a lease to give back.
+        for (String topic : List.copyOf(handed.keySet())) {
+            if (!running.containsKey(topic)) {
+                start(topic, handed.remove(topic), threads);
+            }
+        }
+        for (long working = working(); !stopped && working < senders && running.size() < MAX_THREADS; working++) {
             String topic = queued.poll(running.keySet()).orElse(null);
             if (topic == null) {
                 return;
             }
-            // Half of the threads are kept for topics that are not known to be stalled.
-            var order = new TopicTurns.Order(
-                    topic, running.size() < MAX_THREADS / 2, queued.isEmpty(), readAhead.remove(topic));
-            var watchdog = new Watchdog(clock, threads, this::startTurns);
-            threads.execute(() -> run(order, watchdog));
-            running.put(topic, watchdog);
+            start(topic, null, threads);
         }
+    }
+
+    private synchronized boolean isQueued(String topic) {
+        return queued.contains(topic);
+    }
+
+    private void start(String topic, @Nullable Handover given, Executor on) {
+        if (given != null && !given.current()) {
+            // The turn reads its lane, and so finds all that has been offered.
+            queued.remove(topic);
+        }
+        // Half of the threads are kept for topics that are not known to be stalled. Only a topic that no other is
+        // queued behind keeps its lane, which is fair, and bounds what is read ahead.
+        var order = new TopicTurns.Order(
+                topic,
+                running.size() < MAX_THREADS / 2,
+                !stopped && queued.hasOnly(running.keySet(), topic),
+                () -> isQueued(topic),
+                given);
+        var watchdog = new Watchdog(clock, threads, this::startTurns);
+        on.execute(() -> run(order, watchdog));
+        running.put(topic, watchdog);
     }
 
     private void run(TopicTurns.Order order, Watchdog watchdog) {
@@ -90,21 +139,29 @@ final class Senders {
         try {
             result = outage.watch(duty, () -> turns.take(order, watchdog), result);
         } finally {
-            finished(order.topic(), result);
+            finished(order, result);
         }
         if (result.endedAStall()) {
             onRecovery.run();
         }
     }
 
-    private synchronized void finished(String topic, TopicTurns.Result result) {
+    private synchronized void finished(TopicTurns.Order order, TopicTurns.Result result) {
+        String topic = order.topic();
         running.remove(topic);
         if (result.standing() != null) {
             queued.note(topic, result.standing());
         }
-        if (result.again()) {
+        if (result.standing() != null || order.given() != null) {
+            recent.remove(topic);
+        }
+        if (result.standing() == TopicQueue.Standing.FLOWING && recent.add(topic) && recent.size() > MAX_RECENT) {
+            recent.remove(recent.iterator().next());
+        }
+        if (result.next() != null) {
+            handed.put(topic, result.next());
+        } else if (result.again()) {
             queued.add(topic);
-            Optional.ofNullable(result.next()).ifPresent(next -> readAhead.put(topic, next));
         }
         startTurns();
     }

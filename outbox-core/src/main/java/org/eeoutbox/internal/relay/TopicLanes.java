@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Database;
@@ -26,11 +27,14 @@ public final class TopicLanes {
 
     private static final Lease LEASE = LaneRow.LEASE;
 
-    private static final String FREE = LaneRow.ACTIVE + " AND " + LEASE.isFree();
+    static final String FREE = LaneRow.ACTIVE + " AND " + LEASE.isFree();
+    /** Whether {@code outbox_lane l} has any held row. */
+    static final String HOLDS = """
+            (SELECT h.log_position FROM outbox_held h WHERE h.topic = l.topic
+              ORDER BY h.topic, h.event_key, h.log_position LIMIT 1) IS NOT NULL""";
+
     private static final String DUE = """
-            SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due,
-                   (SELECT h.log_position FROM outbox_held h WHERE h.topic = l.topic
-                     ORDER BY h.topic, h.event_key, h.log_position LIMIT 1) IS NOT NULL AS holds
+            SELECT l.*, (SELECT last_position FROM outbox_head WHERE id = 1) AS head, %1$s AS log_due, %2$s AS held_due, %4$s AS holds
               FROM outbox_lane l WHERE %3$s AND (%1$s OR %2$s)""";
 
     private static final String WORK = """
@@ -45,9 +49,9 @@ public final class TopicLanes {
     private static final String NOT_RESTING = "retry_at IS NULL";
     private static final String RESTED = Sql.isDue("retry_at");
     private static final String SETTLE = """
-            UPDATE outbox_lane SET token = NULL, lease_until = NULL, cursor_position = ?, batch_limit = ?, stalls = ?,
+            UPDATE outbox_lane SET token = CAST(? AS UUID), lease_until = %1$s, cursor_position = ?, batch_limit = ?, stalls = ?,
                    stalled_since = CASE WHEN ? THEN COALESCE(stalled_since, CURRENT_TIMESTAMP) END,
-                   stall_reason = ?, retry_at = %s, sent = sent + ?, repeats = repeats + ?, turned_at = CURRENT_TIMESTAMP
+                   stall_reason = ?, retry_at = %1$s, sent = sent + ?, repeats = repeats + ?, turned_at = CURRENT_TIMESTAMP
              WHERE topic = ? AND token = ?""".formatted(Sql.LATER);
 
     private static final String PASSED = """
@@ -59,6 +63,7 @@ public final class TopicLanes {
     private final String allDue;
     private final String retries;
     private final String oneDue;
+    private final String stillDue;
     private final String work;
 
     /**
@@ -72,6 +77,9 @@ public final class TopicLanes {
     /** A stalled lane that is due for another attempt, and since when. */
     public record Retry(TopicLane lane, Instant dueAt) {}
 
+    /** Its token is new, so that a turn which has lost the answer to its record cannot record another result. */
+    record Further(UUID token, Duration length) {}
+
     public TopicLanes(Database database) {
         this.database = database;
         settleAndPass = database.dialect().insertFromUpdate(PASSED, SETTLE).orElse(null);
@@ -84,7 +92,8 @@ public final class TopicLanes {
                 RESTED,
                 "%s AND (%s OR %s)".formatted(FREE, logDue, heldDue),
                 ResendLanes.FREE);
-        String due = DUE.formatted(logDue, heldDue, FREE);
+        String due = DUE.formatted(logDue, heldDue, FREE, HOLDS);
+        stillDue = DUE.formatted(logDue, heldDue, LaneRow.ACTIVE + " AND l.topic = ? AND token = ?", HOLDS);
         allDue = due + " AND " + NOT_RESTING + " ORDER BY topic";
         retries = due + " AND retry_at > ? AND retry_at <= CURRENT_TIMESTAMP ORDER BY retry_at LIMIT ?";
         oneDue = due + " AND l.topic = ? AND (retry_at IS NULL OR node <> ? OR retry_at <= " + Sql.LATER + ")";
@@ -123,6 +132,17 @@ public final class TopicLanes {
                 .findAny();
     }
 
+    /** Reads a lane that this node has kept. Returns nothing if it has been paused, has nothing due, or was taken over. */
+    Optional<Claim> refresh(Claim kept) {
+        return database
+                .autoCommit(sql -> database.dialect()
+                        .listGuarded(
+                                sql, stillDue, TopicLanes::lane, kept.lane().key(), kept.token()))
+                .stream()
+                .findAny()
+                .map(lane -> new Claim(lane, kept.token(), kept.node()));
+    }
+
     /** Returns nothing if another node has claimed the lane or moved its cursor since it was read. */
     public Optional<Claim> claim(TopicLane lane, String node, Duration lease) {
         var unmoved = new Where(
@@ -136,11 +156,21 @@ public final class TopicLanes {
 
     /** Records a turn and frees the lane, atomically. Returns false, and changes nothing, if the lane was taken over. */
     public boolean settle(Claim claim, boolean fromHeld, Settlement turn) {
+        return settle(claim, fromHeld, turn, null);
+    }
+
+    /** With a further lease, the lane is claimed again instead of being freed. */
+    boolean settle(Claim claim, boolean fromHeld, Settlement turn, @Nullable Further further) {
         if (settleAndPass != null && !fromHeld && turn.outcomes().stream().allMatch(Outcome.Done.class::isInstance)) {
-            return database.autoCommit(sql -> settleLane(sql, claim, fromHeld, turn));
+            // A crash of the database can take back this record, and the batch is then sent again, as after a crash a
+            // moment
+            // earlier. The next claim saves it, so that is never more than one batch.
+            String statement =
+                    settleAndPass + (further == null ? database.dialect().withoutWaitingForDisk() : "");
+            return database.autoCommit(sql -> settleLane(sql, statement, claim, fromHeld, turn, further));
         }
         return database.transaction(sql -> {
-            boolean owner = settleLane(sql, claim, fromHeld, turn);
+            boolean owner = settleLane(sql, settleAndPass, claim, fromHeld, turn, further);
             if (owner) {
                 new HeldRows(database.dialect()).record(sql, claim, fromHeld, turn);
             }
@@ -154,7 +184,14 @@ public final class TopicLanes {
                 sql -> LEASE.release(sql, new Where("topic = ?", claim.lane().key()), claim.token()));
     }
 
-    private boolean settleLane(Sql sql, Claim claim, boolean fromHeld, Settlement turn) throws SQLException {
+    private static boolean settleLane(
+            Sql sql,
+            @Nullable String settleAndPass,
+            Claim claim,
+            boolean fromHeld,
+            Settlement turn,
+            @Nullable Further further)
+            throws SQLException {
         TopicLane lane = claim.lane();
         List<Outcome> outcomes = turn.outcomes();
         long cursor = fromHeld || outcomes.isEmpty()
@@ -168,6 +205,8 @@ public final class TopicLanes {
         boolean passes = cursor != lane.cursor();
         int updated = sql.update(
                 passes && settleAndPass != null ? settleAndPass : SETTLE,
+                further == null ? null : further.token(),
+                further == null ? null : further.length().toMillis(),
                 cursor,
                 turn.batchLimit(),
                 stall == null ? 0 : lane.stalls() + 1,
@@ -184,7 +223,7 @@ public final class TopicLanes {
         return updated == 1;
     }
 
-    private static TopicLane lane(ResultSet row) throws SQLException {
+    static TopicLane lane(ResultSet row) throws SQLException {
         int batchLimit = row.getInt("batch_limit");
         LaneRow stored = LaneRow.of(row);
         return new TopicLane(

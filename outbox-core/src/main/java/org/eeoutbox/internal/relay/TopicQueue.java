@@ -78,6 +78,19 @@ final class TopicQueue {
         return Optional.empty();
     }
 
+    /** Whether no topic waits but this one and those that are busy. */
+    boolean hasOnly(Set<String> busy, String topic) {
+        return lines.stream().flatMap(Set::stream).allMatch(waiting -> waiting.equals(topic) || busy.contains(waiting));
+    }
+
+    boolean contains(String topic) {
+        return lines.stream().anyMatch(line -> line.contains(topic));
+    }
+
+    void remove(String topic) {
+        lines.forEach(line -> line.remove(topic));
+    }
+
     boolean isEmpty() {
         return lines.stream().allMatch(Set::isEmpty);
     }

@@ -88,6 +88,148 @@ ALTER TABLE outbox_log ADD origin TEXT;
 -- The log's head at a moment when the database may have been restored, until the consumer has read again.
 ALTER TABLE outbox_token ADD trusted_through BIGINT;
 
+-- Checks and generated columns are set up anew for each insert, which more than doubled its cost. A trigger does their
+-- work instead, and leaves out a row that comes with its size: the library has checked it, and it is due at once.
+ALTER TABLE outbox_pending DROP CONSTRAINT outbox_pending_at_most_16_mib, ALTER wait_until DROP EXPRESSION,
+    ALTER size_bytes DROP EXPRESSION, ALTER size_bytes SET NOT NULL;
+ALTER DOMAIN outbox_event_id DROP CONSTRAINT outbox_event_id_check;
+ALTER DOMAIN outbox_topic DROP CONSTRAINT outbox_topic_check;
+ALTER DOMAIN outbox_event_type DROP CONSTRAINT outbox_event_type_check;
+ALTER DOMAIN outbox_event_key DROP CONSTRAINT outbox_event_key_check;
+ALTER DOMAIN outbox_tenant DROP CONSTRAINT outbox_tenant_check;
+ALTER DOMAIN outbox_source DROP CONSTRAINT outbox_source_check;
+ALTER DOMAIN outbox_payload_version DROP CONSTRAINT outbox_payload_version_check;
+ALTER DOMAIN outbox_traceparent DROP CONSTRAINT outbox_traceparent_check;
+ALTER DOMAIN outbox_content_type DROP CONSTRAINT outbox_content_type_check;
+
+CREATE FUNCTION outbox_admit() RETURNS TRIGGER LANGUAGE plpgsql AS $$
+DECLARE
+    id       UUID := NEW.event_id;
+    too_long TEXT := CASE WHEN char_length(NEW.topic) > 200 THEN 'topic'
+                          WHEN char_length(NEW.event_type) > 255 THEN 'event_type'
+                          WHEN char_length(NEW.event_key) > 255 THEN 'event_key'
+                          WHEN char_length(NEW.tenant) > 255 THEN 'tenant'
+                          WHEN char_length(NEW.source) > 255 THEN 'source'
+                          WHEN char_length(NEW.payload_version) > 255 THEN 'payload_version'
+                          WHEN char_length(NEW.traceparent) > 255 THEN 'traceparent'
+                          WHEN char_length(NEW.content_type) > 255 THEN 'content_type' END;
+BEGIN
+    IF too_long IS NOT NULL THEN
+        RAISE check_violation USING COLUMN = too_long,
+            MESSAGE = format('The %s of an event may have %s characters', too_long, CASE too_long WHEN 'topic' THEN 200 ELSE 255 END);
+    END IF;
+    NEW.size_bytes := COALESCE(octet_length(NEW.payload), 0) + COALESCE(octet_length(NEW.payload_bytes), 0)
+                      + COALESCE(octet_length(NEW.headers), 0);
+    IF NEW.size_bytes > 16777216 THEN
+        RAISE check_violation USING MESSAGE = 'An event may have 16 MiB of payload and headers (outbox_pending_at_most_16_mib)';
+    END IF;
+    NEW.wait_until := NULLIF(GREATEST(NEW.due_at, to_timestamp(NEW.due_epoch_ms / 1000.0), NEW.created_at), NEW.created_at);
+    RETURN NEW;
+END
+$$;
+CREATE TRIGGER outbox_inserted BEFORE INSERT ON outbox_pending FOR EACH ROW WHEN ((NEW.size_bytes > 0) IS NOT TRUE)
+    EXECUTE FUNCTION outbox_admit();
+CREATE TRIGGER outbox_updated BEFORE UPDATE ON outbox_pending FOR EACH ROW EXECUTE FUNCTION outbox_admit();
+-- Also for a session that has turned triggers off with session_replication_role.
+ALTER TABLE outbox_pending ENABLE ALWAYS TRIGGER outbox_inserted, ENABLE ALWAYS TRIGGER outbox_updated;
+
+-- Moves due events to the log. As one call it costs one round trip, and a node that freezes cannot keep the lock.
+-- The first row says what was moved. If no more is due, and the events fit into max_returned bytes, they follow it.
+-- The table swings between empty and huge, so a plan cached while it was empty must still use the indexes.
+ALTER FUNCTION outbox_move RENAME TO outbox_move_1;
+CREATE FUNCTION outbox_move(max_rows INTEGER, max_bytes BIGINT, max_returned BIGINT DEFAULT -1)
+RETURNS TABLE (moved INTEGER, more BOOLEAN, topics TEXT[], log_position BIGINT, event_id UUID, topic TEXT, event_type TEXT,
+               event_key TEXT, tenant TEXT, source TEXT, payload_version TEXT, traceparent TEXT, content_type TEXT,
+               headers TEXT, payload TEXT, payload_bytes BYTEA, created_at TIMESTAMPTZ, replaces BIGINT,
+               erased_at TIMESTAMPTZ, size_bytes INTEGER, logged_at TIMESTAMPTZ, origin TEXT)
+LANGUAGE plpgsql
+SET enable_seqscan = off
+SET enable_bitmapscan = off
+SET enable_hashjoin = off
+SET enable_mergejoin = off
+SET work_mem = '32MB'
+SET jit = off
+SET plan_cache_mode = force_generic_plan
+AS $$
+#variable_conflict use_column
+DECLARE
+    head    BIGINT;
+    stamp   TIMESTAMPTZ;
+    picked  TID[];
+    bytes   BIGINT;
+    delayed BOOLEAN;
+BEGIN
+    moved := 0;
+    topics := '{}';
+    more := TRUE;
+    SELECT last_position, logged_at INTO head, stamp FROM outbox_head WHERE id = 1 FOR UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN NEXT;
+        RETURN;
+    END IF;
+
+    -- One snapshot decides whether any delayed event is due, and picks the rows if none is.
+    SELECT array_agg(ctid ORDER BY seq), count(*) = max_rows, sum(size_bytes),
+           EXISTS (SELECT FROM outbox_pending WHERE wait_until <= CURRENT_TIMESTAMP)
+      INTO picked, more, bytes, delayed
+      FROM (SELECT ctid, seq, size_bytes FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt;
+    IF delayed OR bytes > max_bytes THEN
+        -- Events keep seq order, and a delayed one goes before the first that was published after it fell due.
+        SELECT array_agg(ctid ORDER BY place, seq) FILTER (WHERE bytes_before < max_bytes),
+               count(*) = max_rows OR max(bytes_before) >= max_bytes, sum(size_bytes)
+          INTO picked, more, bytes
+          FROM (SELECT ctid, seq, place, size_bytes, sum(size_bytes) OVER (ORDER BY place, seq) - size_bytes AS bytes_before
+                  FROM (SELECT ctid, seq, size_bytes, max(created_at) OVER (ORDER BY seq) AS place
+                          FROM (SELECT ctid, seq, size_bytes, created_at FROM outbox_pending
+                                 WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt
+                        UNION ALL
+                        (SELECT ctid, seq, size_bytes, wait_until FROM outbox_pending
+                          WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows)) due
+                 ORDER BY place, seq LIMIT max_rows) sized;
+    END IF;
+    IF picked IS NULL THEN
+        more := FALSE;
+        RETURN NEXT;
+        RETURN;
+    END IF;
+
+    -- Read after the rows, so that no event is logged before it was published.
+    stamp := GREATEST(stamp, clock_timestamp());
+    WITH gone AS (
+        DELETE FROM outbox_pending USING unnest(picked) WITH ORDINALITY AS next (row_id, place) WHERE ctid = row_id
+        RETURNING *
+    ), logged AS (
+        INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
+                                traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
+                                unsent_since, logged_at, erased_at)
+        SELECT head + place, CAST(event_id AS UUID), topic,
+               event_type, event_key, tenant, source, payload_version, traceparent, content_type, headers, payload,
+               payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), stamp, erased_at
+          FROM gone
+        RETURNING topic
+    )
+    SELECT count(*), COALESCE(array_agg(DISTINCT topic), '{}') INTO moved, topics FROM logged;
+    IF moved <> cardinality(picked) THEN
+        RAISE serialization_failure USING MESSAGE = 'Someone changed pending events while they were being moved';
+    END IF;
+
+    UPDATE outbox_head SET last_position = head + moved, logged_at = stamp WHERE id = 1;
+    -- Not ON CONFLICT, which would wait for whoever is updating the lane. Lanes are added under the head's lock only.
+    INSERT INTO outbox_lane (topic)
+    SELECT name FROM unnest(topics) name WHERE NOT EXISTS (SELECT FROM outbox_lane WHERE topic = name);
+
+    RETURN NEXT;
+    IF NOT more AND bytes <= max_returned THEN
+        RETURN QUERY
+        SELECT CAST(NULL AS INTEGER), CAST(NULL AS BOOLEAN), CAST(NULL AS TEXT[]), log_position, event_id, topic, event_type,
+               event_key, tenant, source, payload_version, traceparent, content_type, headers, payload, payload_bytes,
+               created_at, replaces, erased_at, size_bytes, logged_at, origin
+          FROM outbox_log WHERE log_position > head;
+    END IF;
+END
+$$;
+REVOKE ALL ON FUNCTION outbox_move FROM PUBLIC;
+
 -- A role may do with the new tables what it may do with old ones that are used alike.
 DO $$
 DECLARE
@@ -112,8 +254,15 @@ BEGIN
         EXECUTE format('GRANT DELETE ON outbox_lane, outbox_passed, outbox_resolved TO %s', given.name);
         EXECUTE format('GRANT SELECT ON outbox_inbox TO %s', given.name);
     END LOOP;
+    FOR given IN
+        SELECT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS REGROLE) AS TEXT) END AS name
+          FROM pg_proc, aclexplode(COALESCE(proacl, acldefault('f', proowner))) WHERE oid = CAST('outbox_move_1' AS REGPROC)
+    LOOP
+        EXECUTE format('GRANT EXECUTE ON FUNCTION outbox_move TO %s', given.name);
+    END LOOP;
 END
 $$;
+DROP FUNCTION outbox_move_1;
 
 -- A table without a key refuses deletes once a publication for logical replication includes it.
 ALTER TABLE outbox_sample REPLICA IDENTITY FULL;

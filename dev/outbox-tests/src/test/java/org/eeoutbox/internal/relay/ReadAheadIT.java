@@ -18,7 +18,7 @@ class ReadAheadIT {
             tables.publish("t", "k", 1, 2);
             store.move(10, 1000);
             TopicLane lane = store.lanes().due("t", "node").orElseThrow();
-            ReadAhead ahead = ReadAhead.start(store.batches(), Runnable::run, lane, 10, 1000);
+            var ahead = new ReadAhead(lane, () -> store.batches().fromLog(lane, 10, 1000));
 
             assertThat(ahead.take(lane, 10)).isPresent();
             assertThat(ahead.take(lane, 1)).isEmpty();

@@ -20,6 +20,8 @@ public final class ArtemisTransport implements JmsTransport {
 
     private static final int PRODUCER_WINDOW_BYTES = 2 << 20;
 
+    private static final int INITIAL_MESSAGE_BYTES = 2560;
+
     private final Broker broker;
     private final RelaySettings settings;
     private final ArtemisManagement.Access access;
@@ -66,6 +68,8 @@ public final class ArtemisTransport implements JmsTransport {
         if (!broker.url().contains("producerWindowSize")) {
             factory.setProducerWindowSize(PRODUCER_WINDOW_BYTES);
         }
+        // Room for the properties beside a typical payload, which the default has to be copied for.
+        factory.setInitialMessagePacketSize(INITIAL_MESSAGE_BYTES);
         // Lets messages share a write to the socket. The session flushes them itself, long before this time.
         for (TransportConfiguration connector : factory.getStaticConnectors()) {
             connector.getParams().put(TransportConstants.BATCH_DELAY, 100);

@@ -6,6 +6,7 @@ import jakarta.annotation.Resource;
 import jakarta.ejb.ConcurrencyManagement;
 import jakarta.ejb.ConcurrencyManagementType;
 import jakarta.ejb.DependsOn;
+import jakarta.ejb.SessionContext;
 import jakarta.ejb.Singleton;
 import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionAttribute;
@@ -25,6 +26,7 @@ import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.ejb.StartFailures;
 import org.eeoutbox.internal.jdbc.ConnectionSharing;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.TableName;
 import org.eeoutbox.publish.PendingEvent;
 
 /**
@@ -52,14 +54,20 @@ public class EventWriter {
     @Resource
     private TransactionSynchronizationRegistry transaction;
 
+    @Resource
+    private SessionContext context;
+
     private EntityManagerFactory unit;
+    private Inserts inserts;
 
     @PostConstruct
     @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
     void start() {
 
         try {
-            unit = OwnUnit.start(EnlistedOnly.of(database.dataSource(), transaction), database.pendingTable());
+            TableName table = database.pendingTable();
+            inserts = new Inserts(table);
+            unit = OwnUnit.start(EnlistedOnly.of(database.dataSource(), transaction), table);
             checkPools();
         } catch (OutboxException e) {
             throw StartFailures.logged(e);
@@ -81,17 +89,18 @@ public class EventWriter {
         unit.close();
     }
 
+    /** The container's own reference. CDI's looks that up for each call. */
+    @TransactionAttribute(TransactionAttributeType.SUPPORTS)
+    public EventWriter reference() {
+        return context.getBusinessObject(EventWriter.class);
+    }
+
     @TransactionAttribute(TransactionAttributeType.MANDATORY)
     public void write(List<PendingEvent> events) {
         // A fresh context, because one that has had its last flush drops new entities silently.
         try (EntityManager entities = unit.createEntityManager()) {
             entities.joinTransaction();
-            for (PendingEvent event : events) {
-                // One flush each, because EclipseLink inserts the entities of a flush in hash order.
-                entities.persist(event);
-                entities.flush();
-                entities.clear();
-            }
+            inserts.run(entities, events);
         } catch (PersistenceException e) {
             throw isSecondPool(e) ? secondPool(e) : e;
         }

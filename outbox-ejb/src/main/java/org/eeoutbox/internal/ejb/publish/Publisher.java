@@ -2,14 +2,7 @@ package org.eeoutbox.internal.ejb.publish;
 
 import jakarta.annotation.PostConstruct;
 import jakarta.annotation.Resource;
-import jakarta.ejb.ConcurrencyManagement;
-import jakarta.ejb.ConcurrencyManagementType;
-import jakarta.ejb.DependsOn;
-import jakarta.ejb.Local;
-import jakarta.ejb.Singleton;
-import jakarta.ejb.Startup;
-import jakarta.ejb.TransactionAttribute;
-import jakarta.ejb.TransactionAttributeType;
+import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Inject;
 import jakarta.json.bind.Jsonb;
@@ -17,11 +10,9 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.time.Instant;
 import java.util.UUID;
 import org.eeoutbox.Event;
-import org.eeoutbox.OutboxException;
 import org.eeoutbox.OutboxService;
 import org.eeoutbox.internal.assembly.Pulse;
 import org.eeoutbox.internal.config.Settings;
-import org.eeoutbox.internal.ejb.StartFailures;
 import org.eeoutbox.internal.intake.ApplicationJsonb;
 import org.eeoutbox.internal.intake.CurrentTrace;
 import org.eeoutbox.internal.intake.Serializer;
@@ -31,14 +22,8 @@ import org.eeoutbox.internal.rules.RawEvent;
 import org.eeoutbox.publish.PendingEvent;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link OutboxService}. */
-@Singleton(name = "OutboxService")
-@Startup
-@Local({OutboxService.class, RowWriter.class})
-@DependsOn({"OutboxRuntime", "OutboxEventWriter"})
-@ConcurrencyManagement(ConcurrencyManagementType.BEAN)
-// Not MANDATORY, whose exception does not say what to do.
-@TransactionAttribute(TransactionAttributeType.SUPPORTS)
+/** The {@link OutboxService}. Not an EJB, whose call would cost more than checking the event. */
+@ApplicationScoped
 public class Publisher implements OutboxService, RowWriter {
     @Inject
     private Settings settings;
@@ -59,27 +44,25 @@ public class Publisher implements OutboxService, RowWriter {
     private TransactionSynchronizationRegistry transaction;
 
     private Serializer serializer;
+    private EventWriter directWriter;
 
     @PostConstruct
     void start() {
-
-        try {
-            serializer = new Serializer(ApplicationJsonb.of(jsonb), settings.source(), settings.maxPayloadBytes());
-        } catch (OutboxException e) {
-            throw StartFailures.logged(e);
-        }
+        serializer = new Serializer(ApplicationJsonb.of(jsonb), settings.source(), settings.maxPayloadBytes());
+        directWriter = writer.reference();
     }
-
-    // The container marks the transaction for rollback on any exception from these two.
 
     @Override
     public UUID publish(Event event) {
         Transactions.requireActive(transaction, "publish");
-        RawEvent checked = serializer.serialize(event, trace::traceparent);
-        add(checked, event.notBefore());
-        return checked.id();
+        return Transactions.orRollBack(transaction, () -> {
+            RawEvent checked = serializer.serialize(event, trace::traceparent);
+            add(checked, event.notBefore());
+            return checked.id();
+        });
     }
 
+    // Its caller is an EJB, whose container marks the transaction for rollback on any exception.
     @Override
     public void write(RawEvent event, @Nullable Instant notBefore) {
         new EventRules(settings.maxPayloadBytes()).check(event);
@@ -87,6 +70,6 @@ public class Publisher implements OutboxService, RowWriter {
     }
 
     private void add(RawEvent event, @Nullable Instant notBefore) {
-        TransactionEvents.of(transaction, this, writer, pulse::wake).add(new PendingEvent(event, notBefore));
+        TransactionEvents.of(transaction, this, directWriter, pulse::wake).add(new PendingEvent(event, notBefore));
     }
 }

@@ -38,6 +38,7 @@ final class UnitLoader extends ClassLoader {
                             "<table/>",
                             "<table name='%s' %s='%s'/>"
                                     .formatted(delimited(table.table()), place, delimited(table.schema())))
+                    .replace("insertable=\"false\"", "insertable='" + table.takesSize() + "'")
                     .getBytes(UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

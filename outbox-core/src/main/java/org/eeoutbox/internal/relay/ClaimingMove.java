@@ -1,0 +1,114 @@
+package org.eeoutbox.internal.relay;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Dialect;
+import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.lane.Entries;
+import org.eeoutbox.internal.lane.Entry;
+import org.eeoutbox.internal.log.Move;
+import org.eeoutbox.internal.log.Moved;
+import org.eeoutbox.internal.node.Clock;
+
+/** A move that, in the same statement, claims the lanes that had nothing else to send, and returns their events. */
+final class ClaimingMove {
+    /** These bytes are in memory before their turn has its share of it. */
+    private static final int MAX_RETURNED = 256 << 10;
+
+    // All but the function sees the tables as they were before the move. So a lane with nothing due has exactly the
+    // moved
+    // events to send, unless the head shows that another move came between. By its ctid, a lane that has changed
+    // meanwhile is not found.
+    private static final String STATEMENT = """
+            WITH moved AS MATERIALIZED (SELECT * FROM outbox_move(?, ?, ?)),
+            claimed AS (
+                UPDATE outbox_lane l SET token = ?, node = ?, lease_until = %1$s WHERE ctid = ANY (ARRAY(
+                    SELECT ctid FROM outbox_lane l
+                     WHERE topic = ANY (ARRAY(SELECT lane FROM unnest(CAST(? AS TEXT[])) lane
+                                               WHERE split_part(lane, ' ', 1) IN (SELECT topic FROM moved)))
+                       AND (SELECT MIN(log_position) - 1 FROM moved) = (SELECT last_position FROM outbox_head WHERE id = 1)
+                       AND stalls = 0 AND %2$s AND NOT (%3$s)
+                     LIMIT ? FOR UPDATE SKIP LOCKED))
+                RETURNING l.*, (SELECT MAX(log_position) FROM moved) AS head, TRUE AS log_due, %4$s AS held_due, %5$s AS holds)
+            SELECT COALESCE(m.topic, l.topic) AS topic, m.*, l.*
+              FROM (SELECT * FROM moved WHERE topic IS NULL OR topic IN (SELECT %6$s FROM claimed l)) m
+                   FULL JOIN claimed l ON FALSE""";
+
+    private final Database database;
+    private final Move move;
+    private final Batches batches;
+    private final Settings settings;
+    private final Clock clock;
+    private final String statement;
+
+    /** The lanes that a move may claim, and how many of them. */
+    record Wanted(List<String> lanes, int most) {}
+
+    record Result(Moved moved, List<Handover> handovers) {}
+
+    ClaimingMove(Database database, Batches batches, Settings settings, Clock clock) {
+        this.database = database;
+        this.batches = batches;
+        this.settings = settings;
+        this.clock = clock;
+        move = new Move(database);
+        Dialect dialect = database.dialect();
+        statement = STATEMENT.formatted(
+                Sql.LATER, TopicLanes.FREE, dialect.logDue(), dialect.heldDue(), TopicLanes.HOLDS, Dialect.LANES_TOPIC);
+    }
+
+    /** It claims nothing in a backlog, or where the move is not one statement. */
+    Result run(int maxEvents, long maxBytes, Wanted wanted) {
+        if (wanted.lanes().isEmpty() || !database.dialect().hasMoveFunction()) {
+            return new Result(move.run(maxEvents, maxBytes), List.of());
+        }
+        UUID token = UUID.randomUUID();
+        long claimedAt = clock.nanos();
+        List<Object> rows = database.autoCommit(sql -> database.dialect()
+                .listMoving(
+                        sql,
+                        statement,
+                        ClaimingMove::read,
+                        maxEvents,
+                        maxBytes,
+                        Math.min(MAX_RETURNED, settings.relay().batchBytes()),
+                        token,
+                        settings.node(),
+                        settings.relay().lease().toMillis(),
+                        Sql.texts(wanted.lanes()),
+                        wanted.most()));
+        List<Handover> handovers = only(TopicLane.class, rows)
+                .map(lane -> {
+                    List<Entry> events = only(Entry.class, rows)
+                            .filter(entry ->
+                                    entry.event().topic().equals(lane.name().topic()))
+                            .sorted(Comparator.comparingLong(Entry::position))
+                            .toList();
+                    return new Handover(
+                            new Claim(lane, token, settings.node()),
+                            claimedAt,
+                            true,
+                            new ReadAhead(lane, () -> batches.batchOf(lane, events)));
+                })
+                .toList();
+        return new Result(only(Moved.class, rows).findAny().orElseThrow(), handovers);
+    }
+
+    private static Object read(ResultSet row) throws SQLException {
+        long position = row.getLong("log_position");
+        if (position > 0) {
+            return Entries.entry(Entries.Slot.of(position, 0), row);
+        }
+        return row.getString("topic") == null ? Move.moved(row) : TopicLanes.lane(row);
+    }
+
+    private static <T> Stream<T> only(Class<T> kind, List<Object> rows) {
+        return rows.stream().filter(kind::isInstance).map(kind::cast);
+    }
+}
