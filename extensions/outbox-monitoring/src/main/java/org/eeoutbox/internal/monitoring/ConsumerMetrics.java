@@ -1,19 +1,22 @@
 package org.eeoutbox.internal.monitoring;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.eeoutbox.internal.monitoring.Series.MAX_NAMES;
+import static org.eeoutbox.internal.monitoring.Series.OTHERS;
 import static org.eeoutbox.internal.monitoring.Series.each;
 import static org.eeoutbox.internal.monitoring.Series.events;
 
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.FeedConsumer;
 import org.eeoutbox.status.LaneStatus;
@@ -24,9 +27,9 @@ final class ConsumerMetrics {
     private ConsumerMetrics() {}
 
     static List<MetricSnapshot> of(Status status, List<FeedConsumer> feed) {
-        Map<Labels, LaneStatus> consumers = lanes(status, lane -> lane.is(Endpoint.Kind.CONSUMER));
-        Map<Labels, LaneStatus> receivers = lanes(status, lane -> lane.is(Endpoint.Kind.RECEIVER));
-        Map<Labels, LaneStatus> queues = lanes(status, lane -> lane.queue() != null);
+        Map<Labels, Figures> consumers = lanes(status, lane -> lane.is(Endpoint.Kind.CONSUMER));
+        Map<Labels, Figures> receivers = lanes(status, lane -> lane.is(Endpoint.Kind.RECEIVER));
+        Map<Labels, Figures> queues = lanes(status, lane -> lane.queue() != null);
         Map<Labels, FeedConsumer> readers =
                 feed.stream().collect(Collectors.toMap(reader -> Labels.of("reader", reader.name()), reader -> reader));
         return List.of(
@@ -34,7 +37,7 @@ final class ConsumerMetrics {
                         "outbox_consumer_events",
                         "Events that a consumer has yet to apply, by state.",
                         consumers,
-                        LaneStatus::counts),
+                        Figures::counts),
                 each(
                         consumers,
                         "outbox_consumer_lag_seconds",
@@ -60,16 +63,8 @@ final class ConsumerMetrics {
                         "outbox_receiver_paused",
                         "Whether an operator has paused it.",
                         lane -> lane.paused() ? 1 : 0),
-                each(
-                        queues,
-                        "outbox_queue_messages",
-                        "The messages on a broker's queue.",
-                        lane -> requireNonNull(lane.queue()).messages()),
-                each(
-                        queues,
-                        "outbox_queue_consumers",
-                        "The consumers of a broker's queue.",
-                        lane -> requireNonNull(lane.queue()).consumers()),
+                each(queues, "outbox_queue_messages", "The messages on a broker's queue.", Figures::messages),
+                each(queues, "outbox_queue_consumers", "The consumers of a broker's queue.", Figures::consumers),
                 each(
                         readers,
                         "outbox_feed_unread_events",
@@ -90,18 +85,46 @@ final class ConsumerMetrics {
                         reader -> reader.gone() && reader.position() != null ? 1 : 0));
     }
 
-    private static Map<Labels, LaneStatus> lanes(Status status, Predicate<LaneStatus> wanted) {
-        return status.lanes().stream()
+    /** Those with a backlog keep their own series first. */
+    private static Map<Labels, Figures> lanes(Status status, Predicate<LaneStatus> wanted) {
+        var lanes = new HashMap<Labels, Figures>();
+        status.lanes().stream()
                 .filter(wanted)
                 .filter(lane -> !lane.leftOver())
-                .limit(MAX_NAMES)
-                .collect(Collectors.toMap(
-                        lane -> Labels.of(
-                                "topic",
-                                lane.topic(),
-                                lane.endpoint().kind().name().toLowerCase(Locale.ROOT),
-                                lane.endpoint().name()),
-                        lane -> lane,
-                        (one, other) -> one));
+                .sorted(Comparator.comparing(lane -> lane.counts().equals(Counts.NONE)))
+                .forEachOrdered(lane -> {
+                    boolean named = lanes.size() < MAX_NAMES;
+                    lanes.merge(
+                            Labels.of(
+                                    "topic",
+                                    named ? lane.topic() : OTHERS,
+                                    lane.endpoint().kind().name().toLowerCase(Locale.ROOT),
+                                    named ? lane.endpoint().name() : OTHERS),
+                            Figures.of(lane),
+                            Figures::plus);
+                });
+        return lanes;
+    }
+
+    /** Of one lane, or of several that share a series. */
+    private record Figures(Counts counts, boolean stalled, boolean paused, long messages, int consumers) {
+        static Figures of(LaneStatus lane) {
+            LaneStatus.Queue queue = lane.queue();
+            return new Figures(
+                    lane.counts(),
+                    lane.stalled(),
+                    lane.paused(),
+                    queue == null ? 0 : queue.messages(),
+                    queue == null ? 0 : queue.consumers());
+        }
+
+        Figures plus(Figures other) {
+            return new Figures(
+                    counts.plus(other.counts),
+                    stalled || other.stalled,
+                    paused || other.paused,
+                    messages + other.messages,
+                    consumers + other.consumers);
+        }
     }
 }
