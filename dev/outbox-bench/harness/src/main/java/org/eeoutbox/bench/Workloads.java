@@ -3,6 +3,7 @@ package org.eeoutbox.bench;
 import jakarta.jms.JMSException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -12,6 +13,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -23,6 +26,8 @@ public final class Workloads {
     static final int CAP_SECONDS = 90;
     private static final int MAX_EVENTS = 1_000_000;
     private static final int PER_SECOND = 200;
+
+    private static final Pattern VARIED = Pattern.compile("(live|drain)-(\\d+)-(events|bytes)");
 
     private final Env env;
     private final Contender contender;
@@ -48,12 +53,28 @@ public final class Workloads {
             case "drain" -> drain(size, Event.Shape.PLAIN, contender::publishAll);
             case "drain-broker" -> drainAfterOutage(size, contender::publishAll);
             case "live" -> live(size);
-            case "unvacuumed" -> liveAsItIs(size);
+            case "unvacuumed" -> live(size, Event.Shape.PLAIN, 1);
             case "latency" -> latency(contender, PER_SECOND, size);
             case "effects" -> effects(contender, size);
             case "commits" -> commits(contender, size);
-            default -> throw new IllegalArgumentException("There is no workload " + name);
+            default -> varied(name, size);
         };
+    }
+
+    /** As {@code live-10-events} for each transaction, or {@code drain-100-bytes} for each payload. */
+    private Result varied(String name, int size) throws Exception {
+        Matcher parts = VARIED.matcher(name);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("There is no workload " + name);
+        }
+        int number = Integer.parseInt(parts.group(2));
+        boolean bytes = parts.group(3).equals("bytes");
+        Event.Shape shape = bytes ? new Event.Shape(Event.Shape.PLAIN.keys(), 1, number) : Event.Shape.PLAIN;
+        if (parts.group(1).equals("drain")) {
+            return drain(size, shape, contender::publishAll);
+        }
+        env.settle(false);
+        return live(size, shape, bytes ? 1 : number);
     }
 
     /** Runs all workloads until the JIT compiler is nearly idle, or for two minutes. On two cores it takes a server that long. */
@@ -125,16 +146,16 @@ public final class Workloads {
 
     private Result live(int seconds) throws Exception {
         env.settle(false);
-        return liveAsItIs(seconds);
+        return live(seconds, Event.Shape.PLAIN, 1);
     }
 
     /** The rate counts until the last event is consumed, so a relay that falls behind pays for it. */
-    private Result liveAsItIs(int seconds) throws Exception {
+    private Result live(int seconds, Event.Shape shape, int together) throws Exception {
         contender.startRelay();
-        try (var receiver = new Receiver(env, Event.Shape.PLAIN, MAX_EVENTS)) {
+        try (var receiver = new Receiver(env, shape, MAX_EVENTS)) {
             Cpu cpu = Cpu.now();
             long start = System.nanoTime();
-            BitSet committed = produce(contender, seconds);
+            BitSet committed = produce(contender, seconds, shape, together);
             int events = committed.cardinality();
             int behind = events - receiver.distinct();
             receiver.await(events);
@@ -196,12 +217,25 @@ public final class Workloads {
     }
 
     private BitSet produce(Contender through, int seconds) throws Exception {
+        return produce(through, seconds, Event.Shape.PLAIN, 1);
+    }
+
+    private BitSet produce(Contender through, int seconds, Event.Shape shape, int together) throws Exception {
         long start = System.nanoTime();
+        int stride = PRODUCERS * together;
         return inParallel(0, PRODUCERS, first -> {
             var ids = new BitSet();
-            for (int id = first; id < MAX_EVENTS && secondsSince(start) < seconds; id += PRODUCERS) {
-                through.publish(Event.Shape.PLAIN.event(id));
-                ids.set(id);
+            for (int from = first; from + stride < MAX_EVENTS && secondsSince(start) < seconds; from += stride) {
+                var events = new ArrayList<Event>(together);
+                for (int id = from; id < from + stride; id += PRODUCERS) {
+                    events.add(shape.event(id));
+                    ids.set(id);
+                }
+                if (together == 1) {
+                    through.publish(events.get(0));
+                } else {
+                    through.publishAll(events);
+                }
             }
             return ids;
         });

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Arguments: any of {@code peers}, {@code scale}, {@code consumers}, {@code behind}, {@code idle}, {@code distant} and {@code endurance}. Or workloads of EE Outbox's, as
+ * Arguments: any of the suites that docs/performance.md names. Or workloads of EE Outbox's, as
  * {@code live:10}, each of which is run once and followed by the database's costliest statements. With a variable such as
  * {@code CONTENDER=harness/Floor}, they are another contender's.
  */
@@ -42,6 +42,9 @@ public final class Runner {
     private static void run(String suite, Servers servers, Report report) throws Exception {
         switch (suite.toLowerCase(Locale.ROOT)) {
             case "peers" -> new Comparison(servers, report).run();
+            case "inputs" -> new Wide(servers, report).inputs();
+            case "set-ups" -> new Wide(servers, report).setUps();
+            case "long-log" -> new Scale(servers, report).longLog();
             case "scale" -> new Scale(servers, report).run();
             case "consumers" -> new Consumers(servers, report).run();
             case "behind" -> new Consumers(servers, report).farBehind();
@@ -49,8 +52,9 @@ public final class Runner {
             case "distant" -> new Scale(servers, report).slowLinks();
             case "endurance" -> new Scale(servers, report).endurance();
             default ->
-                throw new IllegalArgumentException("There is no suite " + suite
-                        + "; use peers, scale, consumers, behind, idle, distant or endurance");
+                throw new IllegalArgumentException(
+                        "There is no suite " + suite
+                                + "; use peers, inputs, set-ups, long-log, scale, consumers, behind, idle, distant or endurance");
         }
     }
 

@@ -42,9 +42,19 @@ final class Scale {
             try (Subject second = warm(database, servers.brokerPort)) {
                 row("with two nodes", node, "plain", BACKLOG);
             }
-            growLog();
-            row("1,000,000, with 10,000,000 in the log", node, "plain", 10 * BACKLOG);
+
             elsewhere();
+        }
+    }
+
+    void longLog() throws Exception {
+        try (Subject node = warm(postgres.database(), servers.brokerPort)) {
+            plain = report.measure("plain", node, "plain", BACKLOG).rate();
+            growLog();
+            double rate = report.once("long log", node, "plain", 10 * BACKLOG).rate();
+            print(
+                    "%n1,000,000 behind, with 10,000,000 in the log: %,.0f events/s, or %.2f of the plain %,.0f",
+                    rate, rate / plain, plain);
         }
     }
 
@@ -79,6 +89,10 @@ final class Scale {
 
     void idle() throws Exception {
         try (Subject node = Subject.deployed(servers, postgres.database(), servers.brokerPort, HEAP)) {
+            node.run("latency", 10);
+            print(
+                    "%nAn SQL producer's events, at 20 a second, take %.1f ms at the median",
+                    report.measure("SQL producer", node, "sql-latency", 6).p50());
             report.once("200 topics", node, "topics", 1000);
             print("%n%s", countStatements());
         }

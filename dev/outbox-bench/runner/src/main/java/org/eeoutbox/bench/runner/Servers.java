@@ -11,6 +11,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.eeoutbox.launcher.PayaraMicro;
+import org.eeoutbox.launcher.Server;
+import org.eeoutbox.launcher.WildFly;
 
 /** One Artemis and any number of PostgreSQL servers, on loopback and with durable commits. */
 final class Servers implements AutoCloseable {
@@ -87,6 +90,14 @@ final class Servers implements AutoCloseable {
 
     private static String tool(String name) {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
+    Server payara() throws IOException {
+        return new PayaraMicro(BUILD, Files.createTempDirectory(folder, "payara"), freePort());
+    }
+
+    Server wildFly(String profile, String commands) throws IOException {
+        return new WildFly(BUILD, Files.createTempDirectory(folder, "wildfly"), freePort(), profile, commands);
     }
 
     Postgres newPostgres() throws IOException, SQLException {

@@ -20,11 +20,12 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.bench.Result;
 import org.eeoutbox.launcher.Database;
-import org.eeoutbox.launcher.PayaraMicro;
+import org.eeoutbox.launcher.Server;
 
 /** A contender that is running, and takes workloads. */
 interface Subject extends Closeable {
     String HEAP = "1g";
+    Path WAR = Path.of("dev/outbox-bench/ee-outbox/target/bench.war").toAbsolutePath();
 
     Result run(String workload, int size) throws IOException, InterruptedException;
 
@@ -73,18 +74,33 @@ interface Subject extends Closeable {
     /** EE Outbox on Payara Micro, set up as {@code start.sh} does it. It has the broker's address, and any further system properties. */
     static Subject deployed(Servers servers, Database database, int brokerPort, String heap, String... properties)
             throws IOException, InterruptedException {
-        var payara =
-                new PayaraMicro(Servers.BUILD, Files.createTempDirectory(servers.folder, "payara"), Servers.freePort());
+        return deployed(
+                servers,
+                servers.payara(),
+                database,
+                Map.of("bench", WAR),
+                "/bench/run",
+                "tcp://127.0.0.1:" + brokerPort,
+                heap,
+                properties);
+    }
+
+    /** The same on any server, with the archives by their names, and the path that takes the workloads. */
+    static Subject deployed(
+            Servers servers,
+            Server server,
+            Database database,
+            Map<String, Path> archives,
+            String path,
+            String brokerUrl,
+            String heap,
+            String... properties)
+            throws IOException, InterruptedException {
         String options = String.join(" ", servers.javaOptions(heap)) + " -Dconsumer.url=tcp://127.0.0.1:"
                 + servers.brokerPort + " " + String.join(" ", properties) + " "
                 + System.getenv().getOrDefault("JAVA_OPTS", "");
-        payara.start(
-                database,
-                Map.of(
-                        "bench",
-                        Path.of("dev/outbox-bench/ee-outbox/target/bench.war").toAbsolutePath()),
-                Map.of("OUTBOX_BROKER_URL", "tcp://127.0.0.1:" + brokerPort, "JAVA_OPTS", options));
-        payara.awaitReady(List.of("/bench/run"));
+        server.start(database, archives, Map.of("OUTBOX_BROKER_URL", brokerUrl, "JAVA_OPTS", options));
+        server.awaitReady(List.of(path));
         HttpClient client =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         return new Subject() {
@@ -92,13 +108,13 @@ interface Subject extends Closeable {
             public Result run(String workload, int size) throws IOException, InterruptedException {
                 HttpResponse<String> response = client.send(
                         HttpRequest.newBuilder(
-                                        URI.create(payara.url() + "/bench/run?workload=" + workload + "&size=" + size))
+                                        URI.create(server.url() + path + "?workload=" + workload + "&size=" + size))
                                 .POST(HttpRequest.BodyPublishers.noBody())
                                 .timeout(Duration.ofMinutes(14))
                                 .build(),
                         HttpResponse.BodyHandlers.ofString(UTF_8));
                 if (response.statusCode() != 200) {
-                    throw new IOException("The workload failed; see " + payara.log());
+                    throw new IOException("The workload failed; see " + server.log());
                 }
                 return Result.parse(response.body());
             }
@@ -106,7 +122,7 @@ interface Subject extends Closeable {
             @Override
             public void close() {
                 try {
-                    payara.stop();
+                    server.stop();
                 } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();
                 }
