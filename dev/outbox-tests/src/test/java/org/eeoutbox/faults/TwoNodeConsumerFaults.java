@@ -47,7 +47,7 @@ abstract class TwoNodeConsumerFaults extends TwoNodes {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"test_effect", "outbox_lane SET token = NULL"})
+    @ValueSource(strings = {"test_effect", "repeats = repeats"})
     void appliedOnceWhenKilledAmidAHandlerOrBetweenItsCommitAndTheCursors(String at) throws Exception {
         b.node.signal("STOP");
         // Closing the pool's connections makes the driver send each statement's text again.

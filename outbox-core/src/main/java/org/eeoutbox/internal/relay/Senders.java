@@ -112,6 +112,11 @@ final class Senders {
         }
     }
 
+    /** Only while no other topic waits, which is fair, and bounds what is read ahead. */
+    private synchronized boolean mayKeep() {
+        return !stopped && queued.hasOnly(running.keySet());
+    }
+
     private synchronized boolean isQueued(String topic) {
         return queued.contains(topic);
     }
@@ -121,14 +126,9 @@ final class Senders {
             // The turn reads its lane, and so finds all that has been offered.
             queued.remove(topic);
         }
-        // Half of the threads are kept for topics that are not known to be stalled. Only a topic that no other is
-        // queued behind keeps its lane, which is fair, and bounds what is read ahead.
+        // Half of the threads are kept for topics that are not known to be stalled.
         var order = new TopicTurns.Order(
-                topic,
-                running.size() < MAX_THREADS / 2,
-                !stopped && queued.hasOnly(running.keySet(), topic),
-                () -> isQueued(topic),
-                given);
+                topic, running.size() < MAX_THREADS / 2, this::mayKeep, () -> isQueued(topic), given);
         var watchdog = new Watchdog(clock, threads, this::startTurns);
         on.execute(() -> run(order, watchdog));
         running.put(topic, watchdog);

@@ -78,9 +78,9 @@ final class TopicQueue {
         return Optional.empty();
     }
 
-    /** Whether no topic waits but this one and those that are busy. */
-    boolean hasOnly(Set<String> busy, String topic) {
-        return lines.stream().flatMap(Set::stream).allMatch(waiting -> waiting.equals(topic) || busy.contains(waiting));
+    /** Whether no topic waits but those that are busy. */
+    boolean hasOnly(Set<String> busy) {
+        return lines.stream().flatMap(Set::stream).allMatch(busy::contains);
     }
 
     boolean contains(String topic) {

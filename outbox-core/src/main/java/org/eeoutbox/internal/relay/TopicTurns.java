@@ -43,7 +43,7 @@ final class TopicTurns {
     record Order(
             String topic,
             boolean mayRetryStalled,
-            boolean mayKeep,
+            BooleanSupplier mayKeep,
             BooleanSupplier isOfferedAgain,
             @Nullable Handover given) {}
 
@@ -170,7 +170,7 @@ final class TopicTurns {
 
         // Not a consumer's lane, whose turns are long, and which a rewind needs free.
         private boolean mayKeep() {
-            return order.mayKeep() && lane.name().isDestination();
+            return lane.name().isDestination() && order.mayKeep().getAsBoolean();
         }
 
         // Not sooner, when it would compete with the sending for the processors.
@@ -191,7 +191,7 @@ final class TopicTurns {
             List<Outcome> outcomes = settlement.outcomes();
             boolean allSent = outcomes.size() == batch.entries().size()
                     && outcomes.stream().allMatch(Outcome.Done.class::isInstance);
-            boolean busy = ahead != null || (mayKeep() && order.isOfferedAgain().getAsBoolean());
+            boolean busy = mayKeep() && (ahead != null || order.isOfferedAgain().getAsBoolean());
             Handover next = !busy || !allSent || settlement.stall() != null
                     ? null
                     : new Handover(new Claim(lane, UUID.randomUUID(), settings.node()), clock.nanos(), false, ahead);
