@@ -133,6 +133,22 @@ CREATE TRIGGER outbox_updated BEFORE UPDATE ON outbox_pending FOR EACH ROW EXECU
 -- Also for a session that has turned triggers off with session_replication_role.
 ALTER TABLE outbox_pending ENABLE ALWAYS TRIGGER outbox_inserted, ENABLE ALWAYS TRIGGER outbox_updated;
 
+-- The default compression takes longer over a large payload than all else together. Stored values stay as they are.
+DO $$
+DECLARE
+    one REGCLASS;
+BEGIN
+    FOR one IN
+        SELECT unnest(CAST('{outbox_pending, outbox_log}' AS REGCLASS[]))
+        UNION SELECT relid FROM pg_partition_tree('outbox_log')
+    LOOP
+        EXECUTE format('ALTER TABLE %s ALTER payload SET COMPRESSION lz4, ALTER payload_bytes SET COMPRESSION lz4', one);
+    END LOOP;
+EXCEPTION WHEN feature_not_supported OR syntax_error THEN
+    RAISE NOTICE 'This PostgreSQL has no lz4, so large payloads will be slower';
+END
+$$;
+
 -- Moves due events to the log. As one call it costs one round trip, and a node that freezes cannot keep the lock.
 -- The first row says what was moved. If no more is due, and the events fit into max_returned bytes, they follow it.
 -- The table swings between empty and huge, so a plan cached while it was empty must still use the indexes.
