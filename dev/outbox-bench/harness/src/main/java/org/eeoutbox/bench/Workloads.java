@@ -81,7 +81,7 @@ public final class Workloads {
     private Result warmUp(int backlog) throws Exception {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         long start = System.nanoTime();
-        for (double busy = 1; busy > 0.15 && secondsSince(start) < 120; ) {
+        for (double busy = 1; busy > 0.1 && secondsSince(start) < 120; ) {
             long round = System.nanoTime();
             long compiled = compiler.getTotalCompilationTime();
             drain(backlog, Event.Shape.PLAIN, contender::publishAll);

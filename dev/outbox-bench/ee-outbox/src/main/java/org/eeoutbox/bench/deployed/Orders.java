@@ -1,6 +1,5 @@
 package org.eeoutbox.bench.deployed;
 
-import jakarta.annotation.Resource;
 import jakarta.ejb.Stateless;
 import jakarta.inject.Inject;
 import java.sql.Connection;
@@ -14,8 +13,7 @@ import org.eeoutbox.bench.Env;
 /** The application. */
 @Stateless
 public class Orders {
-    @Resource(lookup = "jdbc/outbox")
-    private DataSource dataSource;
+    private final DataSource dataSource = Pool.find();
 
     @Inject
     private OutboxService outbox;

@@ -1,6 +1,5 @@
 package org.eeoutbox.bench.deployed;
 
-import jakarta.annotation.Resource;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,8 +13,7 @@ public class Totals {
     static final String TOPIC = "effects";
     static final String CONSUMER = "totals";
 
-    @Resource(lookup = "jdbc/outbox")
-    private DataSource dataSource;
+    private final DataSource dataSource = Pool.find();
 
     public record Order(int id, String key, String data) {}
 

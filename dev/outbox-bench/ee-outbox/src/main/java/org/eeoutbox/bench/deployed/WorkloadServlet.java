@@ -10,7 +10,6 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.concurrent.ThreadFactory;
-import javax.sql.DataSource;
 import org.eeoutbox.bench.Env;
 import org.eeoutbox.bench.Result;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs the workload that a request names, and answers with its result. */
 public abstract class WorkloadServlet extends HttpServlet {
     private static final long serialVersionUID = 1L;
-
-    @Resource(lookup = "jdbc/outbox")
-    private transient DataSource dataSource;
 
     @Resource
     private transient ManagedThreadFactory threads;
@@ -41,7 +37,7 @@ public abstract class WorkloadServlet extends HttpServlet {
             throws ServletException {
         try {
             if (suite == null) {
-                suite = suite(new Env(dataSource, System.getProperty("consumer.url")), orders, threads);
+                suite = suite(new Env(Pool.find(), System.getProperty("consumer.url")), orders, threads);
             }
             Result result = suite.run(request.getParameter("workload"), Integer.parseInt(request.getParameter("size")));
             response.getOutputStream().write(result.line().getBytes(UTF_8));

@@ -123,7 +123,7 @@ final class Wide {
                 Stream<Path> built = Files.list(Path.of("extensions/outbox-client/target"))) {
             for (Path entry : entries.toList()) {
                 if (entry.toString()
-                        .matches(".*/(outbox-(ejb|core)-.*jar|deployed/(?!Orders|Client|Workload).*class)")) {
+                        .matches(".*/(outbox-(ejb|core)-.*jar|deployed/(?!Orders|Pool|Client|Workload).*class)")) {
                     Files.delete(entry);
                 }
             }
