@@ -112,6 +112,31 @@ class QuickPathIT extends RelayRig {
     }
 
     @Test
+    void lookingAtManyIdleQueuesCostsNoStatementForEach() {
+        TestNode node = nodeWithoutTicks();
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, payload) SELECT 'q' || n, 'T', n FROM generate_series(1, 40) n");
+        eventually(() -> {
+            node.outbox().pulse().tick();
+            assertThat(tables.number("SELECT COUNT(*) FROM outbox_queue WHERE messages = 1"))
+                    .isEqualTo(40);
+        });
+        var statements = new AtomicInteger();
+        var looks = new AtomicInteger();
+        node.databaseLink().onRequest(request -> statements.incrementAndGet());
+        node.brokerLink().onRequest(request -> looks.addAndGet(request.contains("getAddressSettingsAsJSON") ? 1 : 0));
+        eventually(() -> {
+            Thread.sleep(1100);
+            statements.set(0);
+            looks.set(0);
+            node.outbox().pulse().tick();
+            Thread.sleep(1000);
+            assertThat(looks).hasValueGreaterThanOrEqualTo(40);
+            assertThat(statements).hasValueLessThan(15);
+        });
+    }
+
+    @Test
     void anSqlProducersEventsNeedNoFurtherTickAndTheNodeThenGoesQuiet() {
         Receiver queue = receive("t");
         TestNode node = nodeWithoutTicks();

@@ -91,17 +91,22 @@ class MetricsIT {
     }
 
     @Test
-void consumersPastTheLimitShareASeriesThatStillShowsAStall() {
-site.tables.update("""
+    void consumersPastTheLimitShareASeriesThatStillShowsAStall() {
+        site.tables.update("""
                 INSERT INTO outbox_lane (topic, log_topic, consumer, route_owner, stalls, stall_reason, stalled_since)
                 SELECT 'z' || n || ' > consumer:many', 'z' || n, 'many', '/other', 1, 'down', now() FROM generate_series(1, 600) n""");
-try {
-assertThat(metric("outbox_consumer_stalled{consumer=\"(others)\",topic=\"(others)\"}")).isOne();
-assertThat(scrape().lines().filter(line -> line.startsWith("outbox_consumer_stalled{"))).hasSize(501);
-} finally { site.tables.update("DELETE FROM outbox_lane WHERE consumer = 'many'"); }
-}
+        try {
+            assertThat(metric("outbox_consumer_stalled{consumer=\"(others)\",topic=\"(others)\"}"))
+                    .isOne();
+            assertThat(scrape().lines().filter(line -> line.startsWith("outbox_consumer_stalled{")))
+                    .hasSize(501);
+        } finally {
+            site.tables.update("DELETE FROM outbox_lane WHERE consumer = 'many'");
+        }
+    }
 
-@Test void withoutItsDatabaseANodeStillSaysSo() {
+    @Test
+    void withoutItsDatabaseANodeStillSaysSo() {
         String[] session = Http.session(site.url, "viewer", Site.PASSWORD);
         site.databaseLink.cut();
         try {

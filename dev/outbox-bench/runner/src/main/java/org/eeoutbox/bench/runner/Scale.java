@@ -99,8 +99,8 @@ final class Scale {
     }
 
     private String countStatements() throws SQLException, InterruptedException {
-        // The last sample for the charts is taken up to ten seconds after the last event.
-        Thread.sleep(12_000);
+        // Until the last sample for the charts has been taken, and each queue's depth has been stored.
+        Thread.sleep(55_000);
         postgres.sql("SELECT pg_stat_statements_reset()");
         String next = "SELECT pg_snapshot_xmax(pg_current_snapshot())";
         long before = Long.parseLong(postgres.sql(next).get(0));
