@@ -16,6 +16,7 @@ class QuickPathIT extends RelayRig {
     /** How Artemis's commit packet starts: its length, 17, and its type, 43. */
     private static final String COMMIT = "\u0011+";
 
+    private static final String PING = "\u0011\n";
     private static final String MESSAGE = "cloudEvents_id";
 
     /** It does not tick, and has sent on each of its connections. */
@@ -70,11 +71,13 @@ class QuickPathIT extends RelayRig {
         steadily(Duration.ofMillis(500), () -> assertThat(requests).noneMatch(request -> request.contains(COMMIT)));
 
         requests.clear();
-        node.brokerLink().restore();
         node.brokerLink().onRequest(request -> {
-            requests.add(request);
-            node.brokerLink().freezeReplies();
+            if (!request.startsWith(PING)) {
+                requests.add(request);
+                node.brokerLink().freezeReplies();
+            }
         });
+        node.brokerLink().thawReplies();
         queue.expectRange(5);
         assertThat(requests.get(0)).contains(COMMIT);
         node.brokerLink().restore();
@@ -139,14 +142,14 @@ class QuickPathIT extends RelayRig {
     @Test
     void anSqlProducersEventsNeedNoFurtherTickAndTheNodeThenGoesQuiet() {
         Receiver queue = receive("t");
-        TestNode node = nodeWithoutTicks();
-        tables.publish("t", "k", 1);
+        TestNode node = flowingNode(queue);
+        tables.publish("t", "k", 5);
         node.outbox().pulse().tick();
-        for (int payload = 2; payload <= 5; payload++) {
+        for (int payload = 6; payload <= 9; payload++) {
             queue.expectRange(payload - 1);
             tables.publish("t", "k", payload);
         }
-        queue.expectRange(5);
+        queue.expectRange(9);
 
         var statements = new AtomicInteger();
         node.databaseLink().onRequest(request -> statements.incrementAndGet());

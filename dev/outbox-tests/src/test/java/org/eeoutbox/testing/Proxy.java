@@ -61,6 +61,10 @@ public final class Proxy implements AutoCloseable {
         requestsFrozen = true;
     }
 
+    public void thawReplies() {
+        repliesFrozen = false;
+    }
+
     public void freezeReplies() {
         repliesFrozen = true;
     }
