@@ -21,10 +21,9 @@ final class ClaimingMove {
     /** These bytes are in memory before their turn has its share of it. */
     private static final int MAX_RETURNED = 256 << 10;
 
-    // All but the function sees the tables as they were before the move. So a lane with nothing due has exactly the
-    // moved
-    // events to send, unless the head shows that another move came between. By its ctid, a lane that has changed
-    // meanwhile is not found.
+    // All but the function sees the tables as they were before the move. So a lane with nothing due has exactly
+    // the moved events to send, unless the head shows that another move came between. By its ctid, a lane that
+    // has changed meanwhile is not found.
     private static final String STATEMENT = """
             WITH moved AS MATERIALIZED (SELECT * FROM outbox_move(?, ?, ?)),
             claimed AS (

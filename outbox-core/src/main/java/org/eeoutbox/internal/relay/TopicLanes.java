@@ -162,9 +162,8 @@ public final class TopicLanes {
     /** With a further lease, the lane is claimed again instead of being freed. */
     boolean settle(Claim claim, boolean fromHeld, Settlement turn, @Nullable Further further) {
         if (settleAndPass != null && !fromHeld && turn.outcomes().stream().allMatch(Outcome.Done.class::isInstance)) {
-            // A crash of the database can take back this record, and the batch is then sent again, as after a crash a
-            // moment
-            // earlier. The next claim saves it, so that is never more than one batch.
+            // A crash of the database can take back this record, and the batch is then sent again, as after a
+            // crash a moment earlier. The next claim saves it, so that is never more than one batch.
             String statement =
                     settleAndPass + (further == null ? database.dialect().withoutWaitingForDisk() : "");
             return database.autoCommit(sql -> settleLane(sql, statement, claim, fromHeld, turn, further));

@@ -60,7 +60,6 @@ final class TopicTurns {
             boolean endedAStall,
             @Nullable Handover next) {
         static final Result NOTHING = new Result(false, null, false, null);
-        static final Result AGAIN = new Result(true, null, false, null);
     }
 
     TopicTurns(
@@ -217,7 +216,7 @@ final class TopicTurns {
         @Override
         public void release() {
             lanes.release(requireNonNull(claim));
-            result = Result.AGAIN;
+            result = new Result(true, null, false, null);
         }
     }
 }

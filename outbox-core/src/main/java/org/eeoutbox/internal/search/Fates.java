@@ -40,8 +40,6 @@ final class Fates {
             State.APPLIED,
             State.LOGGED);
 
-    private final Sql sql;
-
     private final Map<String, List<LaneRow>> lanes = new HashMap<>();
     private final Map<LaneName, Passes> passes = new HashMap<>();
     private final Map<Place, Stored> exceptions = new HashMap<>();
@@ -67,11 +65,10 @@ final class Fates {
     private record Place(long position, String target) {}
 
     Fates(Sql sql, Dialect dialect, List<Event> events) throws SQLException {
-        this.sql = sql;
 
         // In the order in which an event goes through these tables, so that one which is on its way is not missed.
-        for (Event event : events) {
-            lanesOf(event.topic());
+        for (String topic : events.stream().map(Event::topic).distinct().toList()) {
+            lanes.put(topic, LaneRow.readersOf(sql, topic));
         }
         Object positions = Sql.longs(events.stream().map(Event::position).toList());
         sql.each(
@@ -112,17 +109,11 @@ final class Fates {
                 row.getLong("content_position"));
     }
 
-    private List<LaneRow> lanesOf(String topic) throws SQLException {
-        if (!lanes.containsKey(topic)) {
-            lanes.put(topic, LaneRow.readersOf(sql, topic));
-        }
-        return requireNonNull(lanes.get(topic));
-    }
-
-    List<Fate> of(Event event) throws SQLException {
+    /** For one of the events that it was made for. */
+    List<Fate> of(Event event) {
         var fates = new ArrayList<Fate>();
         var applied = new TreeMap<>(marks.getOrDefault(event.id().toString(), Map.of()));
-        for (LaneRow lane : lanesOf(event.topic())) {
+        for (LaneRow lane : requireNonNull(lanes.get(event.topic()))) {
             if (lane.gets(event.position(), event.received())) {
                 Instant mark = lane.name().isConsumer()
                         ? applied.remove(lane.endpoint().name())

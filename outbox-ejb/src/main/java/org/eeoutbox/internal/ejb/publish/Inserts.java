@@ -79,7 +79,10 @@ final class Inserts {
             for (Function<PendingEvent, @Nullable Object> column : columns.values()) {
                 Object value = column.apply(event);
                 // A null parameter has no type here, and PostgreSQL would refuse the provider's guess.
-                row.add(value != null && values.add(value) ? "?" : "NULL");
+                row.add(value == null ? "NULL" : "?");
+                if (value != null) {
+                    values.add(value);
+                }
             }
             rows.add(row.toString());
         }
