@@ -1,6 +1,7 @@
 package org.eeoutbox.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 import static org.eeoutbox.testing.Waiting.steadily;
 
@@ -9,11 +10,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.internal.assembly.Outbox;
+import org.eeoutbox.internal.transport.Selectors;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.State;
@@ -90,5 +93,34 @@ class PostgresStoreIT extends SharedStoreContract {
                         () -> assertThat(tables.rows(versions)).isEqualTo(before));
             });
         }
+    }
+
+    @Test
+    void aRowThatIsChangedDuringItsMoveIsLoggedAsChanged() throws Exception {
+        tables.publish("t", "k", 1, 2);
+        try (Connection other = tables.begin("UPDATE outbox_pending SET payload = '3' WHERE payload = '1'")) {
+            var moving = CompletableFuture.supplyAsync(this::move);
+            eventually(() -> assertThat(
+                            tables.number(
+                                    "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'"))
+                    .isOne());
+            other.commit();
+            assertThatThrownBy(moving::join).hasMessageContaining("Someone changed pending events");
+        }
+        move();
+        assertThat(log()).containsExactly("1 3", "2 2");
+    }
+
+    @Test
+    void aSelectorThatIsTooLongToKeepCostsNoStatementAtEachLook() {
+        var calls = new AtomicInteger();
+        var selectors = new Selectors(Store.attach(Steps.eachStatement(tables.pool(), calls::incrementAndGet))
+                .database());
+        calls.set(0);
+        for (int look = 0; look < 100; look++) {
+            assertThat(selectors.learn("default", "q", Set.of("x".repeat(5000))))
+                    .isEmpty();
+        }
+        assertThat(calls.get()).isBetween(1, 99);
     }
 }

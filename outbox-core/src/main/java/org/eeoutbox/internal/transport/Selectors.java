@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.node.Clock;
@@ -33,15 +32,19 @@ public final class Selectors {
     /** Adds those that are new, and returns all. One that loses its slot to another node's is added the next time. */
     public List<String> learn(String transport, String destination, Set<String> seen) {
         List<String> stored = stored(transport).getOrDefault(destination, List.of());
-        if (stored.containsAll(seen)) {
+        List<String> news = seen.stream()
+                .filter(selector -> selector.length() <= MAX_LENGTH && !stored.contains(selector))
+                .sorted()
+                .toList();
+        if (news.isEmpty() || stored.size() >= MAX_SELECTORS) {
             return stored;
         }
         last = null;
         return database.autoCommit(sql -> {
             List<String> known = all(sql, transport, destination);
             int slot = known.size();
-            for (String selector : new TreeSet<>(seen)) {
-                if (slot < MAX_SELECTORS && selector.length() <= MAX_LENGTH && !known.contains(selector)) {
+            for (String selector : news) {
+                if (slot < MAX_SELECTORS && !known.contains(selector)) {
                     String add =
                             "INSERT INTO outbox_selector (transport, destination, slot, selector) VALUES (?, ?, ?, ?)";
                     database.dialect().insertIfAbsent(sql, add, transport, destination, slot++, selector);

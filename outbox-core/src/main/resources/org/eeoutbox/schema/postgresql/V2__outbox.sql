@@ -163,6 +163,7 @@ SET enable_seqscan = off
 SET enable_bitmapscan = off
 SET enable_hashjoin = off
 SET enable_mergejoin = off
+SET enable_sort = off
 SET work_mem = '32MB'
 SET jit = off
 SET plan_cache_mode = force_generic_plan
@@ -174,6 +175,7 @@ DECLARE
     picked  TID[];
     bytes   BIGINT;
     delayed BOOLEAN;
+    intact  BOOLEAN;
 BEGIN
     moved := 0;
     topics := '{}';
@@ -185,10 +187,11 @@ BEGIN
     END IF;
 
     -- One snapshot decides whether any delayed event is due, and picks the rows if none is.
-    SELECT array_agg(ctid ORDER BY seq), count(*) = max_rows, sum(size_bytes),
+    SELECT array_agg(ctid ORDER BY wait_until, seq), count(*) = max_rows, sum(size_bytes),
            EXISTS (SELECT FROM outbox_pending WHERE wait_until <= CURRENT_TIMESTAMP)
       INTO picked, more, bytes, delayed
-      FROM (SELECT ctid, seq, size_bytes FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt;
+      FROM (SELECT ctid, wait_until, seq, size_bytes FROM outbox_pending
+             WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt;
     IF delayed OR bytes > max_bytes THEN
         -- Events keep seq order, and a delayed one goes before the first that was published after it fell due.
         SELECT array_agg(ctid ORDER BY place, seq) FILTER (WHERE bytes_before < max_bytes),
@@ -211,21 +214,23 @@ BEGIN
 
     -- Read after the rows, so that no event is logged before it was published.
     stamp := GREATEST(stamp, clock_timestamp());
-    WITH gone AS (
-        DELETE FROM outbox_pending USING unnest(picked) WITH ORDINALITY AS next (row_id, place) WHERE ctid = row_id
-        RETURNING *
-    ), logged AS (
+    -- The copy reads the table and not what the delete returns, which would be buffered. Both have one snapshot.
+    WITH logged AS (
         INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
                                 traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
                                 unsent_since, logged_at, erased_at)
         SELECT head + place, CAST(event_id AS UUID), topic,
                event_type, event_key, tenant, source, payload_version, traceparent, content_type, headers, payload,
                payload_bytes, size_bytes, created_at, COALESCE(wait_until, created_at), stamp, erased_at
-          FROM gone
-        RETURNING topic
+          FROM unnest(picked) WITH ORDINALITY AS next (row_id, place) JOIN outbox_pending p ON p.ctid = row_id
+    ), gone AS (
+        DELETE FROM outbox_pending WHERE ctid = ANY (picked) RETURNING topic, hashtid(ctid) AS mark
     )
-    SELECT count(*), COALESCE(array_agg(DISTINCT topic), '{}') INTO moved, topics FROM logged;
-    IF moved <> cardinality(picked) THEN
+    SELECT sum(events), array_agg(topic), sum(marks) = (SELECT sum(hashtid(row_id)) FROM unnest(picked) row_id)
+      INTO moved, topics, intact
+      FROM (SELECT topic, count(*) AS events, sum(mark) AS marks FROM gone GROUP BY topic) by_topic;
+    -- Some versions of PostgreSQL let the delete follow a row that is being updated to its new place.
+    IF moved <> cardinality(picked) OR intact IS NOT TRUE THEN
         RAISE serialization_failure USING MESSAGE = 'Someone changed pending events while they were being moved';
     END IF;
 
