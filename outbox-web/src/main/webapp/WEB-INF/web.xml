@@ -27,23 +27,6 @@
     <param-name>jakarta.faces.FACELETS_BUFFER_SIZE</param-name>
     <param-value>65536</param-value>
   </context-param>
-  <context-param>
-    <param-name>primefaces.THEME</param-name>
-    <param-value>none</param-value>
-  </context-param>
-  <context-param>
-    <param-name>primefaces.PRIME_ICONS</param-name>
-    <param-value>false</param-value>
-  </context-param>
-  <context-param>
-    <param-name>primefaces.CSP</param-name>
-    <param-value>true</param-value>
-  </context-param>
-  <!-- PrimeFaces appends its nonce, so script-src comes last. Its components need style attributes. -->
-  <context-param>
-    <param-name>primefaces.CSP_POLICY</param-name>
-    <param-value>default-src 'none'; connect-src 'self'; img-src 'self'; style-src 'self' 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; script-src 'self'</param-value>
-  </context-param>
 
   <servlet>
     <servlet-name>faces</servlet-name>
@@ -54,11 +37,13 @@
     <servlet-name>faces</servlet-name>
     <url-pattern>*.xhtml</url-pattern>
     <url-pattern>/parked</url-pattern>
+    <url-pattern>/scheduled</url-pattern>
     <url-pattern>/event</url-pattern>
     <url-pattern>/search</url-pattern>
     <url-pattern>/consumers</url-pattern>
     <url-pattern>/history</url-pattern>
     <url-pattern>/audit</url-pattern>
+    <url-pattern>/manual</url-pattern>
     <url-pattern>/login</url-pattern>
   </servlet-mapping>
   <welcome-file-list><welcome-file>index.xhtml</welcome-file></welcome-file-list>

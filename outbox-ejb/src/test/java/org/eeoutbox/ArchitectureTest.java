@@ -20,7 +20,7 @@ class ArchitectureTest {
                     ".wire | .rules spi status .intake .messages",
                     // outbox-core
                     ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .lane .resend .receive .relay",
-                    ".parking .search .erasure .feed .retention .status .assembly",
+                    ".parking .scheduled .search .erasure .feed .retention .status .assembly",
                     // outbox-ejb
                     ".ejb.jms .ejb.handlers .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")
             .flatMap(names -> Stream.of(names.split(" ")))

@@ -10,4 +10,9 @@
   <tag><tag-name>actions</tag-name><source>actions.xhtml</source></tag>
   <tag><tag-name>lanes</tag-name><source>lanes.xhtml</source></tag>
   <tag><tag-name>readers</tag-name><source>readers.xhtml</source></tag>
+  <tag><tag-name>incident</tag-name><source>incident.xhtml</source></tag>
+  <tag><tag-name>chips</tag-name><source>chips.xhtml</source></tag>
+  <tag><tag-name>period</tag-name><source>period.xhtml</source></tag>
+  <tag><tag-name>ticks</tag-name><source>ticks.xhtml</source></tag>
+  <tag><tag-name>content</tag-name><source>content.xhtml</source></tag>
 </facelet-taglib>

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param topics null for all, and likewise the tenants
  * @param position how far it has read; null until it does
- * @param behind how many of its events come after that, counted up to {@link #MAX_BEHIND}
+ * @param behind how many of its events come after that, or else after its token was made, counted up to {@link #MAX_BEHIND}
  * @param more whether the count stopped short of the head
  * @param behindSince when the first of them was logged
  * @param gone whether retention has removed some of them

@@ -42,13 +42,18 @@ public record Correction(
         return new Correction(text, payload, headers, digest);
     }
 
-    RawEvent apply(RawEvent event) {
-        Payload old = event.payload();
-        if (basis != null && !basis.equals(new Content(old, event.headers()).digest())) {
+    /** Throws a {@link Refusal} if it was written for other content than this. */
+    public void requireBasis(Content current) {
+        if (basis != null && !basis.equals(current.digest())) {
             throw new Refusal(
                     Refusal.Kind.WRONG_STATE,
-                    "The event has been corrected since you opened it. Reload the page to see it as it is now");
+                    "The event has been corrected since you opened it. Reload the page, which keeps what you have typed, and look at the difference again");
         }
+    }
+
+    RawEvent apply(RawEvent event) {
+        Payload old = event.payload();
+        requireBasis(new Content(old, event.headers()));
         Payload changed = text == null ? payload : Payload.of(text, old == null ? Payload.JSON : old.contentType());
         if (changed == null && old == null) {
             throw new OutboxException("The event has no payload, so its correction needs one");

@@ -8,8 +8,9 @@ import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.LongConsumer;
 import org.eeoutbox.internal.audit.AuditTrail;
@@ -19,7 +20,6 @@ import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.parking.ParkedEvents;
 import org.eeoutbox.internal.relay.TopicActions;
-import org.eeoutbox.internal.rules.EventIds;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.search.EventDetails;
@@ -116,11 +116,13 @@ public class Inspection {
         return parked.causes(filter, tenants());
     }
 
-    /** Finds events in any state by id or key, newest first. Spaces around the text need not be part of the key. */
+    /**
+     * Finds events in any state by key or id, newest first. If nothing matches the text as it is, it is read as it may have been
+     * pasted: with quotes, in another case, within a link, or as the first eight or more digits of a UUID.
+     */
     public Page<EventSummary> search(String idOrKey, @Nullable String topic, Paging paging) {
         Text.check("id or key", idOrKey, 4 * EventRules.MAX_NAME_LENGTH);
-        Set<String> keys = Set.copyOf(List.of(idOrKey, idOrKey.strip()));
-        return search.search(EventIds.parse(idOrKey).orElse(null), keys, topic, paging, tenants());
+        return search.search(idOrKey, topic, paging, tenants());
     }
 
     public EventDetail event(UUID id) {
@@ -129,7 +131,19 @@ public class Inspection {
 
     /** With the content's facts as they are for one destination or consumer, since a correction is for one only. */
     public EventDetail event(UUID id, @Nullable Endpoint at) {
-        return details.detail(id, at, tenants()).orElseThrow(() -> Refusal.notFound(id));
+        return details.detail(id, at, tenants()).orElseThrow(() -> missing(id));
+    }
+
+    private Refusal missing(UUID id) {
+        var cancels = new AuditEntry.Filter(null, "cancel", null, null, id, null, null);
+        return audit.list(cancels, List.of(), new Paging(null, 1), tenants()).items().stream()
+                .filter(entry -> entry.detail() == null)
+                .findAny()
+                .map(entry -> new Refusal(
+                        Refusal.Kind.NOT_FOUND,
+                        "The scheduled event %s was cancelled by %s at %s"
+                                .formatted(id, entry.operator(), entry.at().truncatedTo(ChronoUnit.SECONDS))))
+                .orElse(Refusal.notFound(id));
     }
 
     @RolesAllowed(Role.READ)
@@ -161,7 +175,11 @@ public class Inspection {
     }
 
     public Page<AuditEntry> audit(AuditEntry.Filter filter, Paging paging) {
-        return audit.list(filter, paging, tenants());
+        List<AuditEntry> ofEvent = Optional.ofNullable(filter.eventId())
+                .flatMap(id -> details.detail(id, null, tenants()))
+                .map(EventDetail::audit)
+                .orElse(List.of());
+        return audit.list(filter, ofEvent, paging, tenants());
     }
 
     private Caller caller() {

@@ -19,6 +19,7 @@ import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Resend;
+import org.eeoutbox.status.Resendable;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a range of a topic again. It concerns all tenants. */
@@ -40,9 +41,15 @@ public class Resending {
 
     /** The positions that {@link #start} would cover now. */
     public LogRange resolve(String topic, LogRange range) {
+        Resendable counted = count(topic, range);
+        return new LogRange(new LogRange.Position(counted.from()), new LogRange.Position(counted.to()));
+    }
+
+    /** The same, with the number of events. Like {@link #start}, it refuses a range that has none to send. */
+    public Resendable count(String topic, LogRange range) {
         caller();
         EventRules.checkTopic(topic);
-        return resends.resolve(topic, range);
+        return resends.count(topic, range);
     }
 
     /**
@@ -57,8 +64,8 @@ public class Resending {
             throw new Refusal(
                     Refusal.Kind.FORBIDDEN, "A resend hands payloads to any queue, so it also needs the role reader");
         }
-        EventRules.checkTopic(topic);
-        Resend resend = resends.start(topic, range, Route.typed(destination), actor);
+        Route to = Route.typed(destination);
+        Resend resend = resends.start(topic, resolve(topic, range), to, actor);
         pulse.wakeResends();
         return resend;
     }

@@ -87,7 +87,11 @@ class RestoreIT extends RelayRig {
         assertThat(restored.log().read(Scope.ALL, 2, 1, 1000).events().get(0).position())
                 .isGreaterThan(4);
         assertThat(restored.audit()
-                        .list(new AuditEntry.Filter(null, "restore", null), new Paging(null, 10), Tenants.ALL)
+                        .list(
+                                new AuditEntry.Filter(null, "restore", null),
+                                List.of(),
+                                new Paging(null, 10),
+                                Tenants.ALL)
                         .items())
                 .hasSize(1);
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
 import org.eeoutbox.status.Counts;
@@ -166,9 +167,8 @@ final class History {
 
     void checkWhatOperatorsAreTold(Store store) {
         var states = new HashMap<UUID, State>();
-        store.search()
-                .search(null, Set.of("k", "l", "m"), null, new Paging(null, 1000), Tenants.ALL)
-                .items()
+        Stream.of("k", "l", "m")
+                .flatMap(key -> store.search().search(key, null, new Paging(null, 1000), Tenants.ALL).items().stream())
                 .forEach(found -> states.put(found.id(), found.state()));
         Set<String> kept = Set.copyOf(database.run("SELECT event_id FROM outbox_log WHERE replaces IS NULL"));
         assertThat(states)

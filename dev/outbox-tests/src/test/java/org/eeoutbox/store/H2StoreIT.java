@@ -38,7 +38,7 @@ class H2StoreIT extends StoreContract {
     }
 
     @Nested
-    class ForOperators extends OperatorContract {
+    class ForOperators extends SupportContract {
         @Override
         Database newDatabase() {
             return database();

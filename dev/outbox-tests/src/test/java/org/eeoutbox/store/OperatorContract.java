@@ -98,7 +98,7 @@ abstract class OperatorContract extends StoreRig {
     }
 
     private List<State> timeline(String key) {
-        return store.search().search(null, Set.of(key), null, ALL, Tenants.ALL).items().stream()
+        return store.search().search(key, null, ALL, Tenants.ALL).items().stream()
                 .map(EventSummary::state)
                 .toList();
     }
@@ -158,7 +158,7 @@ abstract class OperatorContract extends StoreRig {
         var payloads = new ArrayList<String>();
         String next = null;
         do {
-            Page<EventSummary> page = store.search().search(null, Set.of("k"), "t", new Paging(next, 2), Tenants.ALL);
+            Page<EventSummary> page = store.search().search("k", "t", new Paging(next, 2), Tenants.ALL);
             page.items()
                     .forEach(event -> payloads.add(store.details()
                             .content(event.id(), null, Tenants.ALL)
@@ -217,11 +217,11 @@ abstract class OperatorContract extends StoreRig {
         assertThat(store.parked().causes(ParkedFilter.ALL, ACME).causes())
                 .extracting(Causes.Cause::parked, Causes.Cause::held, Causes.Cause::tenants)
                 .containsExactly(tuple(1L, 1L, List.of("acme")));
-        assertThat(store.search()
-                        .search(ids.get(1), Set.of("a"), null, ALL, ACME)
-                        .items())
+        assertThat(store.search().search("a", null, ALL, ACME).items())
                 .extracting(EventSummary::tenant)
                 .containsExactly("acme", "acme");
+        assertThat(store.search().search(ids.get(1).toString(), null, ALL, ACME).items())
+                .isEmpty();
         assertThat(store.details().detail(ids.get(1), null, ACME)).isEmpty();
         assertThat(store.details().content(ids.get(2), null, ACME)).isEmpty();
 
@@ -230,7 +230,7 @@ abstract class OperatorContract extends StoreRig {
         assertThat(store.actions().discard(ParkedFilter.ALL, 0, limited)).isEqualTo(new Step(1, null));
         assertThat(store.actions().replay(ParkedFilter.ALL, 0, ANN)).isEqualTo(new Step(2, null));
         assertThat(store.audit()
-                        .list(new AuditEntry.Filter(null, null, null), ALL, ACME)
+                        .list(new AuditEntry.Filter(null, null, null), List.of(), ALL, ACME)
                         .items())
                 .extracting(AuditEntry::operator)
                 .containsExactly("bo");

@@ -52,7 +52,7 @@ class PostgresHostIT {
     }
 
     @Nested
-    class OperatorsUnderLogicalReplication extends OperatorContract {
+    class OperatorsUnderLogicalReplication extends SupportContract {
         @Override
         Database newDatabase() {
             return replicated();

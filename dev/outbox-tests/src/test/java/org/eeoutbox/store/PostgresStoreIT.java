@@ -48,7 +48,7 @@ class PostgresStoreIT extends SharedStoreContract {
                 .map(key -> {
                     calls.set(0);
                     assertThat(counted.search()
-                                    .search(null, Set.of(key), null, new Paging(null, 50), Tenants.ALL)
+                                    .search(key, null, new Paging(null, 50), Tenants.ALL)
                                     .items())
                             .hasSize(key.equals("one") ? 1 : 50)
                             .allMatch(event -> event.state() == State.SENT)

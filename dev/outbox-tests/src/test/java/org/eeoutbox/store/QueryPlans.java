@@ -104,7 +104,7 @@ abstract class QueryPlans extends StoreRig {
         readsFew(
                 "a search",
                 () -> assertThat(store.search()
-                                .search(null, Set.of("7"), null, new Paging(null, 50), Tenants.ALL)
+                                .search("7", null, new Paging(null, 50), Tenants.ALL)
                                 .items())
                         .hasSize(50));
         store.resends().start("t", new LogRange(new LogRange.Position(LARGE - 500), null), Route.typed("again"), ANN);

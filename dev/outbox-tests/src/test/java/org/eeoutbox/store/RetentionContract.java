@@ -83,7 +83,7 @@ abstract class RetentionContract extends StoreRig {
                 .isInstanceOfSatisfying(
                         HistoryGone.class, gone -> assertThat(gone.earliest()).isEqualTo(7));
         assertThatThrownBy(() -> store.log().before(T, time(1).toInstant())).isInstanceOf(HistoryGone.class);
-        assertThatThrownBy(() -> store.resends().resolve("t", new LogRange(new LogRange.Position(6), null)))
+        assertThatThrownBy(() -> store.resends().count("t", new LogRange(new LogRange.Position(6), null)))
                 .isInstanceOf(HistoryGone.class);
         assertThat(store.log().positionOf(last)).contains(6L);
         assertThat(store.log().read(Scope.ALL, 6, 10, 1000).events()).hasSize(2);

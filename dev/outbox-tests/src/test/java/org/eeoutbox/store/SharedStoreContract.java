@@ -48,7 +48,7 @@ abstract class SharedStoreContract extends StoreContract {
     }
 
     @Nested
-    class ForOperators extends OperatorContract {
+    class ForOperators extends SupportContract {
         @Override
         Database newDatabase() {
             return server().newDatabase();

@@ -22,7 +22,7 @@ class WithoutDdlRightsIT {
     }
 
     @Nested
-    class TheGrantsAreEnough extends OperatorContract {
+    class TheGrantsAreEnough extends SupportContract {
         @Override
         Database newDatabase() {
             return dba.application;

@@ -21,6 +21,7 @@ import org.eeoutbox.internal.resend.ResendLanes;
 import org.eeoutbox.internal.resend.Resends;
 import org.eeoutbox.internal.retention.Partitions;
 import org.eeoutbox.internal.retention.Retention;
+import org.eeoutbox.internal.scheduled.ScheduledEvents;
 import org.eeoutbox.internal.schema.Schema;
 import org.eeoutbox.internal.search.EventDetails;
 import org.eeoutbox.internal.search.EventSearch;
@@ -120,5 +121,9 @@ public record Store(Database database, Backlog backlog) {
 
     public Partitions partitions() {
         return new Partitions(database);
+    }
+
+    public ScheduledEvents scheduled() {
+        return new ScheduledEvents(database);
     }
 }

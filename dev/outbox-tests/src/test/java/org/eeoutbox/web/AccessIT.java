@@ -13,7 +13,17 @@ import org.junit.jupiter.api.Test;
 
 class AccessIT {
     private static final List<String> PAGES = List.of(
-            "/", "/index.xhtml", "/parked", "/parked.xhtml", "/search", "/audit", "/consumers", "/history", "/event");
+            "/",
+            "/index.xhtml",
+            "/parked",
+            "/parked.xhtml",
+            "/search",
+            "/audit",
+            "/consumers",
+            "/history",
+            "/event",
+            "/scheduled",
+            "/manual");
 
     private Site site;
     private Api api;
@@ -100,7 +110,7 @@ class AccessIT {
                 .contains("needs the role reader")
                 .doesNotContain("a-private-payload", "data-ask");
         assertThat(page("editor", "/event?id=" + id))
-                .contains("Replace and send")
+                .contains("Show the difference")
                 .doesNotContain("a-private-payload");
         assertThat(page("reader", "/event?id=" + id)).contains("a-private-payload");
         assertThat(site.log()).doesNotContain("a-private-payload", Site.PASSWORD);
@@ -168,12 +178,15 @@ class AccessIT {
                     .as(call)
                     .isEqualTo(405);
         }
-        for (String path : List.of("/parked", "/session/start", "/session/end")) {
+        for (String path : List.of("/act", "/session/start", "/session/end")) {
             assertThat(Http.form(site.url + path, "", session[0], session[1], "Origin", "null")
                             .statusCode())
                     .as(path)
                     .isEqualTo(403);
         }
+        assertThat(Http.form(site.url + "/act", "do=discard&confirmed=true&reason=r&asOf=2999-01-01T00:00Z", session)
+                        .statusCode())
+                .isEqualTo(403);
         assertNothingChanged();
     }
 
@@ -199,7 +212,7 @@ class AccessIT {
             assertThat(response.headers().allValues("Content-Security-Policy"))
                     .singleElement()
                     .asString()
-                    .contains("default-src 'none'", "script-src 'self' 'nonce-");
+                    .contains("default-src 'none'", "script-src 'self';");
             assertThat(response.headers().firstValue("Cache-Control")).contains("no-store");
         }
         assertThat(Http.get(site.url + "/nothing", session).body())

@@ -37,6 +37,7 @@ class ApiIT {
         mendOneKey();
         discardAMistypedTopic();
         useTheHistory();
+        handleScheduledEvents();
         api.act("topics/t/rewind", "{'consumer': 'later', 'from': 1}");
         assertThat(Http.json(api.post("topics/t/remove", "{'consumer': 'later', 'reason': 'r'}"))
                         .getInt("events"))
@@ -57,7 +58,24 @@ class ApiIT {
                 .containsExactlyInAnyOrderElementsOf(api.contract().calls());
     }
 
+    private void handleScheduledEvents() {
+        String first = site.schedule(null, "s", "1");
+        String second = site.schedule("acme", "s", "2");
+        assertThat(api.items("scheduled?key=s", "id")).containsExactly(first, second);
+        assertThat(api.as("acme").items("scheduled", "id")).containsExactly(second);
+        assertThat(api.get("scheduled.csv").body().lines()).hasSize(3);
+        assertProblem(api.as("acme").post("scheduled/" + first + "/send", ""), 404, "no event");
+        assertProblem(api.post("scheduled/" + first + "/cancel", ""), 400, "needs a reason");
+        api.act("scheduled/" + first + "/cancel", "{'reason': 'r'}");
+        assertProblem(api.get("events/" + first), 404, "was cancelled by admin");
+        assertProblem(api.as("acme").get("events/" + first), 404, "no event");
+        api.act("scheduled/" + second + "/send", "");
+        assertProblem(api.post("scheduled/" + second + "/cancel", "{'reason': 'r'}"), 409, "was not scheduled");
+        assertThat(api.items("audit?tenant=acme&event=" + second, "action")).containsExactly("send");
+    }
+
     private void useTheHistory() {
+        assertThat(api.json("topics/t/resendable?from=1").getInt("events")).isEqualTo(2);
         assertThat(api.json("history").getInt("earliest")).isOne();
         Http.json(api.post("consumers/stock/grant", "{'topics': ['t']}"));
         assertThat(api.items("consumers", "name")).containsExactly("stock");
@@ -185,6 +203,10 @@ class ApiIT {
         assertProblem(api.post("parked/discard", "{'reason': 'r'}"), 400, "Give a filter");
         assertProblem(api.post("parked/discard", "{'topik': 'x', 'type': 'Test', 'reason': 'r'}"), 400, "topik");
         assertProblem(api.post("parked/discard", "{'key': null, 'type': 'Test', 'reason': 'r'}"), 400, "key is empty");
+        assertProblem(
+                api.post("parked/discard", "{'tenant': '\u00A0', 'type': 'Test', 'reason': 'r'}"),
+                400,
+                "tenant is empty");
         assertProblem(api.post("parked/discard", "{'id': [], 'type': 'Test', 'reason': 'r'}"), 400, "empty list");
         assertProblem(api.post("parked/discard?key=x", "{'all': true, 'reason': 'r'}"), 400, "in the JSON body");
         assertProblem(api.post("parked/discard", "{'to': '2030-01-01T00:00', 'reason': 'r'}"), 400, "with its zone");

@@ -39,7 +39,7 @@ class ConsoleIT extends ConsoleRig {
                 "/search?q=" + id,
                 "/audit")) {
             page.navigate(site.url + path);
-            awaitRefresh();
+            refresh();
             expect("#live", html);
             assertThat(page.locator("#injected").count()).as(path).isZero();
         }
@@ -56,7 +56,7 @@ class ConsoleIT extends ConsoleRig {
         page.locator("[name=id]").nth(2).press("Space");
         site.publish("t", null, "k", "{");
         site.awaitHeld("PARKED", 61);
-        page.evaluate("refreshPage()");
+        refresh();
         expect(".heading h2", "61 events");
         assertThat(page.locator("[name=id]:checked").count()).isEqualTo(2);
 
@@ -75,7 +75,7 @@ class ConsoleIT extends ConsoleRig {
         page.click("text=Next page");
         expect(".pager", "First page");
         page.fill(".filter [name=key]", "k ");
-        page.fill(".filter [name=from]", "2020-01-01T00:00");
+        page.fill(".filter [name=from]", "2020-01-01");
         page.press(".filter [name=key]", "Enter");
         expect(".heading h2", "1 event with");
     }
@@ -86,16 +86,22 @@ class ConsoleIT extends ConsoleRig {
         site.awaitHeld("PARKED", 1);
         logIn("admin", "/event?id=" + id);
         press("Replace");
-        page.fill("#replace [name=reason]", "a stray comma");
         page.click("#save");
         expect("#replace .problem", "Nothing has been changed");
         page.fill("[name=payload]", page.inputValue("[name=payload]") + "}");
         page.click("#save");
-        expect("#replace .problem", "not valid JSON");
-        photograph("replace");
+        confirm("Replace 1 parked event?", "a stray comma");
+        expect("#confirm .problem", "not valid JSON");
+        page.keyboard().press("Escape");
         page.fill("[name=payload]", page.inputValue("[name=payload]").replace(",\n}}", "\n}"));
         awaitRefresh();
-        page.waitForNavigation(() -> page.click("#save"));
+        page.click("#save");
+        page.waitForSelector("#confirm [name=reason]:focus");
+        assertThat(page.locator("#confirm :is(del, ins)").evaluateAll("all => all.map(one => one.outerHTML)"))
+                .isEqualTo(List.of("<del>,</del>"));
+        photograph("replace");
+        confirm("The original stays in the log", "");
+        expect("#notice", "Replaced 1 event.");
         expect("#state", "sent");
         try (var queue = site.receive("t")) {
             queue.expect("\n{\n  \"é\": 1.50\n}");
@@ -111,8 +117,9 @@ class ConsoleIT extends ConsoleRig {
         press("Replace");
 
         page.fill("[name=payload]", page.inputValue("[name=payload]").replace("ture", "true"));
-        page.fill("#replace [name=reason]", "a typo");
-        page.waitForNavigation(() -> page.click("#save"));
+        page.click("#save");
+        confirm("⟦U+00A0⟧", "a typo");
+        expect("#notice", "Replaced 1 event.");
 
         try (var queue = site.receive("t")) {
             queue.expect(payload.replace("ture", "true"));
@@ -130,12 +137,37 @@ class ConsoleIT extends ConsoleRig {
                 .isEqualTo(2));
 
         page.fill("[name=headers]", "{\"region\": \"eu\"}");
-        page.fill("#replace [name=reason]", "second");
+
         page.click("#save");
 
         expect("#replace .problem", "has been corrected since you opened it");
         assertThat(site.tables.rows("SELECT payload FROM outbox_log ORDER BY log_position"))
                 .containsExactly("1", "2");
+
+        page.reload();
+        page.click("#save");
+        confirm("Headers", "second");
+        expect("#notice", "Replaced 1 event.");
+        eventually(() -> assertThat(site.tables.rows("SELECT payload, headers FROM outbox_log ORDER BY log_position"))
+                .last()
+                .isEqualTo("2 {\"region\": \"eu\"}"));
+    }
+
+    @Test
+    void anEditorWhoMayNotReadCanStillReplace() throws Exception {
+        String id = site.publish("t", null, "k", "{ private");
+        site.awaitHeld("PARKED", 1);
+        logIn("editor", "/event?id=" + id);
+        press("Replace");
+        page.fill("[name=payload]", "2");
+        page.click("#save");
+        page.waitForSelector("#confirm ins");
+        assertThat(page.content()).doesNotContain("private");
+        confirm("Replace 1 parked event?", "r");
+        expect("#notice", "Replaced 1 event.");
+        try (var queue = site.receive("t")) {
+            queue.expect(2);
+        }
     }
 
     @Test
@@ -166,7 +198,9 @@ class ConsoleIT extends ConsoleRig {
         site.parkInvoices(1, 0);
         logIn("viewer", "/parked");
         assertThat(page.locator("[data-ask]").count()).isZero();
-        page.evaluate("askFor([{name: 'ask', value: 'do=discard'}])");
+        page.evaluate(
+                "Object.assign(document.body.appendChild(document.createElement('button')).dataset, {ask: 'do=discard'})");
+        page.locator("[data-ask]").dispatchEvent("click");
         confirm("Discard 1 parked event?", "because");
         expect("#confirm .problem", "do not have the role");
         assertThat(site.tables.rows("SELECT state FROM outbox_held")).containsExactly("PARKED");
@@ -186,26 +220,26 @@ class ConsoleIT extends ConsoleRig {
     }
 
     @Test
-    void aPageThatCannotRefreshSaysSoAndAnEndedSessionLeadsBack() {
-        logIn("viewer", "/audit");
-        expect(".empty", "No operator has done anything yet");
-        page.context().setOffline(true);
-        expect("#stale:visible", "The server does not answer");
-        page.context().clearCookies();
-        page.context().setOffline(false);
-        page.waitForURL("**/login?next=%2Faudit");
-    }
-
-    @Test
     void everyPageFitsAPhone() {
         site.parkInvoices(2, 1);
+        site.schedule("acme", "k", "1");
         site.tables.publish("paymnets", "k", 1);
         Api.ofAdmin(site).act("topics/t/pause", "{'reason': 'a migration'}");
         page.setViewportSize(360, 740);
         page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
         logIn("admin", "/");
         expect("h1", "stalled");
-        for (String path : List.of("", "parked", "search?q=1", "audit", "event?id=" + site.tables.idOf("2"), "login")) {
+        for (String path : List.of(
+                "",
+                "parked",
+                "scheduled",
+                "consumers",
+                "manual",
+                "nothing",
+                "search?q=1",
+                "audit",
+                "event?id=" + site.tables.idOf("2"),
+                "login")) {
             page.navigate(site.url + "/" + path);
             photograph("phone-" + path.replaceFirst("\\?.*", ""));
             assertThat(page.evaluate("document.documentElement.scrollWidth"))

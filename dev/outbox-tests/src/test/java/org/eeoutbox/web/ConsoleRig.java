@@ -1,5 +1,6 @@
 package org.eeoutbox.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
@@ -9,6 +10,9 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,8 +58,10 @@ abstract class ConsoleRig {
     @BeforeEach
     void openPage() throws Exception {
         site = Site.emptied();
-        page = browser.newPage(
-                new Browser.NewPageOptions().setViewportSize(1280, 800).setTimezoneId("Asia/Tokyo"));
+        page = browser.newContext(new Browser.NewContextOptions()
+                        .setViewportSize(1280, 800)
+                        .setTimezoneId("Asia/Tokyo"))
+                .newPage();
         page.setDefaultTimeout(1000 * Long.getLong("wait.seconds", 90));
         page.onPageError(errors::add);
         page.onConsoleMessage(message -> {
@@ -104,14 +110,31 @@ abstract class ConsoleRig {
         }
     }
 
+    /** Waits for the page's own next refresh. */
     void awaitRefresh() {
-        page.evaluate("document.getElementById('live').dataset.old = 1");
-        page.waitForSelector("#live:not([data-old]) > *");
+        page.evaluate("new Promise(done => document.addEventListener('refreshed', () => done(), {once: true}))");
     }
 
-    /** Saves a picture under {@code target/screenshots}, to be looked at. */
+    /** Has it refreshed now. */
+    void refresh() {
+        page.evaluate("import('./static/refresh.js').then(module => module.refresh())");
+    }
+
+    /** Saves a picture under {@code target/screenshots}, to be looked at, and has axe-core check what is on it. */
     void photograph(String name) {
-        page.screenshot(
-                new Page.ScreenshotOptions().setFullPage(true).setPath(Path.of("target/screenshots", name + ".png")));
+        page.screenshot(new Page.ScreenshotOptions()
+                .setFullPage(page.locator("dialog[open]").count() == 0)
+                .setPath(Path.of("target/screenshots", name + ".png")));
+        try (InputStream axe = ConsoleRig.class.getResourceAsStream("/axe.min.js")) {
+            page.evaluate("() => { if (!window.axe) { " + new String(axe.readAllBytes(), UTF_8) + "\n} }");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        assertThat(
+                        (List<?>)
+                                page.evaluate(
+                                        "axe.run({preload: false}).then(found => found.violations.map(rule => `${rule.id}: ${rule.nodes[0].html} ${rule.nodes[0].failureSummary}`))"))
+                .as("what axe-core finds in " + name)
+                .isEmpty();
     }
 }

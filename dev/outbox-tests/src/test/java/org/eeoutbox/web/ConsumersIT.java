@@ -65,6 +65,7 @@ class ConsumersIT extends ConsoleRig {
         logIn("admin", "/");
         expect("h1", "1 event is parked");
         expect("table.handlers", "stock of payments parked");
+        expect(".parking", "Since", "stock of payments: 1 parked", "Runbook: OutboxConsumerParked");
         photograph("consumer-overview");
         page.click("table.handlers a");
         expect("table.parked", "payments, at consumer stock", "The warehouse has no product \"teax\"");
@@ -73,9 +74,12 @@ class ConsumersIT extends ConsoleRig {
         expect("table.deliveries", "destination queue:payments sent The broker accepted it", "consumer stock parked");
         press("Replace");
         page.fill("[name=payload]", page.inputValue("[name=payload]").replace("teax", "tea"));
-        page.fill("#replace [name=reason]", "a typo");
-        photograph("consumer-event");
         page.click("#save");
+        expect("#confirm", "consumer stock");
+        expect("#confirm del", "teax");
+        photograph("consumer-event");
+        confirm("Replace 1 parked event?", "a typo");
+        expect("#notice", "Replaced 1 event.");
         expect("table.deliveries", "consumer stock applied It was applied");
         assertThat(
                         site.tables.rows(
@@ -104,7 +108,7 @@ class ConsumersIT extends ConsoleRig {
         photograph("rewound");
         press("Remove");
         confirm("Remove the consumer typo of payments?", "a typo");
-        expect("#notice", "with 1 event left");
+        expect("#notice", "and gave up 1 event");
         assertThat(api.items("audit", "action")).containsExactly("remove", "rewind", "pause", "discard");
     }
 

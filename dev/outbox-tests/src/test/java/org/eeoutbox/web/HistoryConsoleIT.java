@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -11,14 +12,21 @@ import org.junit.jupiter.api.Test;
 class HistoryConsoleIT extends ConsoleRig {
     @Test
     void aTokenIsShownOnceAndRevoked() {
-        site.tables.publish("t", "k", 1, 2);
+        site.tables.publish("t", "k", 1);
+        eventually(() -> assertThat(site.tables.number("SELECT COUNT(*) FROM outbox_log"))
+                .isOne());
         logIn("admin", "/consumers");
         page.fill("#grant [name=name]", " Stock ");
         page.fill("#grant [name=topics]", "t, u");
         press("Make token");
-        expect(".consumers", "stock t, u all 2", "never");
+        expect(".consumers", "stock t, u all 0 none not yet");
+        expect("#token", "The token of stock");
+        site.tables.publish("t", "k", 2);
+        expect(".consumers", "stock t, u all 1");
         photograph("consumers");
-        var reader = new FeedReader(site, "", FeedReader.bearer(page.innerText("#token code")));
+        press("Copy");
+        page.locator("#find").press("Control+v");
+        var reader = new FeedReader(site, "", FeedReader.bearer(page.inputValue("#find")));
         assertThat(reader.page()).hasSize(2);
         reader.page();
         expect(".consumers", "all 0 none");
@@ -44,7 +52,7 @@ class HistoryConsoleIT extends ConsoleRig {
             page.fill("#resend [name=from]", "2020-01-01 00:00");
             page.fill("#resend [name=destination]", destination);
             press("Resend…");
-            confirm("Resend t to queue:" + destination + "?", "");
+            confirm("Resend 3 events of t to queue:" + destination + "?", "");
             expect(".resends", "queue:" + destination);
         }
         expect(".resends", "done", "running 0%", "does not exist");
@@ -66,11 +74,15 @@ class HistoryConsoleIT extends ConsoleRig {
         page.fill("#confirm [name=reason]", "request 7");
         page.keyboard().press("Enter");
         expect("#notice", "Erased 2 events.");
+        assertThat(page.inputValue("#erase [name=keys]")).isEmpty();
+        assertThat((page.content() + page.evaluate("JSON.stringify(history.state)")).toLowerCase(Locale.ROOT))
+                .doesNotContain("ann@");
 
         page.navigate(site.url + "/event?id=" + other);
         press("Erase");
         confirm("Erase 1 event of t?", "request 8");
-        expect("#live", "Its content was erased");
+        expect("#live", "Its content was erased by admin at", "The broker accepted it at", "request 8");
+        photograph("erased");
         assertThat(page.locator("#payload").count()).isZero();
         page.navigate(site.url + "/audit");
         expect(".audit", "erase t 2 events request 7", "to queue:paymnets");

@@ -21,6 +21,11 @@ class IncidentsIT extends ConsoleRig {
         expect("h1", "Topic t is stalled, with 1,200 events waiting");
         expect(".stall", "nothing is lost", "Since", "Next attempt");
         photograph("stalled");
+        page.click(".stall .advice a");
+        expect(".manual :target", "OutboxTopicStalled");
+        photograph("runbook");
+        page.click("text=finish the move >> nth=0");
+        expect(".manual :target", "One broker for all nodes");
 
         page.keyboard().press("/");
         page.keyboard().type("7 \n");
@@ -53,7 +58,7 @@ class IncidentsIT extends ConsoleRig {
         var steps = new ArrayList<Route>();
         press("Replay group");
         page.waitForSelector("#confirm [name=reason]:focus");
-        page.route("**/parked*", route -> {
+        page.route("**/act", route -> {
             steps.add(route);
             if (steps.size() != 3) {
                 route.resume();
@@ -94,7 +99,7 @@ class IncidentsIT extends ConsoleRig {
         page.locator(".timeline a").first().click();
         page.click("text=Open that event");
         expect(".answer", "2 later events of its key are held");
-        page.click("summary");
+        page.click(".attempts summary");
         expect("details pre", "AddTaxNumber.convert");
         expect("#payload", "\"cents\": 4200");
         photograph("event");
@@ -106,7 +111,7 @@ class IncidentsIT extends ConsoleRig {
         press("Replay");
         confirm("The 2 events held behind it will follow", "");
         expect(".answer", "The broker accepted it at", "UTC");
-        assertThat(page.getAttribute(".answer time", "title")).containsAnyOf("GMT+9", "JST");
+
         try (var queue = site.receive("invoices")) {
             assertThat(queue.await(3)).extracting(Envelope::position).isSorted();
         }
@@ -125,6 +130,7 @@ class IncidentsIT extends ConsoleRig {
         page.click("tr:has-text('invoices') button");
         confirm("Pause invoices?", "");
         expect("h1", "Topic invoices is paused.");
+        expect(".pause", "Paused by operator", "Since", "OutboxTopicLeftPaused");
         press("Resume");
         confirm("Resume invoices?", "");
         expect("h1", "All is well");

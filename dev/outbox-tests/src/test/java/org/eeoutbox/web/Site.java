@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.DivertConfiguration;
@@ -40,6 +41,7 @@ final class Site {
     private final Broker broker = new Broker(Scratch.folder("artemis"), 0);
     private final String brokerUrl;
     private final PayaraMicro payara;
+    private final Callable<Boolean> start;
 
     private Site(String javaOptions) throws Exception {
         brokerUrl = broker.start();
@@ -83,8 +85,12 @@ final class Site {
                 Scratch.CHECKOUT.resolve("outbox-ear/target/outbox-micro.war"),
                 "shop",
                 TestApp.save(TestApp.war()));
-        payara.start(Postgres.shared().through(databaseLink, database), archives, environment);
-        payara.awaitReady(List.of("/outbox/health/ready"));
+        start = () -> {
+            payara.start(Postgres.shared().through(databaseLink, database), archives, environment);
+            payara.awaitReady(List.of("/outbox/health/ready"));
+            return true;
+        };
+        start.call();
         url = payara.url() + "/outbox";
         shop = new TestApp(payara.url() + "/shop");
     }
@@ -131,6 +137,26 @@ final class Site {
             }
         }
         brokerLink.restore();
+    }
+
+    /** Stops the node, does something, and starts it again. */
+    void restart(Runnable meanwhile) throws Exception {
+        payara.stop();
+        try {
+            meanwhile.run();
+        } finally {
+            start.call();
+        }
+    }
+
+    /** Publishes an event that is due in an hour, and returns its id. */
+    String schedule(String tenant, String key, String payload) {
+        return tables.rows(
+                        "INSERT INTO outbox_pending (topic, event_type, tenant, event_key, payload, due_at) VALUES ('t', 'Reminder', ?, ?, ?, now() + interval '1 hour') RETURNING event_id",
+                        tenant,
+                        key,
+                        payload)
+                .get(0);
     }
 
     /** Publishes with SQL, and returns the id. */

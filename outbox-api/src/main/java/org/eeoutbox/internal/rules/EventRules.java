@@ -16,6 +16,7 @@ public final class EventRules {
     public static final String NO_TYPE = "(none)";
 
     // The characters that every common broker takes literally in a destination's name.
+    private static final String RESERVED = "activemq.";
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
@@ -99,12 +100,16 @@ public final class EventRules {
                 .withPayload(Payloads.check(converted.payload(), maxPayloadBytes));
     }
 
+    public static boolean isTopic(String topic) {
+        return TOPIC.matcher(topic).matches() && !topic.startsWith(RESERVED);
+    }
+
     public static void checkTopic(@Nullable String topic) {
         if (topic == null || !TOPIC.matcher(topic).matches()) {
             throw new OutboxException("The topic " + Text.quote(topic) + " is not valid: use 1 to 200 of the"
                     + " characters A-Z a-z 0-9 . _ - and start with a letter or digit");
         }
-        if (topic.startsWith("activemq.")) {
+        if (topic.startsWith(RESERVED)) {
             throw new OutboxException("The topic " + Text.quote(topic) + " is reserved: activemq.* is the broker's");
         }
     }

@@ -1,6 +1,10 @@
 package org.eeoutbox.internal.audit;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,8 +15,10 @@ import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Endpoint;
+import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
+import org.eeoutbox.status.State;
 import org.eeoutbox.status.Tenants;
 
 /** What operators have done. Lists are newest first. */
@@ -21,20 +27,35 @@ public final class AuditTrail {
             INSERT INTO outbox_audit (acted_at, operator, action, reason, topic, tenant, log_position, event_id, events, detail)
             VALUES (CURRENT_TIMESTAMP, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
 
+    private static final String NEWEST_FIRST = "id DESC";
+
     private final Database database;
 
     public AuditTrail(Database database) {
         this.database = database;
     }
 
-    /** An action on a whole topic has no tenant, so a caller who is limited to tenants does not see it. */
-    public Page<AuditEntry> list(AuditEntry.Filter filter, Paging paging, Tenants tenants) {
+    /**
+     * An action on a whole topic has no tenant, so a caller who is limited to tenants does not see it.
+     *
+     * @param ofEvent the entries that concern the filter's event, whether they name it or not
+     */
+    public Page<AuditEntry> list(AuditEntry.Filter filter, List<AuditEntry> ofEvent, Paging paging, Tenants tenants) {
         Where where = new Where("id < ?", paging.afterOr(Long.MAX_VALUE))
                 .ifGiven("LOWER(operator) = LOWER(?)", filter.operator())
                 .ifGiven("action = LOWER(?)", filter.action())
                 .ifGiven("topic = ?", filter.topic())
+                .ifGiven("tenant = ?", filter.tenant())
+                .ifGiven("acted_at >= ?", filter.from())
+                .ifGiven("acted_at <= ?", filter.to())
                 .within(tenants, "tenant");
-        return database.report(sql -> paging.of(list(sql, where, paging.limit() + 1), AuditEntry::id));
+        if (filter.eventId() != null) {
+            where.and(
+                    "(event_id = ? OR id = ANY (?))",
+                    filter.eventId(),
+                    Sql.longs(ofEvent.stream().map(AuditEntry::id).toList()));
+        }
+        return database.report(sql -> paging.of(list(sql, where, NEWEST_FIRST, paging.limit() + 1), AuditEntry::id));
     }
 
     /** Records an action, in the transaction that carries it out. */
@@ -58,11 +79,21 @@ public final class AuditTrail {
                         it.detail()));
     }
 
-    /** Returns the actions on one event, and the discards of waiting events that took it along on these lanes. */
-    public static List<AuditEntry> of(Sql sql, long position, List<LaneName> discardedOn, int limit)
+    /** Returns the actions on one event, its erasure, and the discards of waiting events that took it along on these lanes. */
+    public static List<AuditEntry> of(Sql sql, EventSummary event, List<LaneName> discardedOn, int limit)
             throws SQLException {
-        var entries =
-                new ArrayList<>(list(sql, new Where("log_position = ? AND event_id IS NOT NULL", position), limit));
+        long position = requireNonNullElse(event.position(), 0L);
+        var entries = new ArrayList<>(
+                list(sql, new Where("log_position = ? AND event_id IS NOT NULL", position), NEWEST_FIRST, limit));
+        entries.addAll(list(sql, withoutPosition(event).and("event_id = ?", event.id()), NEWEST_FIRST, limit));
+        if (event.state() == State.ERASED) {
+            // An erasure's row names no event, but is the first of its kind to follow the event's mark, in the same
+            // transaction.
+            Instant erasedAt = requireNonNull(event.resolvedAt());
+            Where erasure = withoutPosition(event)
+                    .and("action = 'erase' AND acted_at BETWEEN ? AND ?", erasedAt, erasedAt.plusSeconds(60));
+            entries.addAll(list(sql, erasure, "acted_at", 1));
+        }
         String passedAt = "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.topic = ? AND m.log_position >= ?)";
         for (LaneName lane : discardedOn) {
             var discard = new Where(
@@ -71,13 +102,14 @@ public final class AuditTrail {
                     lane.key(),
                     position);
             // The count is left out, since it covers other tenants' events.
-            list(sql, discard, 1)
+            list(sql, discard, NEWEST_FIRST, 1)
                     .forEach(all -> entries.add(new AuditEntry(
                             all.id(),
                             all.at(),
                             all.operator(),
                             all.action(),
                             all.topic(),
+                            null,
                             null,
                             null,
                             all.detail(),
@@ -87,15 +119,21 @@ public final class AuditTrail {
         return entries;
     }
 
-    private static List<AuditEntry> list(Sql sql, Where where, int limit) throws SQLException {
+    private static Where withoutPosition(EventSummary event) {
+        var where = new Where("log_position IS NULL AND topic = ?", event.topic());
+        return event.tenant() == null ? where.and("tenant IS NULL") : where.and("tenant = ?", event.tenant());
+    }
+
+    private static List<AuditEntry> list(Sql sql, Where where, String order, int limit) throws SQLException {
         return sql.list(
-                "SELECT * FROM outbox_audit WHERE " + where + " ORDER BY id DESC LIMIT ?",
+                "SELECT * FROM outbox_audit WHERE " + where + " ORDER BY " + order + " LIMIT ?",
                 row -> new AuditEntry(
                         row.getLong("id"),
                         Sql.instant(row, "acted_at"),
                         row.getString("operator"),
                         row.getString("action"),
                         row.getString("topic"),
+                        row.getString("tenant"),
                         row.getObject("event_id") == null ? null : Sql.id(row),
                         row.getObject("events", Long.class),
                         row.getString("detail"),

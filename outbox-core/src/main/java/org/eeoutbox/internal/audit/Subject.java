@@ -12,7 +12,8 @@ public record Subject(
         @Nullable UUID eventId,
         @Nullable Long events,
         @Nullable String detail) {
-    public static Subject event(String topic, @Nullable String tenant, long position, UUID id) {
+    /** The position is null for an event that is not in the log. */
+    public static Subject event(String topic, @Nullable String tenant, @Nullable Long position, UUID id) {
         return new Subject(topic, tenant, position, id, null, null);
     }
 

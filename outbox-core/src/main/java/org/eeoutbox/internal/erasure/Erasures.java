@@ -9,9 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.eeoutbox.OutboxException;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.audit.Subject;
@@ -52,7 +51,12 @@ public final class Erasures {
     private final Database database;
 
     /** The number is a pending row's {@code seq}, or a position. The place is the original's, for a correction. */
-    private record Row(long number, long place, int size, Owner owner) {}
+    private record Row(
+            long number,
+            long place,
+            int size,
+            Owner owner,
+            @Nullable String key) {}
 
     private record Owner(String topic, @Nullable String tenant) {}
 
@@ -79,11 +83,12 @@ public final class Erasures {
 
     /** Pending events go first, so that one that is moved meanwhile is found in the log. Start after 0. */
     public Step step(ErasureTarget target, long after, Actor actor) {
-        requireNoKeyIn(requireNonNullElse(actor.reason(), ""), target);
+        Reasons.refuseIfQuoting(requireNonNullElse(actor.reason(), ""), requireNonNullElse(target.keys(), List.of()));
         if (after == 0) {
             List<Row> pending = find("g.seq, g.seq", "outbox_pending", matching(target, actor.tenants(), true), "");
             if (!pending.isEmpty()) {
-                long erased = database.transaction(sql -> erasePending(sql, pending, actor));
+                long erased =
+                        database.transaction(sql -> erasePending(sql, pending, withoutKeys(actor, pending, target)));
                 // A few new events must not keep the erasure from the log.
                 return new Step(erased, pending.size() == STEP_EVENTS ? 0L : 1L);
             }
@@ -107,18 +112,19 @@ public final class Erasures {
         return rows.isEmpty()
                 ? new Step(0, null)
                 : new Step(
-                        database.transaction(sql -> eraseLogged(sql, rows, actor)),
+                        database.transaction(sql -> eraseLogged(sql, rows, withoutKeys(actor, rows, target))),
                         rows.get(rows.size() - 1).number() + 1);
     }
 
-    private static void requireNoKeyIn(String reason, ErasureTarget target) {
-        for (String key : requireNonNullElse(target.keys(), List.<String>of())) {
-            Pattern asAWord = Pattern.compile("(?iU)(?<![\\w-])" + Pattern.quote(key.strip()) + "(?![\\w-])");
-            if (!key.isBlank() && asAWord.matcher(reason).find()) {
-                throw new OutboxException(
-                        "The reason quotes a key, and the audit trail would keep it. Name the request instead");
-            }
-        }
+    /** A whole tenant has so many short keys that one would match any number. */
+    private static Actor withoutKeys(Actor actor, List<Row> rows, ErasureTarget target) {
+        Set<String> keys = rows.stream()
+                .flatMap(row -> Stream.ofNullable(row.key()))
+                .filter(key -> target.ids() != null || Reasons.isDistinct(key))
+                .collect(Collectors.toSet());
+        return actor.reason() == null
+                ? actor
+                : new Actor(actor.operator(), actor.tenants(), Reasons.without(actor.reason(), keys));
     }
 
     private static Where matching(ErasureTarget target, Tenants tenants, boolean pending) {
@@ -136,10 +142,14 @@ public final class Erasures {
 
     private List<Row> find(String numbers, String table, Where where, String order) {
         return database.report(sql -> sql.list(
-                "SELECT %s, g.size_bytes, g.topic, g.tenant FROM %s g WHERE %s%s LIMIT ?"
+                "SELECT %s, g.size_bytes, g.topic, g.tenant, g.event_key FROM %s g WHERE %s%s LIMIT ?"
                         .formatted(numbers, table, where, order),
                 row -> new Row(
-                        row.getLong(1), row.getLong(2), row.getInt(3), new Owner(row.getString(4), row.getString(5))),
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getInt(3),
+                        new Owner(row.getString(4), row.getString(5)),
+                        row.getString(6)),
                 where.values(STEP_EVENTS)));
     }
 

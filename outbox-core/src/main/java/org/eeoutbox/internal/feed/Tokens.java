@@ -1,7 +1,6 @@
 package org.eeoutbox.internal.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -127,7 +126,10 @@ public final class Tokens {
     private FeedConsumer measure(Sql sql, Holder holder) throws SQLException {
         Scope scope = holder.scope();
         long purged = Log.purged(sql, scope.topics()).position();
-        long after = requireNonNullElse(holder.position(), purged);
+        // What was logged before a new consumer had its token has not been waiting for it.
+        long after = holder.position() == null
+                ? Math.max(purged, Log.lastBefore(sql, holder.createdAt()))
+                : holder.position();
         long head = Head.read(sql);
         LogScan.Found found = new LogScan(sql, database.dialect(), scope)
                 .scan(Math.max(after, purged), head, FeedConsumer.MAX_BEHIND);

@@ -24,6 +24,7 @@ import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.LogScan;
 import org.eeoutbox.internal.log.Sizes;
+import org.eeoutbox.status.Resendable;
 import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.State;
 
@@ -43,7 +44,7 @@ public final class ResendLanes {
 
     // One statement, so that an event that is being resolved is seen either as held or as resolved.
     private static final String FATES = """
-            SELECT g.log_position, g.size_bytes, g.event_id, r.outcome, h.log_position IS NOT NULL AS is_held
+            SELECT g.log_position, g.size_bytes, g.event_id, r.outcome, h.log_position IS NOT NULL AS is_held, g.erased_at
               FROM outbox_log g
               LEFT JOIN outbox_held h ON h.log_position = g.log_position AND h.target = ''
               LEFT JOIN outbox_resolved r ON r.log_position = g.log_position AND r.target = ''
@@ -101,14 +102,9 @@ public final class ResendLanes {
     /** A corrected event is read as its latest correction. It throws if retention was first. */
     public Read read(ResendLane lane, int maxEvents, long maxBytes) {
         return database.transaction(sql -> {
-            LogScan.Found found = new LogScan(sql, database.dialect(), new Scope(Set.of(lane.topic()), null, null))
-                    .scan(lane.cursor(), lane.end(), maxEvents);
-            var passes = new Passes(sql, database.dialect(), lane.topic(), lane.cursor() + 1, maxEvents + 1);
+            LogScan.Found found = scan(sql, lane.topic(), lane.cursor(), lane.end(), maxEvents);
             var slots = new ArrayList<Entries.Slot>();
-            for (Fate fate : sql.list(
-                    FATES,
-                    row -> fate(row, passes),
-                    Sql.longs(found.slots().stream().map(LogScan.Slot::position).toList()))) {
+            for (Fate fate : fates(sql, lane.topic(), lane.cursor(), found, maxEvents)) {
                 slots.add(fate.wasHeld() ? corrected(sql, fate) : fate.slot());
             }
             Log.requireWhole(sql, Set.of(lane.topic()), lane.cursor());
@@ -119,13 +115,34 @@ public final class ResendLanes {
         });
     }
 
+    Resendable count(Sql sql, String topic, long from, long to) throws SQLException {
+        LogScan.Found found = scan(sql, topic, from - 1, to, Resendable.MAX_COUNTED);
+        long events = fates(sql, topic, from - 1, found, Resendable.MAX_COUNTED).stream()
+                .filter(fate -> "WAITING".equals(fate.slot().state()))
+                .count();
+        return new Resendable(from, to, events, found.through() < to);
+    }
+
+    private LogScan.Found scan(Sql sql, String topic, long after, long end, int maxEvents) throws SQLException {
+        return new LogScan(sql, database.dialect(), new Scope(Set.of(topic), null, null)).scan(after, end, maxEvents);
+    }
+
+    private List<Fate> fates(Sql sql, String topic, long after, LogScan.Found found, int maxEvents)
+            throws SQLException {
+        var passes = new Passes(sql, database.dialect(), topic, after + 1, maxEvents + 1);
+        return sql.list(
+                FATES,
+                row -> fate(row, passes),
+                Sql.longs(found.slots().stream().map(LogScan.Slot::position).toList()));
+    }
+
     private static Fate fate(ResultSet row, Passes passes) throws SQLException {
         long position = row.getLong(1);
         String resolved = row.getString("outcome");
         State outcome = resolved == null
                 ? passes.of(position).map(Passes.Pass::outcome).orElse(State.DISCARDED)
                 : State.valueOf(resolved);
-        boolean wanted = !row.getBoolean("is_held") && outcome != State.DISCARDED;
+        boolean wanted = !row.getBoolean("is_held") && row.getObject("erased_at") == null && outcome != State.DISCARDED;
         var slot = new Entries.Slot(position, position, row.getInt(2), 0, wanted ? "WAITING" : "DISCARDED", null);
         return new Fate(slot, Sql.id(row), resolved != null);
     }

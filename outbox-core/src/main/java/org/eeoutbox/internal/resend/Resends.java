@@ -20,6 +20,7 @@ import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Resend;
+import org.eeoutbox.status.Resendable;
 
 /** Starts, lists and cancels resends. Each change commits together with its audit row. */
 public final class Resends {
@@ -36,11 +37,18 @@ public final class Resends {
         this.database = database;
     }
 
-    /** The positions that a resend of this range would cover now. They end at the live cursor. */
-    public LogRange resolve(String topic, LogRange range) {
+    /** What a resend of this range would cover now. It ends at the live cursor. */
+    public Resendable count(String topic, LogRange range) {
         return database.transaction(sql -> {
             long[] bounds = bounds(sql, topic, range);
-            return new LogRange(new LogRange.Position(bounds[0]), new LogRange.Position(bounds[1]));
+            Resendable counted = new ResendLanes(database).count(sql, topic, bounds[0], bounds[1]);
+            if (counted.events() == 0 && !counted.more()) {
+                throw new Refusal(
+                        Refusal.Kind.WRONG_STATE,
+                        "Nothing of %s can be resent from position %s to %s. It has no event there, or only ones that are held, parked, discarded or erased"
+                                .formatted(topic, bounds[0], bounds[1]));
+            }
+            return counted;
         });
     }
 
@@ -60,7 +68,7 @@ public final class Resends {
                     bounds[0] - 1,
                     actor.operator());
             Resend resend = find(sql, id).orElseThrow();
-            AuditTrail.add(sql, actor, "resend", subject(resend));
+            AuditTrail.add(sql, actor, "resend", subject(sql, resend));
             return resend;
         });
     }
@@ -111,7 +119,7 @@ public final class Resends {
             if (cancelled == 0) {
                 throw new Refusal(Refusal.Kind.WRONG_STATE, "The resend " + id + " is not running");
             }
-            AuditTrail.add(sql, actor, "cancel", subject(resend));
+            AuditTrail.add(sql, actor, "cancel", subject(sql, resend));
             return resend;
         });
     }
@@ -135,11 +143,18 @@ public final class Resends {
         return new Refusal(Refusal.Kind.NOT_FOUND, "There is no resend " + id);
     }
 
-    private static Subject subject(Resend resend) {
-        return Subject.described(
-                resend.topic(),
-                "resend %s: positions %s to %s, to %s"
-                        .formatted(resend.id(), resend.from(), resend.to(), resend.destination()));
+    /** The resend of a single event is a part of that event's history. */
+    private static Subject subject(Sql sql, Resend resend) throws SQLException {
+        String detail = "resend %s: positions %s to %s, to %s"
+                .formatted(resend.id(), resend.from(), resend.to(), resend.destination());
+        return sql.first(
+                        "SELECT event_id, tenant FROM outbox_log WHERE log_position = ? AND log_position = ? AND topic = ?",
+                        row -> new Subject(
+                                resend.topic(), row.getString("tenant"), resend.from(), Sql.id(row), null, detail),
+                        resend.from(),
+                        resend.to(),
+                        resend.topic())
+                .orElse(Subject.described(resend.topic(), detail));
     }
 
     private static Optional<Resend> find(Sql sql, long id) throws SQLException {

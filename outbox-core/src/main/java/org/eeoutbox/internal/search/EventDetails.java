@@ -65,7 +65,7 @@ public final class EventDetails {
                     .filter(fate -> fate.stored().state() == State.DISCARDED)
                     .flatMap(fate -> Stream.ofNullable(fate.lane()))
                     .toList();
-            List<AuditEntry> audit = AuditTrail.of(sql, found.place(), discardedOn, MAX_ENTRIES);
+            List<AuditEntry> audit = AuditTrail.of(sql, found.event(), discardedOn, MAX_ENTRIES);
             String receiver = new LaneName("", requireNonNullElse(found.origin(), ""))
                     .endpoint()
                     .map(Endpoint::name)
@@ -112,7 +112,8 @@ public final class EventDetails {
             Optional<T> result = Optional.empty();
             for (int tries = 0; tries < 2 && result.isEmpty(); tries++) {
                 Optional<EventSearch.Found> found = new EventSearch(database)
-                        .find(sql, id, Set.of(), null, new Paging(null, MAX_ENTRIES), tenants).stream()
+                                .find(sql, new Sought(id, Set.of(), null), null, new Paging(null, MAX_ENTRIES), tenants)
+                                .stream()
                                 .min(Comparator.comparing((EventSearch.Found one) -> choice.apply(one)
                                                 .filter(fate -> fate.stored().state() == State.PARKED)
                                                 .isEmpty())

@@ -6,10 +6,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
@@ -38,29 +39,51 @@ public final class EventSearch {
     /** The place is the cursor: a position in the log, or the negative {@code seq} of a pending row. */
     record Found(long place, EventSummary event, @Nullable String origin, List<Fates.Fate> fates) {}
 
+    private record Hit(int reading, Found found) {}
+
     public EventSearch(Database database) {
         this.database = database;
     }
 
-    /** Returns the events that have this id or one of these keys, newest first. */
-    public Page<EventSummary> search(
-            @Nullable UUID id, Set<String> keys, @Nullable String topic, Paging paging, Tenants tenants) {
-        Page<Found> page = database.report(sql -> paging.of(find(sql, id, keys, topic, paging, tenants), Found::place));
-        return new Page<>(page.items().stream().map(Found::event).toList(), page.next());
+    /** Returns the events that have this key, and then those with this id, newest first. Only if there are none does it try what else the text may stand for. */
+    public Page<EventSummary> search(String text, @Nullable String topic, Paging paging, Tenants tenants) {
+        List<Sought> readings = Sought.readings(text);
+        int first = paging.tie().matches("\\d") ? Integer.parseInt(paging.tie()) : 0;
+        List<Hit> hits = database.report(sql -> {
+            var all = new ArrayList<Hit>();
+            for (int next = first; next < readings.size() && all.size() <= paging.limit(); next++) {
+                if (next > first && next >= Sought.EXACT && (!all.isEmpty() || paging.after() != null)) {
+                    break;
+                }
+                for (Found found : find(
+                        sql,
+                        readings.get(next),
+                        topic,
+                        next == first ? paging : new Paging(null, paging.limit()),
+                        tenants)) {
+                    if (next == 0 || !text.equals(found.event().key())) {
+                        all.add(new Hit(next, found));
+                    }
+                }
+            }
+            return all;
+        });
+        Page<Hit> page =
+                paging.of(hits, hit -> hit.found().place(), hit -> hit.reading() == 0 ? "" : "" + hit.reading());
+        return new Page<>(page.items().stream().map(hit -> hit.found().event()).toList(), page.next());
     }
 
     // Pending rows are read first, so that an event that is being moved is not missed.
-    List<Found> find(
-            Sql sql, @Nullable UUID id, Set<String> keys, @Nullable String topic, Paging paging, Tenants tenants)
+    List<Found> find(Sql sql, Sought sought, @Nullable String topic, Paging paging, Tenants tenants)
             throws SQLException {
+        if (sought.isEmpty()) {
+            return List.of();
+        }
         long after = paging.afterOr(-Long.MAX_VALUE);
         int limit = paging.limit() + 1;
         var found = new ArrayList<Found>();
         if (after < 0) {
-            Object anyKey = Sql.texts(keys);
-            Where where = (id == null
-                            ? new Where("event_key = ANY (?)", anyKey)
-                            : new Where("(event_key = ANY (?) OR CAST(event_id AS UUID) = ?)", anyKey, id))
+            Where where = inPending(sought)
                     .and("seq < ?", -after)
                     .ifGiven("topic = ?", topic)
                     .within(tenants, "tenant");
@@ -68,14 +91,18 @@ public final class EventSearch {
         }
         long before = after < 0 ? Long.MAX_VALUE : after;
         var rows = new TreeMap<Long, Found>(Comparator.reverseOrder());
-        for (String key : keys) {
+        for (String key : sought.keys()) {
             var where = new Where(database.dialect().keyBefore(), key, key, before);
             logged(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit)
                     .forEach(row -> rows.put(row.place(), row));
         }
-        if (id != null) {
-            var where = new Where("g.event_id = ? AND g.log_position < ?", id, before);
-            logged(sql, narrow(where, topic, tenants), "g.log_position DESC", limit)
+        for (Where where : byId(sought)) {
+            // As a sum, so that no planner walks the whole log by position for what it takes to be many matches.
+            logged(
+                            sql,
+                            narrow(where.and("g.log_position < ?", before), topic, tenants),
+                            "g.log_position + 0 DESC",
+                            limit)
                     .forEach(row -> rows.put(row.place(), row));
         }
         List<Found> logged = withFates(sql, rows.values().stream().limit(limit).toList());
@@ -83,6 +110,39 @@ public final class EventSearch {
                 logged.stream().anyMatch(moved -> moved.origin() == null && isSame(pending.event(), moved.event())));
         found.addAll(logged);
         return found;
+    }
+
+    private static Where inPending(Sought sought) {
+        if (sought.start() != null) {
+            String like = sought.filledWith("_");
+            return new Where("(LOWER(event_key) LIKE ? OR LOWER(CAST(event_id AS VARCHAR)) LIKE ?)", like, like);
+        }
+        Object keys = Sql.texts(sought.keys());
+        UUID id = sought.id();
+        return id == null
+                ? new Where("event_key = ANY (?)", keys)
+                : new Where("(event_key = ANY (?) OR CAST(event_id AS UUID) = ?)", keys, id);
+    }
+
+    /** Conditions on the log that each read one range of an index. */
+    private static List<Where> byId(Sought sought) {
+        if (sought.start() == null) {
+            return Stream.ofNullable(sought.id())
+                    .map(id -> new Where("g.event_id = ?", id))
+                    .toList();
+        }
+        String low = sought.filledWith("0");
+        String high = sought.filledWith("f");
+        String like = sought.filledWith("_");
+        String keys = "g.event_key BETWEEN ? AND ? AND g.event_key LIKE ?";
+        return List.of(
+                new Where("g.event_id BETWEEN ? AND ?", UUID.fromString(low), UUID.fromString(high)),
+                new Where(keys, low, high, like),
+                new Where(
+                        keys,
+                        low.toUpperCase(Locale.ROOT),
+                        high.toUpperCase(Locale.ROOT),
+                        like.toUpperCase(Locale.ROOT)));
     }
 
     private static boolean isSame(EventSummary one, EventSummary other) {

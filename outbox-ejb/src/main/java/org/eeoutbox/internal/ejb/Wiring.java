@@ -18,6 +18,7 @@ import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.parking.ParkedEvents;
 import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.resend.Resends;
+import org.eeoutbox.internal.scheduled.ScheduledEvents;
 import org.eeoutbox.internal.search.EventDetails;
 import org.eeoutbox.internal.search.EventSearch;
 import org.eeoutbox.internal.status.Sampler;
@@ -128,5 +129,10 @@ public class Wiring {
     @Produces
     Erasures erasures() {
         return new Erasures(database());
+    }
+
+    @Produces
+    ScheduledEvents scheduledEvents() {
+        return new ScheduledEvents(database());
     }
 }

@@ -1,11 +1,14 @@
 package org.eeoutbox.internal.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.time.ZoneOffset;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,18 +17,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
-import org.eeoutbox.internal.rules.EventIds;
 import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.rules.Pasted;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.ScheduledFilter;
 import org.eeoutbox.status.Traffic;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +39,36 @@ public final class Parameters {
     public static final List<String> FILTER =
             List.of("topic", "consumer", "destination", "type", "key", "tenant", "cause", "from", "to", "id");
 
+    public static final List<String> AUDIT_FILTER =
+            List.of("operator", "action", "topic", "tenant", "event", "from", "to", "zone");
+    public static final List<String> SCHEDULED_FILTER = List.of("topic", "type", "key", "tenant");
     /** What says where an event is. */
     public static final List<String> LANE = List.of("consumer", "destination");
 
-    private final Map<String, List<String>> values = new LinkedHashMap<>();
+    private final Map<String, List<String>> values;
+    private final UnaryOperator<String> cleaning;
+
+    public Parameters() {
+        this(new LinkedHashMap<>(), Pasted::trim);
+    }
+
+    private Parameters(Map<String, List<String>> values, UnaryOperator<String> cleaning) {
+        this.values = values;
+        this.cleaning = cleaning;
+    }
+
+    /** The same values, with nothing trimmed. The console's own links need that, since a malformed topic can end in a space. */
+    public Parameters verbatim() {
+        return new Parameters(values, UnaryOperator.identity());
+    }
+
+    /** The same values, without the spaces and quotes that pasting adds, also around a key. */
+    public Parameters unquoted() {
+        var clean = new Parameters();
+        values.forEach((name, all) ->
+                all.forEach(value -> clean.add(name, name.equals("cause") ? value : Pasted.unquote(value))));
+        return clean;
+    }
 
     public static Parameters ofQuery(@Nullable String query) {
         var parameters = new Parameters();
@@ -94,7 +125,10 @@ public final class Parameters {
 
     public @Nullable String text(String name) {
         String value = storable(name);
-        return value == null || value.isBlank() ? null : value.strip();
+        return Optional.ofNullable(value)
+                .map(cleaning)
+                .filter(clean -> !clean.isEmpty())
+                .orElse(null);
     }
 
     private @Nullable String storable(String name) {
@@ -124,7 +158,7 @@ public final class Parameters {
     private @Nullable Set<String> split(String name, String separator) {
         Set<String> names = all(name).stream()
                 .flatMap(Pattern.compile(separator)::splitAsStream)
-                .map(String::strip)
+                .map(Pasted::trim)
                 .filter(value -> !value.isEmpty())
                 .collect(Collectors.toSet());
         names.forEach(value -> Text.check(name, value, EventRules.MAX_NAME_LENGTH));
@@ -145,15 +179,15 @@ public final class Parameters {
         if (ids.size() > Paging.MAX_LIMIT) {
             throw new OutboxException("There are " + ids.size() + " ids; the limit is " + Paging.MAX_LIMIT);
         }
-        return ids.isEmpty() ? null : ids.stream().map(EventIds::require).toList();
+        return ids.isEmpty() ? null : ids.stream().map(Pasted::requireId).toList();
     }
 
     /** Reads {@code from} and {@code to}, each a position or a time. */
-    public LogRange logRange(@Nullable ZoneOffset zone) {
+    public LogRange logRange(@Nullable ZoneId zone) {
         return new LogRange(bound("from", zone), bound("to", zone));
     }
 
-    private LogRange.@Nullable Bound bound(String name, @Nullable ZoneOffset zone) {
+    private LogRange.@Nullable Bound bound(String name, @Nullable ZoneId zone) {
         String value = text(name);
         if (value == null) {
             return null;
@@ -161,8 +195,7 @@ public final class Parameters {
         // The console shows positions with commas.
         return value.matches("0?\\d{1,18}|\\d{1,3}(,\\d{3}){1,5}")
                 ? new LogRange.Position(Long.parseLong(value.replace(",", "")))
-                : new LogRange.Time(
-                        name.equals("to") ? Times.parseEnd(name, value, zone) : Times.parse(name, value, zone));
+                : new LogRange.Time(requireNonNull(time(name, zone)));
     }
 
     public long number(String name, long otherwise) {
@@ -185,23 +218,50 @@ public final class Parameters {
                 .orElseThrow(() -> new OutboxException("range is " + Text.quote(range) + "; write hour or day"));
     }
 
+    /** The zone of the times that a form of the console has without one. */
+    public ZoneId zone() {
+        String zone = text("zone");
+        try {
+            return ZoneId.of(requireNonNullElse(zone, "UTC"));
+        } catch (DateTimeException e) {
+            throw new OutboxException("zone is " + Text.quote(zone) + "; write one such as Europe/Berlin", e);
+        }
+    }
+
+    private @Nullable Instant time(String name, @Nullable ZoneId zone) {
+        String value = text(name);
+        if (value == null || Pasted.trim(value).isEmpty()) {
+            return null;
+        }
+        return name.equals("to") ? Times.parseEnd(name, value, zone) : Times.parse(name, value, zone);
+    }
+
     public AuditEntry.Filter auditFilter() {
-        return new AuditEntry.Filter(text("operator"), text("action"), text("topic"));
+        String event = text("event");
+        return new AuditEntry.Filter(
+                text("operator"),
+                text("action"),
+                text("topic"),
+                text("tenant"),
+                event == null ? null : Pasted.requireId(event),
+                time("from", zone()),
+                time("to", zone()));
+    }
+
+    public ScheduledFilter scheduledFilter() {
+        return new ScheduledFilter(text("topic"), text("type"), storable("key"), text("tenant"), null);
     }
 
     /** A time that names no zone is in the given one, or else refused. */
-    public ParkedFilter parkedFilter(@Nullable ZoneOffset zone) {
-
-        String from = text("from");
-        String to = text("to");
+    public ParkedFilter parkedFilter(@Nullable ZoneId zone) {
         return new ParkedFilter(
                 text("topic"),
                 text("type"),
                 storable("key"),
                 text("tenant"),
                 text("cause") == null ? null : storable("cause"),
-                from == null ? null : Times.parse("from", from, zone),
-                to == null ? null : Times.parseEnd("to", to, zone),
+                time("from", zone),
+                time("to", zone),
                 ids(),
                 endpoint());
     }
@@ -221,6 +281,11 @@ public final class Parameters {
     /** As {@link #endpoint} reads it from a query. */
     public static String query(Endpoint endpoint) {
         return endpoint.kind().name().toLowerCase(Locale.ROOT) + "=" + URLEncoder.encode(endpoint.name(), UTF_8);
+    }
+
+    /** The same for a topic's lane. A malformed topic has only one, and a destination that may not read back as it was. */
+    public static String query(String topic, Endpoint endpoint) {
+        return EventRules.isTopic(topic) || topic.isEmpty() ? query(endpoint) : "";
     }
 
     /** For what must be named. */

@@ -14,7 +14,12 @@ import org.eeoutbox.internal.web.Problem;
 /** Refuses a change that another site's page asks for, and tells browsers how little they may do with an answer. */
 @WebFilter(value = "/*", asyncSupported = true)
 public class BrowserGuard extends HttpFilter {
+    /** The header of the requests that the console's script makes. No form, and no other site's script, can set it. */
+    public static final String SCRIPT = "Outbox-Script";
+
     private static final long serialVersionUID = 1L;
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
     private static final Set<String> SAFE_METHODS = Set.of("GET", "HEAD", "OPTIONS");
 
     @Override
@@ -24,15 +29,9 @@ public class BrowserGuard extends HttpFilter {
         response.setHeader("X-Frame-Options", "DENY");
         response.setHeader("Referrer-Policy", "same-origin");
         String path = request.getServletPath();
-        if (!path.startsWith("/jakarta.faces.resource/")) {
-            response.setHeader("Cache-Control", path.startsWith("/static/") ? "no-cache" : "no-store");
-        }
-        // A page gets its policy from PrimeFaces, which adds the nonce of its scripts; see web.xml.
-        if (!request.getHttpServletMapping().getServletName().equals("faces")) {
-            response.setHeader(
-                    "Content-Security-Policy",
-                    "default-src 'none'; style-src 'self'; img-src 'self'; frame-ancestors 'none'");
-        }
+        response.setHeader(
+                "Cache-Control", path.startsWith("/static/") || path.startsWith("/webjars/") ? "no-cache" : "no-store");
+        response.setHeader("Content-Security-Policy", POLICY);
         if (SAFE_METHODS.contains(request.getMethod()) || isOwn(request)) {
             chain.doFilter(request, response);
         } else {

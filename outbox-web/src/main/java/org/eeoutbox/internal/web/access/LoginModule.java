@@ -76,14 +76,15 @@ final class LoginModule implements ServerAuthModule {
     /** Returns nothing once it has answered the request. */
     private Optional<User> authenticate(HttpServletRequest request, HttpServletResponse response) throws IOException {
         String path = request.getRequestURI().substring(request.getContextPath().length());
-        boolean program = path.startsWith("/v1/") || path.equals("/v1") || path.equals("/metrics");
+        boolean api = path.startsWith("/v1/") || path.equals("/v1") || path.equals("/metrics");
         boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
         // The console links to downloads of the API, but a cookie never changes anything there.
-        Optional<User> inSession = !program || reads ? logins.sessionUser(request) : Optional.empty();
+        Optional<User> inSession = !api || reads ? logins.sessionUser(request) : Optional.empty();
         if (inSession.isPresent()) {
             return inSession;
         }
-        // Not for pages: a browser would keep sending the header after its user has logged out.
+        // Not for a browser, which would keep sending the header after its user has logged out.
+        boolean program = api && !(reads && isNavigation(request));
         Passwords.Result result = program ? logins.basic(request) : new Passwords.Wrong();
         if (result instanceof Passwords.Accepted accepted) {
             return Optional.of(accepted.user());
@@ -94,7 +95,7 @@ final class LoginModule implements ServerAuthModule {
         } else if (program) {
             response.setHeader("WWW-Authenticate", Passwords.CHALLENGE);
             new Problem(401, "Log in with Basic authentication").send(response);
-        } else if (request.getHeader("Faces-Request") != null) {
+        } else if (request.getHeader(BrowserGuard.SCRIPT) != null) {
             new Problem(401, "The session has ended").send(response);
         } else {
             String query = request.getQueryString();
@@ -104,6 +105,12 @@ final class LoginModule implements ServerAuthModule {
                     "/login?next=" + URLEncoder.encode(query == null ? path : path + "?" + query, UTF_8));
         }
         return Optional.empty();
+    }
+
+    /** Browsers send the first over TLS and to localhost, and the second anywhere. */
+    private static boolean isNavigation(HttpServletRequest request) {
+        return "navigate".equals(request.getHeader("Sec-Fetch-Mode"))
+                || request.getHeader("Upgrade-Insecure-Requests") != null;
     }
 
     private AuthStatus tell(Callback... identity) throws IOException, UnsupportedCallbackException {

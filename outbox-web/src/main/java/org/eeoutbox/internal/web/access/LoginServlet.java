@@ -16,8 +16,8 @@ import org.eeoutbox.internal.access.Passwords;
 @WebServlet({"/session/start", "/session/end"})
 public class LoginServlet extends HttpServlet {
     private static final long serialVersionUID = 1L;
-    /** A page of the console, and so never another site. */
-    private static final Pattern OWN_PAGE = Pattern.compile("/[a-z]*(\\?[!-~]*)?");
+    /** A page of the console or a file of the API, and so never another site. */
+    private static final Pattern OWN_PAGE = Pattern.compile("/([a-z]*|v1(/[\\w-]+)++(\\.[a-z]+)?)(\\?[!-~]*)?");
 
     @Inject
     private transient Logins logins;

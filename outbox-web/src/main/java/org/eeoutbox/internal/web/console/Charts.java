@@ -2,7 +2,7 @@ package org.eeoutbox.internal.web.console;
 
 import jakarta.json.Json;
 import jakarta.json.JsonObject;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -10,28 +10,16 @@ import java.util.function.Function;
 import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.status.Traffic;
 
-/** Chart.js configurations. They hold times and numbers only, never anyone's text. */
+/** Data for Chart.js. It holds times and numbers only, never anyone's text. */
 final class Charts {
-    private static final DateTimeFormatter LABEL =
-            DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
-    // Greys that suit the light and the dark page.
-    private static final String CHART = """
-            {"type": "%s", "data": %s, "options": {
-              "animation": false, "maintainAspectRatio": false, "locale": "en", "color": "#7b8696",
-              "interaction": {"mode": "index", "intersect": false},
-              "elements": {"point": {"radius": 0}, "line": {"borderWidth": 2}},
-              "plugins": {"legend": {"position": "bottom", "labels": {"boxWidth": 10, "boxHeight": 10}}},
-              "scales": {
-                "x": {"grid": {"display": false}, "ticks": {"maxTicksLimit": 6, "maxRotation": 0, "color": "#7b8696"}},
-                "y": {"min": 0, "suggestedMax": 4, "grid": {"color": "#7b869630"},
-                      "ticks": {"precision": 0, "maxTicksLimit": 5, "color": "#7b8696"}}}}}""";
+    private static final DateTimeFormatter LABEL = DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT);
 
     private Charts() {}
 
-    static String throughput(Traffic traffic) {
+    static String throughput(Traffic traffic, ZoneId zone) {
         return chart(
-                "bar",
                 traffic,
+                zone,
                 series(
                         traffic,
                         "Sent or applied per " + Words.duration(traffic.stepSeconds()),
@@ -39,24 +27,24 @@ final class Charts {
                         Traffic.Point::sent));
     }
 
-    static String backlog(Traffic traffic) {
+    static String backlog(Traffic traffic, ZoneId zone) {
         return chart(
-                "line",
                 traffic,
+                zone,
                 series(traffic, "Waiting", "#3b7ddd", Traffic.Point::waiting),
                 series(traffic, "Retrying, held and parked", "#dc4a4a", Traffic.Point::stuck));
     }
 
-    private static String chart(String type, Traffic traffic, JsonObject... series) {
-        JsonObject data = Json.createObjectBuilder()
+    private static String chart(Traffic traffic, ZoneId zone, JsonObject... series) {
+        return Json.createObjectBuilder()
                 .add(
                         "labels",
                         Json.createArrayBuilder(traffic.points().stream()
-                                .map(point -> LABEL.format(point.at()))
+                                .map(point -> LABEL.format(point.at().atZone(zone)))
                                 .toList()))
                 .add("datasets", Json.createArrayBuilder(List.of(series)))
-                .build();
-        return CHART.formatted(type, data);
+                .build()
+                .toString();
     }
 
     private static JsonObject series(

@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Named;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.eeoutbox.internal.rules.EventIds;
+import java.util.Objects;
+import org.eeoutbox.internal.rules.Pasted;
 import org.eeoutbox.internal.web.Parameters;
+import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Delivery;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.EventDetail;
@@ -34,8 +37,8 @@ public class EventView extends View {
 
     @Override
     void load() {
-        Endpoint asked = query.endpoint();
-        detail = inspection.event(EventIds.require(requireNonNullElse(query.text("id"), "")), asked);
+        Endpoint asked = query.verbatim().endpoint();
+        detail = inspection.event(Pasted.requireId(requireNonNullElse(query.text("id"), "")), asked);
         EventSummary event = detail.event();
         shown = detail.deliveries().stream()
                 .filter(one -> asked == null
@@ -67,7 +70,8 @@ public class EventView extends View {
 
     /** Names the event on the lane that is shown. */
     public String getQuery() {
-        return "id=" + getEvent().id() + (shown == null ? "" : "&" + Parameters.query(shown.endpoint()));
+        return "id=" + getEvent().id()
+                + (shown == null ? "" : "&" + Parameters.query(getEvent().topic(), shown.endpoint()));
     }
 
     public State getState() {
@@ -78,13 +82,53 @@ public class EventView extends View {
         return getState() == State.PARKED;
     }
 
+    public boolean isErased() {
+        return getState() == State.ERASED;
+    }
+
+    /** Where a resend goes unless the operator says otherwise. Null if the event cannot be resent. */
+    public @Nullable String getResendTo() {
+        return isErased() || getDetail().receiver() != null
+                ? null
+                : getDetail().deliveries().stream()
+                        .filter(one ->
+                                one.destination() != null && (one.state() == State.SENT || one.state() == State.LOGGED))
+                        .min(Comparator.comparing(one -> !one.equals(shown)))
+                        .map(one -> one.endpoint().name().matches("(queue|topic):.*")
+                                ? one.endpoint().name()
+                                : "")
+                        .orElse(null);
+    }
+
+    /** Changes whenever the content that is shown may have. */
+    public String getRevision() {
+        List<Long> corrections = getDetail().audit().stream()
+                .filter(entry -> entry.action().equals("replace"))
+                .map(AuditEntry::id)
+                .toList();
+        return isErased() ? "erased" : Integer.toHexString(Objects.hash(getQuery(), corrections, me.isReader()));
+    }
+
+    /** Whether the page has this content already, so that a refresh need not load it again. */
+    public boolean isContentKnown() {
+        return getRevision().equals(request.getHeader("Outbox-Revision"));
+    }
+
     public Page<EventSummary> getTimeline() {
         return timeline;
     }
 
     /** Whether it has arrived, and if not, why. */
     public String getAnswer() {
-        if (shown == null || getState() == State.ERASED) {
+        if (isErased()) {
+            return "Its content was erased"
+                    + getDetail().audit().stream()
+                            .filter(entry -> entry.action().equals("erase"))
+                            .map(entry -> " by " + entry.operator())
+                            .findAny()
+                            .orElse("");
+        }
+        if (shown == null) {
             return getState() == State.LOGGED
                     ? "No consumer was there for it. It was received"
                     : answer(getState(), "sent", "It is waiting for its turn.");

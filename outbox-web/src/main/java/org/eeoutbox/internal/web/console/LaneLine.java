@@ -7,9 +7,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.internal.web.Words;
+import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
@@ -84,6 +87,31 @@ public record LaneLine(LaneStatus lane, String query) {
         return queue == null
                 ? ""
                 : Words.count(queue.messages(), "message") + ", " + Words.count(queue.consumers(), "consumer");
+    }
+
+    /** A malformed topic has a lane, for its parked events, but takes no action of its own. */
+    public boolean isOperable() {
+        return EventRules.isTopic(lane.topic());
+    }
+
+    /** As in "3 waiting for up to 5 min, 2 parked". */
+    public String backlog() {
+        Counts counts = lane.counts();
+        return Stream.of(
+                        counts.waiting() == 0
+                                ? ""
+                                : Words.number(counts.waiting()) + " waiting for up to "
+                                        + Words.duration(counts.oldestWaitingSeconds()),
+                        counts.parked() == 0 ? "" : Words.number(counts.parked()) + " parked",
+                        counts.held() == 0 ? "" : Words.number(counts.held()) + " held")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The filter for its parked events. */
+    public String parked() {
+        return "topic=" + URLEncoder.encode(lane.topic(), UTF_8) + "&"
+                + Parameters.query(lane.topic(), lane.endpoint());
     }
 
     public boolean hasEvents() {

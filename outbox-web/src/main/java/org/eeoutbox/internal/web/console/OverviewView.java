@@ -8,41 +8,37 @@ import jakarta.inject.Named;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.operations.Consumers;
+import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.FeedConsumer;
 import org.eeoutbox.status.LaneStatus;
+import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Traffic;
-import org.eeoutbox.status.Trouble;
 
 @Named("overview")
 @RequestScoped
 public class OverviewView extends View {
     private static final int CAUSES = 3;
     private static final int TOPICS = 500;
-    private static final int STALLS = 10;
 
     @Inject
     private Consumers consumers;
 
     private Status status = new Status(Instant.EPOCH, List.of(), List.of(), List.of(), true);
     private List<LaneLine> lines = List.of();
+    private List<Incident> incidents = List.of();
     private List<FeedConsumer> readers = List.of();
     private List<Causes.Cause> causes = List.of();
     private Traffic.Range range = Traffic.Range.HOUR;
     private Traffic traffic = new Traffic(1, List.of());
-
-    /** Lanes that are stalled for one reason, as all are when the broker is down. */
-    public record Stalled(String reason, List<LaneLine> lanes, int more) {}
 
     @Override
     void load() {
@@ -52,7 +48,14 @@ public class OverviewView extends View {
         if (status.total().parked() > 0) {
             causes = inspection.causes(ParkedFilter.ALL).causes();
         }
-        if (!inspection.tenants().isLimited()) {
+        incidents = Incidents.of(
+                status,
+                lines,
+                causes,
+                () -> inspection
+                        .audit(new AuditEntry.Filter(null, "pause", null), new Paging(null, Paging.MAX_LIMIT))
+                        .items());
+        if (!me.isLimited()) {
             traffic = inspection.traffic(range, status);
             readers = consumers.list();
         }
@@ -62,8 +65,8 @@ public class OverviewView extends View {
         return Verdict.of(status);
     }
 
-    public List<Trouble> getTroubles() {
-        return status.troubles();
+    public List<Incident> getIncidents() {
+        return incidents;
     }
 
     public boolean isScheduledExact() {
@@ -76,21 +79,6 @@ public class OverviewView extends View {
 
     public List<Causes.Cause> getCauses() {
         return causes.subList(0, Math.min(CAUSES, causes.size()));
-    }
-
-    public List<Stalled> getStalled() {
-        return lines.stream()
-                .filter(line -> line.lane().stalled())
-                .collect(Collectors.groupingBy(
-                        line -> requireNonNull(line.lane().stall()).reason(), TreeMap::new, Collectors.toList()))
-                .entrySet()
-                .stream()
-                .map(group -> new Stalled(
-                        group.getKey(),
-                        group.getValue().stream().limit(STALLS).toList(),
-                        Math.max(0, group.getValue().size() - STALLS)))
-                .limit(STALLS)
-                .toList();
     }
 
     public List<LaneLine> getTopics() {
@@ -132,10 +120,10 @@ public class OverviewView extends View {
     }
 
     public String getThroughputChart() {
-        return Charts.throughput(traffic);
+        return Charts.throughput(traffic, me.getZone());
     }
 
     public String getBacklogChart() {
-        return Charts.backlog(traffic);
+        return Charts.backlog(traffic, me.getZone());
     }
 }

@@ -8,11 +8,8 @@ import jakarta.inject.Named;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.status.Endpoint;
@@ -22,23 +19,12 @@ import org.jspecify.annotations.Nullable;
 @Named
 @ApplicationScoped
 public class Show {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
-    private static final Pattern UNSEEN =
-            Pattern.compile("[\\p{Cc}\\uFFFE\\uFFFF\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n\\r]]");
-    private static final int FIRST_CONTROL_PICTURE = 0x2400;
-    private static final int NAMES = 5;
-
-    /** Someone's text. Characters that cannot be seen, or would break the XML of a refresh, become visible ones. */
     public String text(@Nullable String text) {
-        return UNSEEN.matcher(requireNonNullElse(text, "")).replaceAll(found -> {
-            char unseen = found.group().charAt(0);
-            return unseen < ' ' ? Character.toString(FIRST_CONTROL_PICTURE + unseen) : "\uFFFD";
-        });
+        return Words.visible(text);
     }
 
-    public String lane(Endpoint endpoint) {
-        return Parameters.query(endpoint);
+    public String lane(String topic, Endpoint endpoint) {
+        return Parameters.query(topic, endpoint);
     }
 
     public String url(@Nullable String text) {
@@ -46,8 +32,7 @@ public class Show {
     }
 
     public String names(List<String> names) {
-        return text(String.join(", ", names.subList(0, Math.min(NAMES, names.size()))))
-                + (names.size() > NAMES ? " and others" : "");
+        return text(Words.names(names));
     }
 
     public String word(Enum<?> value) {
@@ -64,10 +49,6 @@ public class Show {
 
     public String duration(long seconds) {
         return Words.duration(seconds);
-    }
-
-    public String time(Instant time) {
-        return TIME.format(time);
     }
 
     /** As in "3 min ago" and "in 8 s". */

@@ -10,7 +10,6 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.Arrays;
-import java.util.List;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.status.AuditEntry;
@@ -19,7 +18,6 @@ import org.eeoutbox.status.Page;
 @Path("/")
 @RequestScoped
 public class AuditResource {
-    private static final List<String> FILTER = List.of("operator", "action", "topic");
 
     @Inject
     private Inspection inspection;
@@ -28,7 +26,7 @@ public class AuditResource {
     @Path("audit")
     @Produces(MediaType.APPLICATION_JSON)
     public Page<AuditEntry> list(@Context UriInfo address) {
-        Parameters query = Api.query(address).only(FILTER, "after", "limit");
+        Parameters query = Api.query(address).only(Parameters.AUDIT_FILTER, "after", "limit");
         return inspection.audit(query.auditFilter(), query.paging(Api.PAGE));
     }
 
@@ -36,11 +34,12 @@ public class AuditResource {
     @Path("audit.csv")
     @Produces("text/csv")
     public Response export(@Context UriInfo address) {
-        AuditEntry.Filter filter = Api.query(address).only(FILTER).auditFilter();
+        AuditEntry.Filter filter =
+                Api.query(address).only(Parameters.AUDIT_FILTER).auditFilter();
         return Csv.of(
                 "audit",
                 paging -> inspection.audit(filter, paging),
-                "at,operator,action,topic,eventId,events,detail,reason",
+                "at,operator,action,topic,eventId,events,detail,reason,tenant",
                 it -> Arrays.asList(
                         it.at(),
                         it.operator(),
@@ -49,6 +48,7 @@ public class AuditResource {
                         it.eventId(),
                         it.events(),
                         it.detail(),
-                        it.reason()));
+                        it.reason(),
+                        it.tenant()));
     }
 }

@@ -28,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.Pasted;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Words;
@@ -128,7 +129,9 @@ public class Body implements MessageBodyReader<Parameters> {
     // A key is never trimmed, so spaces are one.
     private static boolean isEmpty(String name, JsonValue value) {
         return value.getValueType() == JsonValue.ValueType.NULL
-                || (name.equals("key") ? text(value).isEmpty() : text(value).isBlank());
+                || (name.equals("key")
+                        ? text(value).isEmpty()
+                        : Pasted.trim(text(value)).isEmpty());
     }
 
     private static String text(JsonValue value) {

@@ -6,12 +6,15 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,24 @@ final class Csv {
         return Response.ok(body, "text/csv;charset=UTF-8")
                 .header("Content-Disposition", "attachment; filename=" + name + ".csv")
                 .build();
+    }
+
+    static Response ofEvents(String name, Function<Paging, Page<EventSummary>> pages) {
+        return of(
+                name,
+                pages,
+                "id,position,topic,type,key,tenant,state,publishedAt,dueAt,resolvedAt",
+                it -> Arrays.asList(
+                        it.id(),
+                        it.position(),
+                        it.topic(),
+                        it.type(),
+                        it.key(),
+                        it.tenant(),
+                        it.state().name().toLowerCase(Locale.ROOT),
+                        it.publishedAt(),
+                        it.dueAt(),
+                        it.resolvedAt()));
     }
 
     /** An apostrophe keeps a spreadsheet from running text as a formula. */

@@ -13,10 +13,8 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.rules.EventIds;
@@ -61,21 +59,7 @@ public class EventsResource {
     @Produces("text/csv")
     public Response export(@Context UriInfo address) {
         Parameters query = Api.query(address).only(SEARCH);
-        return Csv.of(
-                "events",
-                paging -> search(query, paging),
-                "id,position,topic,type,key,tenant,state,publishedAt,dueAt,resolvedAt",
-                it -> Arrays.asList(
-                        it.id(),
-                        it.position(),
-                        it.topic(),
-                        it.type(),
-                        it.key(),
-                        it.tenant(),
-                        it.state().name().toLowerCase(Locale.ROOT),
-                        it.publishedAt(),
-                        it.dueAt(),
-                        it.resolvedAt()));
+        return Csv.ofEvents("events", paging -> search(query, paging));
     }
 
     private Page<EventSummary> search(Parameters query, Paging paging) {

@@ -22,6 +22,7 @@ import org.eeoutbox.operations.Operations;
 import org.eeoutbox.operations.Resending;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.Resend;
+import org.eeoutbox.status.Resendable;
 import org.eeoutbox.status.Waiting;
 
 @Path("topics/{topic}")
@@ -72,6 +73,13 @@ public class TopicsResource {
                 "events",
                 operations.discardWaiting(
                         topic, body.endpoint(), body.number("through", Long.MAX_VALUE), body.text("reason")));
+    }
+
+    @GET
+    @Path("resendable")
+    public Resendable resendable(@PathParam("topic") String topic, @Context UriInfo address) {
+        return resending.count(
+                topic, Api.query(address).only(List.of("from", "to")).logRange(null));
     }
 
     @POST

@@ -76,7 +76,7 @@ paths:
       requestBody: *matching
       responses: *changed
   /parked/{id}/replay:
-    parameters: &event [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     post:
       operationId: replay
       summary: Grants a new retry budget; 409 unless it is parked. Role operator
@@ -85,14 +85,14 @@ paths:
         "204": {description: Done and audited}
         default: {$ref: "#/components/responses/Problem"}
   /parked/{id}/replace:
-    parameters: *event
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     post:
       operationId: replace
       summary: Sends a correction in its place; 409 unless it is parked. Role editor
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Correction"}}}}
       responses: *done
   /parked/{id}/discard:
-    parameters: *event
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     post:
       operationId: discard
       summary: Gives it up, which breaks its key's order; 409 unless it is parked. Needs a reason. Role operator
@@ -138,7 +138,7 @@ paths:
       requestBody: *onLane
       responses: *changed
   /search:
-    parameters: &search [{name: q, in: query, required: true, description: An event id or a key, schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
+    parameters: &search [{name: q, in: query, required: true, description: "An event id or a key. If nothing matches it exactly, it is read as pasted text", schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
     get:
       operationId: search
       summary: Events in any state, newest first
@@ -149,6 +149,36 @@ paths:
   /search.csv:
     parameters: *search
     get: {operationId: exportSearch, summary: All events that match, responses: *csv}
+  /scheduled:
+    parameters: &scheduled
+      - {name: topic, in: query, schema: {type: string}}
+      - {name: type, in: query, schema: {type: string}}
+      - {name: key, in: query, schema: {type: string}}
+      - {name: tenant, in: query, schema: {type: string}}
+    get:
+      operationId: listScheduled
+      summary: Events that are not due yet, soonest first
+      parameters: *paging
+      responses:
+        "200": {description: A page, content: {application/json: {schema: {$ref: "#/components/schemas/EventPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /scheduled.csv:
+    parameters: *scheduled
+    get: {operationId: exportScheduled, summary: All scheduled events that match, responses: *csv}
+  /scheduled/{id}/cancel:
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
+    post:
+      operationId: cancelScheduled
+      summary: Deletes it, so that it is never sent; 409 unless it is scheduled. Needs a reason. Role operator
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}
+      responses: *done
+  /scheduled/{id}/send:
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
+    post:
+      operationId: sendScheduled
+      summary: Has it fall due now; 409 unless it is scheduled. Role operator
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}
+      responses: *done
   /events:
     get:
       operationId: feed
@@ -209,6 +239,18 @@ paths:
         "200": &resend {description: The resend, content: {application/json: {schema: {$ref: "#/components/schemas/Resend"}}}}
         "410": *gone
         default: {$ref: "#/components/responses/Problem"}
+  /topics/{topic}/resendable:
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: countResendable
+      summary: What a resend would cover; 409 if it has nothing to send
+      parameters:
+        - {name: from, in: query, description: A position or a time, schema: {type: string}}
+        - {name: to, in: query, description: A position or a time, schema: {type: string}}
+      responses:
+        "200": {description: The count, content: {application/json: {schema: {$ref: "#/components/schemas/Resendable"}}}}
+        "410": *gone
+        default: {$ref: "#/components/responses/Problem"}
   /resends:
     get:
       operationId: listResends
@@ -234,7 +276,7 @@ paths:
   /erasure:
     post: {operationId: erase, summary: Removes the events' content for good. Needs a reason. Role eraser, requestBody: *target, responses: *changed}
   /events/{id}:
-    parameters: *event
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     get:
       operationId: event
       parameters: *lane
@@ -243,7 +285,7 @@ paths:
         "200": {description: The event, content: {application/json: {schema: {$ref: "#/components/schemas/EventDetail"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /events/{id}/content:
-    parameters: *event
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     get:
       operationId: content
       parameters: *lane
@@ -252,7 +294,7 @@ paths:
         "200": {description: As stored, content: {application/json: {schema: {$ref: "#/components/schemas/Content"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /events/{id}/payload:
-    parameters: *event
+    parameters: [{name: id, in: path, required: true, schema: {type: string, format: uuid}}]
     get:
       operationId: payload
       parameters: *lane
@@ -261,7 +303,15 @@ paths:
         "200": {description: Its bytes, content: {application/octet-stream: {}}}
         default: {$ref: "#/components/responses/Problem"}
   /audit:
-    parameters: &audit [{name: operator, in: query, schema: {type: string}}, {name: action, in: query, schema: {type: string}}, {name: topic, in: query, schema: {type: string}}]
+    parameters: &audit
+      - {name: operator, in: query, schema: {type: string}}
+      - {name: action, in: query, schema: {type: string}}
+      - {name: topic, in: query, schema: {type: string}}
+      - {name: tenant, in: query, schema: {type: string}}
+      - {name: event, in: query, description: An event's id, schema: {type: string, format: uuid}}
+      - {name: from, in: query, description: A day or a time, schema: {type: string}}
+      - {name: to, in: query, description: A day or a time; all of it is included, schema: {type: string}}
+      - {name: zone, in: query, description: That of a day or a time which names none, schema: {type: string, default: UTC}}
     get:
       operationId: audit
       summary: What operators have done, newest first
@@ -319,7 +369,7 @@ components:
               createdAt: {type: string, format: date-time}
               readAt: {type: [string, "null"], format: date-time}
               position: {description: How far it has read, type: [integer, "null"], format: int64}
-              behind: {description: "Its events after that, counted up to 10000", type: integer, format: int64}
+              behind: {description: "Its events after that or else since createdAt, counted up to 10000", type: integer, format: int64}
               more: {description: The count stopped short of the head, type: boolean}
               behindSince: {type: [string, "null"], format: date-time}
               gone: {description: Retention has removed events that it had not read, type: boolean}
@@ -338,6 +388,13 @@ components:
         from: {description: A position or a time; by default the earliest, type: [integer, string]}
         to: {description: A position or a time; never past what has been sent, type: [integer, string]}
         reason: {type: string, maxLength: 2000}
+    Resendable:
+      type: object
+      properties:
+        from: {type: integer, format: int64}
+        to: {type: integer, format: int64}
+        events: {description: "How many it would send, counted among the first 10000", type: integer, format: int64}
+        more: {description: The count stopped short of the end, type: boolean}
     Resend:
       type: object
       properties:
@@ -608,8 +665,9 @@ components:
         id: {type: integer, format: int64}
         at: {type: string, format: date-time}
         operator: {type: string}
-        action: {enum: [replay, replace, discard, pause, resume, retry, rewind, remove, resend, cancel, erase, grant, revoke, restore]}
+        action: {enum: [replay, replace, discard, pause, resume, retry, rewind, remove, resend, cancel, send, erase, grant, revoke, restore]}
         topic: {type: [string, "null"]}
+        tenant: {type: [string, "null"]}
         detail: {description: "The lane, the resend or the token that it concerns", type: [string, "null"]}
         eventId: {type: [string, "null"], format: uuid}
         events: {type: [integer, "null"], format: int64}

@@ -1,4 +1,4 @@
-package org.eeoutbox.internal.web.console;
+package org.eeoutbox.internal.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
