@@ -84,7 +84,12 @@ async function takeSteps() {
       part('.progress').hidden = false;
       part('.progress span').textContent = `${progress} done. Keep this page open.`;
       Object.assign(part('progress'), {max: job.fields.get('events'), value: step.changed});
-      step = dialog.open ? await act(job.fields) : {notice: `Stopped after ${progress}. The others are as they were.`};
+      if (!dialog.open) {
+        notify(`Stopped after ${progress}. The others are as they were.`);
+        refresh(true);
+        return;
+      }
+      step = await act(job.fields);
     }
     finish(step);
   } catch (error) {
@@ -98,8 +103,6 @@ function finish({notice, token, name}) {
   const {origin, draft} = job;
   job = null;
   dialog.close();
-  // Nothing that named an erased key may stay behind.
-  part('dl').replaceChildren();
   reason.value = '';
   keep(draft, undefined);
   origin.reset?.();
@@ -146,6 +149,8 @@ document.addEventListener('submit', event => {
 });
 
 reason.addEventListener('input', () => keep(job.draft, reason.value, true));
+// It may have named a key that is erased later.
+dialog.addEventListener('close', () => dialog.open || part('dl').replaceChildren());
 part('.close').addEventListener('click', () => dialog.close());
 one('#notice button').addEventListener('click', () => notify(''));
 

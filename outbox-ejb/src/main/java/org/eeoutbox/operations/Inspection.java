@@ -116,6 +116,11 @@ public class Inspection {
         return parked.causes(filter, tenants());
     }
 
+    /** The same in a third of the time, since the events behind them are not counted, and are given as 0. */
+    public Causes causesWithoutHeld(ParkedFilter filter) {
+        return parked.causes(filter, tenants(), false);
+    }
+
     /**
      * Finds events in any state by key or id, newest first. If nothing matches the text as it is, it is read as it may have been
      * pasted: with quotes, in another case, within a link, or as the first eight or more digits of a UUID.

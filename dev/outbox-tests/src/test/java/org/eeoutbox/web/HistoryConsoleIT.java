@@ -75,8 +75,9 @@ class HistoryConsoleIT extends ConsoleRig {
         page.keyboard().press("Enter");
         expect("#notice", "Erased 2 events.");
         assertThat(page.inputValue("#erase [name=keys]")).isEmpty();
-        assertThat((page.content() + page.evaluate("JSON.stringify(history.state)")).toLowerCase(Locale.ROOT))
-                .doesNotContain("ann@");
+        eventually(() -> assertThat(
+                        (page.content() + page.evaluate("JSON.stringify(history.state)")).toLowerCase(Locale.ROOT))
+                .doesNotContain("ann@"));
 
         page.navigate(site.url + "/event?id=" + other);
         press("Erase");

@@ -126,8 +126,13 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return sql.list(query, mapper, values);
     }
 
-    /** Has the rest of this transaction group rows without sorting them, also where statistics are out of date. */
+    /** Has the rest of this transaction group and join rows by hashing. A plan for a table's old size could compare every pair. */
     default void groupByHashing(Sql sql) throws SQLException {}
+
+    /** A condition that every held row meets, and that has them read in the table's order, which is twice as fast as by key. */
+    default String everyHeldRow() {
+        return "log_position > 0";
+    }
 
     /** A condition on a table {@code g} for a topic's rows after a position. It names the topic twice. */
     default String logAfter(String topic, String position) {

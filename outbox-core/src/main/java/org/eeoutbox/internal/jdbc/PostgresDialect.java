@@ -184,7 +184,14 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void groupByHashing(Sql sql) throws SQLException {
-        sql.execute("SELECT set_config('enable_sort', 'off', true), set_config('work_mem', '32MB', true)");
+        sql.execute("""
+                SELECT set_config('enable_sort', 'off', true), set_config('enable_nestloop', 'off', true),
+                       set_config('work_mem', '32MB', true), set_config('parallel_setup_cost', '0', true)""");
+    }
+
+    @Override
+    public String everyHeldRow() {
+        return "ctid > '(0,0)'";
     }
 
     @Override

@@ -35,15 +35,11 @@ public final class ParkedEvents {
               FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position, p.target LIMIT ?) shown
               LEFT JOIN outbox_lane l ON l.topic = shown.topic
              ORDER BY log_position, target""";
-    // Not a join: the table fills in seconds, and a plan made for its old size would compare every pair of rows.
     private static final String HELD_BY_CAUSE = """
-            SELECT cause, SUM(held), MIN(oldest) AS oldest
-              FROM (SELECT MAX(cause) AS cause, COUNT(since) AS held, MIN(since) AS oldest
-                      FROM (SELECT topic, event_key, cause, NULL AS since FROM outbox_held p WHERE %s
-                            UNION ALL
-                            SELECT topic, event_key, NULL, unsent_since FROM outbox_held b WHERE %s) rows_of_keys
-                     GROUP BY topic, event_key) by_key
-             WHERE cause IS NOT NULL AND held > 0 GROUP BY cause""";
+            SELECT p.cause, COUNT(*), MIN(b.unsent_since) AS oldest
+              FROM outbox_held p JOIN outbox_held b ON b.topic = p.topic AND b.event_key = p.event_key
+             WHERE %s AND %s GROUP BY p.cause""";
+
     /** As {@code Route.label} spells a destination. */
     private static final String OWN_LANES_TO = """
         SELECT o.topic FROM outbox_lane o
@@ -117,6 +113,11 @@ public final class ParkedEvents {
     }
 
     public Causes causes(ParkedFilter filter, Tenants tenants) {
+        return causes(filter, tenants, true);
+    }
+
+    /** Finding what is held behind each cause takes two thirds of the time. */
+    public Causes causes(ParkedFilter filter, Tenants tenants, boolean withHeld) {
         return database.report(sql -> {
             Instant now = sql.time();
             database.dialect().groupByHashing(sql);
@@ -125,10 +126,12 @@ public final class ParkedEvents {
                     sql.list(GROUPS.formatted(where), ParkedEvents::part, where.values()).stream()
                             .collect(Collectors.groupingBy(Part::cause));
             Where behind = held(tenants);
-            Map<String, Held> held = sql.map(
-                    HELD_BY_CAUSE.formatted(where, behind),
-                    row -> new Held(row.getLong(2), Sql.secondsSince(row, "oldest", now)),
-                    where.values(behind.values()));
+            Map<String, Held> held = !withHeld || parts.isEmpty()
+                    ? Map.of()
+                    : sql.map(
+                            HELD_BY_CAUSE.formatted(where, behind),
+                            row -> new Held(row.getLong(2), Sql.secondsSince(row, "oldest", now)),
+                            where.values(behind.values()));
             List<Causes.Cause> causes = parts.entrySet().stream()
                     .map(group -> cause(group.getValue(), held.getOrDefault(group.getKey(), Held.NONE)))
                     .sorted(Comparator.comparingLong(Causes.Cause::parked)

@@ -38,9 +38,8 @@ public final class Backlog {
 
     private static final String SCHEDULED =
             "outbox_pending WHERE wait_until > CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT ";
-    // One statement, so that an event that is moving between tables is counted once. The condition on the held rows'
-    // position has them read in the table's order, which is twice as fast as by key. Grouped by the
-    // topic alone, which the lanes' second index has too, MariaDB would read the whole log.
+    // One statement, so that an event that is moving between tables is counted once. Grouped by the topic alone,
+    // which the lanes' second index has too, MariaDB would read the whole log.
     private static final String COUNTS = """
             SELECT topic, 'PENDING' AS state, COUNT(*) AS events, MIN(created_at) AS oldest, MIN(created_at) AS due
             FROM (SELECT topic, tenant, created_at FROM %3$s) prompt WHERE %2$s GROUP BY topic
@@ -56,7 +55,7 @@ public final class Backlog {
             GROUP BY l.topic, l.cursor_position HAVING COUNT(g.log_position) > 0
             UNION ALL
             SELECT topic, CAST(state AS VARCHAR), COUNT(*), MIN(unsent_since), MIN(due_at) FROM outbox_held
-            WHERE log_position > 0 AND %2$s GROUP BY topic, state""";
+            WHERE %7$s AND %2$s GROUP BY topic, state""";
 
     private final Database database;
     private final ScheduledTally tally;
@@ -127,7 +126,8 @@ public final class Backlog {
                         dialect.promptRows(),
                         Sql.isDue("wait_until"),
                         SCHEDULED + MAX_SCHEDULED,
-                        LaneRow.GETS),
+                        LaneRow.GETS,
+                        dialect.everyHeldRow()),
                 row -> new Part(
                         row.getString("topic"),
                         counts(row, now),

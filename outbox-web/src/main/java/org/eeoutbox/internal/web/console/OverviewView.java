@@ -46,7 +46,7 @@ public class OverviewView extends View {
         status = inspection.status();
         lines = LaneLine.of(status);
         if (status.total().parked() > 0) {
-            causes = inspection.causes(ParkedFilter.ALL).causes();
+            causes = inspection.causesWithoutHeld(ParkedFilter.ALL).causes();
         }
         incidents = Incidents.of(
                 status,

@@ -24,7 +24,9 @@ public class ParkedView extends View {
     @Override
     void load() {
         Map.Entry<ParkedFilter, Causes> found = asPasted(
-                typed -> typed.parkedFilter(query.zone()), inspection::causes, counted -> counted.parked() == 0);
+                typed -> typed.parkedFilter(query.zone()),
+                isFirstPage() ? inspection::causes : inspection::causesWithoutHeld,
+                counted -> counted.parked() == 0);
         filter = found.getKey();
         causes = found.getValue();
         page = inspection.parked(filter, query.paging(PAGE));
