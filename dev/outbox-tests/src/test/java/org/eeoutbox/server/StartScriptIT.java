@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.Http;
@@ -176,6 +178,24 @@ class StartScriptIT {
         assertThat(Http.get(url + "/outbox/v1/search?q=" + id, Http.login("admin", after("Log in", printed)))
                         .body())
                 .contains("PaymentCaptured");
+        String[] session = Http.session(url + "/outbox", "admin", after("Log in", printed));
+        Matcher charts = Pattern.compile("webjars/[^\"]+")
+                .matcher(Http.get(url + "/outbox/", session).body());
+        assertThat(charts.find()).isTrue();
+        for (String path : List.of(charts.group(), "static/console.js", "manual", "scheduled", "search?q=" + id)) {
+            assertThat(Http.get(url + "/outbox/" + path, session).statusCode())
+                    .as(path)
+                    .isEqualTo(200);
+        }
+        assertThat(Http.json(Http.post(
+                                url + "/outbox/act",
+                                "do=pause&topic=payments&confirmed=true",
+                                session[0],
+                                session[1],
+                                "Outbox-Script",
+                                "true"))
+                        .getString("notice"))
+                .isEqualTo("Paused payments.");
         List<ProcessHandle> children = script.process().descendants().toList();
         stop();
         assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);

@@ -1,20 +1,19 @@
 package org.eeoutbox.bench.runner;
-import java.util.TreeMap;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-import java.util.stream.LongStream;
-
 
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.eeoutbox.bench.Result;
 
 /** Measures several times, and keeps the medians and the sum of the checks. */
@@ -22,9 +21,9 @@ final class Report {
     private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "3"));
 
     private static final double MAX_STOLEN = 0.02;
-private static final int MAX_TRIES = 3;
+    private static final int MAX_TRIES = 3;
 
-private final Map<String, Result> medians = new LinkedHashMap<>();
+    private final Map<String, Result> medians = new LinkedHashMap<>();
     private final List<String> faults = new ArrayList<>();
 
     private final Servers servers;
@@ -48,39 +47,48 @@ private final Map<String, Result> medians = new LinkedHashMap<>();
         var results = new LinkedHashMap<String, List<Result>>();
         for (int round = 0; round < RUNS; round++) {
             for (Run run : runs) {
-                results.computeIfAbsent(run.name(), name -> new ArrayList<>())
-                        .add(undisturbed(run));
+                results.computeIfAbsent(run.name(), name -> new ArrayList<>()).add(undisturbed(run));
             }
         }
         results.forEach(this::keep);
     }
 
     /** A virtual machine's host can take the processors away. Such a run is repeated, whatever its result, and the least disturbed counts. */
-private Result undisturbed(Run run) throws IOException, InterruptedException {
-  var byStolen = new TreeMap<Double, Result>();
-  for (int tries = 0; tries < MAX_TRIES && byStolen.headMap(MAX_STOLEN).isEmpty(); tries++) {
-    Ticks before = Ticks.now();
-    Result result = once(run.name(), run.subject(), run.workload(), run.size());
-    double stolen = Ticks.now().stolenSince(before);
-    byStolen.put(stolen, result);
-    if (stolen >= MAX_STOLEN) { System.err.printf(Locale.ROOT, "  The host took %.0f%% of the CPU time%n", 100 * stolen); }
-  }
-  return byStolen.firstEntry().getValue();
-}
+    private Result undisturbed(Run run) throws IOException, InterruptedException {
+        var byStolen = new TreeMap<Double, Result>();
+        for (int tries = 0; tries < MAX_TRIES && byStolen.headMap(MAX_STOLEN).isEmpty(); tries++) {
+            Ticks before = Ticks.now();
+            Result result = once(run.name(), run.subject(), run.workload(), run.size());
+            double stolen = Ticks.now().stolenSince(before);
+            byStolen.put(stolen, result);
+            if (stolen >= MAX_STOLEN) {
+                System.err.printf(Locale.ROOT, "  The host took %.0f%% of the CPU time%n", 100 * stolen);
+            }
+        }
+        return byStolen.firstEntry().getValue();
+    }
 
-/** Linux's counts of CPU time. */
-private record Ticks(long all, long stolen) {
-  static Ticks now() throws IOException {
-    Path stat = Path.of("/proc/stat");
-    if (!Files.exists(stat)) { return new Ticks(0, 0); }
-    long[] ticks = Stream.of(Files.readAllLines(stat).get(0).split(" +")).skip(1).limit(8).mapToLong(Long::parseLong).toArray();
-    return new Ticks(LongStream.of(ticks).sum(), ticks[7]);
-  }
+    /** Linux's counts of CPU time. */
+    private record Ticks(long all, long stolen) {
+        static Ticks now() throws IOException {
+            Path stat = Path.of("/proc/stat");
+            if (!Files.exists(stat)) {
+                return new Ticks(0, 0);
+            }
+            long[] ticks = Stream.of(Files.readAllLines(stat).get(0).split(" +"))
+                    .skip(1)
+                    .limit(8)
+                    .mapToLong(Long::parseLong)
+                    .toArray();
+            return new Ticks(LongStream.of(ticks).sum(), ticks[7]);
+        }
 
-  double stolenSince(Ticks before) { return (double) (stolen - before.stolen) / Math.max(1, all - before.all); }
-}
+        double stolenSince(Ticks before) {
+            return (double) (stolen - before.stolen) / Math.max(1, all - before.all);
+        }
+    }
 
-private Result keep(String name, List<Result> results) {
+    private Result keep(String name, List<Result> results) {
         var median = new Result(
                 median(results, Result::rate),
                 median(results, Result::p50),
