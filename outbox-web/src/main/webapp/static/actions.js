@@ -148,7 +148,7 @@ document.addEventListener('submit', event => {
   }
 });
 
-reason.addEventListener('input', () => keep(job.draft, reason.value, true));
+reason.addEventListener('input', () => keep(job.draft, reason.value));
 // It may have named a key that is erased later.
 dialog.addEventListener('close', () => dialog.open || part('dl').replaceChildren());
 part('.close').addEventListener('click', () => dialog.close());

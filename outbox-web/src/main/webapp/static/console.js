@@ -19,10 +19,10 @@ function dress() {
   }
 }
 
-function open(id, fill) {
+function open({open: id, fill, for: wanted}) {
   const section = one(`#${id}`);
-  // An editor that was made for other content would only be refused.
-  if (section.hidden && section.dataset.revision && section.dataset.revision !== one('#content').dataset.key) {
+  // An editor that was made for other content or another lane would only be refused.
+  if (section.hidden && section.dataset.for !== wanted) {
     keep('open', id);
     location.reload();
     return;
@@ -45,7 +45,7 @@ document.addEventListener('click', async event => {
   const opener = event.target.closest('[data-open]');
   const file = event.target.closest('a[data-file]');
   if (opener) {
-    open(opener.dataset.open, opener.dataset.fill);
+    open(opener.dataset);
   } else if (file && hasEnded()) {
     event.preventDefault();
     if (await logIn()) {

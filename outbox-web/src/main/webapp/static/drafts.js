@@ -2,24 +2,26 @@
 import {all} from './dom.js';
 
 const drafts = new Map(history.state?.drafts);
-let timer;
-
-const save = () => history.replaceState({drafts: [...drafts]}, '');
 
 export const recall = name => drafts.get(name);
 
-/** Undefined forgets it. While someone types, it is saved only in the pauses, since browsers limit the rate. */
-export function keep(name, value, typing = false) {
-  value === undefined ? drafts.delete(name) : drafts.set(name, value);
-  clearTimeout(timer);
-  typing ? timer = setTimeout(save, 300) : save();
+/** Undefined forgets it. It is saved at once, since a save while the page is being left can abort the navigation. */
+export function keep(name, value) {
+  if (JSON.stringify(value) !== JSON.stringify(drafts.get(name))) {
+    value === undefined ? drafts.delete(name) : drafts.set(name, value);
+    try {
+      history.replaceState({drafts: [...drafts]}, '');
+    } catch {
+      // Some browsers limit the rate. The next save has this too.
+    }
+  }
 }
 
 const fields = form => [...form.querySelectorAll('textarea, input:not([type=hidden])')];
 
 function note(form) {
   const typed = fields(form).filter(field => field.value !== field.defaultValue).map(field => [field.name, field.value]);
-  keep(form.id, typed.length > 0 ? typed : undefined, true);
+  keep(form.id, typed.length > 0 ? typed : undefined);
 }
 
 for (const form of all('form[data-do]')) {
@@ -30,5 +32,3 @@ for (const form of all('form[data-do]')) {
   form.addEventListener('input', () => note(form));
   form.addEventListener('reset', () => keep(form.id, undefined));
 }
-addEventListener('focusout', save);
-addEventListener('beforeunload', save);

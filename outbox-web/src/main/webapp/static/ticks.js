@@ -20,7 +20,7 @@ function show() {
 
 export function tick(isWanted) {
   boxes().forEach(box => box.checked = isWanted(box));
-  keep('ticks', ticked());
+  keep('ticks', ticked().length > 0 ? ticked() : undefined);
   show();
 }
 

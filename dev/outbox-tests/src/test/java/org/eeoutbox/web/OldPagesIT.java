@@ -64,6 +64,7 @@ class OldPagesIT extends ConsoleRig {
         page.click("nav >> text=Audit");
         page.waitForURL("**/audit");
         page.goBack();
+        expect("#editor:visible", "Show the difference");
         page.reload();
         page.click("#save");
         expect("#confirm ins", "half");

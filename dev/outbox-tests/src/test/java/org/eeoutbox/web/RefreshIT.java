@@ -154,4 +154,23 @@ class RefreshIT extends ConsoleRig {
         assertThat(page.content() + page.evaluate("JSON.stringify(history.state)"))
                 .doesNotContain("private", "ann@");
     }
+
+    @Test
+    void aFoldedPayloadStaysAsItIsWhileItsEventMovesOnAndReplaceFollowsIt() {
+        String id = site.tables
+                .rows(
+                        "INSERT INTO outbox_pending (topic, event_type, event_key, payload, due_at) VALUES ('invoices', 'T', '7', '{\"a\": [123]}', now() + interval '1 hour') RETURNING event_id")
+                .get(0);
+        logIn("admin", "/event?id=" + id);
+        press("Fold");
+        press("Send now");
+        confirm("Send 1 scheduled event now?", "");
+        expect("#state", "parked");
+        assertThat(page.innerText("#payload .json")).doesNotContain("123");
+        press("Replace");
+        page.waitForSelector("[name=payload]:focus");
+        page.fill("[name=payload]", "1");
+        page.click("#save");
+        expect("#confirm", "destination queue:invoices");
+    }
 }

@@ -100,13 +100,16 @@ public class EventView extends View {
                         .orElse(null);
     }
 
-    /** Changes whenever the content that is shown may have. */
+    /** Changes whenever the content that is shown may have. Only a correction makes it differ between lanes. */
     public String getRevision() {
         List<Long> corrections = getDetail().audit().stream()
                 .filter(entry -> entry.action().equals("replace"))
                 .map(AuditEntry::id)
                 .toList();
-        return isErased() ? "erased" : Integer.toHexString(Objects.hash(getQuery(), corrections, me.isReader()));
+        return isErased()
+                ? "erased"
+                : Integer.toHexString(
+                        Objects.hash(corrections, corrections.isEmpty() ? "" : getQuery(), me.isReader()));
     }
 
     /** Whether the page has this content already, so that a refresh need not load it again. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that is wrong: since when, for whom, and what to do.
  *
- * @param kind {@code trouble}, {@code stall}, {@code parking}, {@code delay} or {@code pause}
+ * @param kind {@code trouble}, {@code stall}, {@code parking}, {@code delay}, {@code pause} or {@code retry}
  * @param key tells it from the others of its kind, from one refresh to the next
  * @param since null if that is not known
  * @param entry the runbook's

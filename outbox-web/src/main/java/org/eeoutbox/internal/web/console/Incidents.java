@@ -47,6 +47,7 @@ final class Incidents {
         incidents.troubles(false);
         incidents.delays();
         incidents.pauses(pauses);
+        incidents.retries();
         return incidents.found;
     }
 
@@ -125,6 +126,24 @@ final class Incidents {
                     "Events come faster than they are " + (consumers ? "applied" : "sent")
                             + ", or a backlog is draining. The backlog chart shows which.",
                     consumers ? "OutboxConsumerBehind" : "OutboxFallingBehind",
+                    group);
+        }
+    }
+
+    private void retries() {
+        for (List<LaneLine> group : groups(lane -> lane.counts().retrying() > 0, lane -> "")) {
+            // Where something is parked too, the oldest unsent event may be that one.
+            Stream<Instant> published = group.stream()
+                    .map(line -> line.lane().counts())
+                    .filter(counts -> counts.parked() == 0)
+                    .map(counts -> status.at().minusSeconds(counts.oldestUnsentSeconds()));
+            add(
+                    "retry",
+                    "Being retried",
+                    earliest(published),
+                    null,
+                    "There is nothing to do yet. An event that fails every attempt is parked, and shown here with its cause.",
+                    group.get(0).lane().is(Endpoint.Kind.CONSUMER) ? "OutboxConsumerParked" : "OutboxEventsParked",
                     group);
         }
     }

@@ -102,6 +102,7 @@ public record LaneLine(LaneStatus lane, String query) {
                                 ? ""
                                 : Words.number(counts.waiting()) + " waiting for up to "
                                         + Words.duration(counts.oldestWaitingSeconds()),
+                        counts.retrying() == 0 ? "" : Words.number(counts.retrying()) + " retrying",
                         counts.parked() == 0 ? "" : Words.number(counts.parked()) + " parked",
                         counts.held() == 0 ? "" : Words.number(counts.held()) + " held")
                 .filter(part -> !part.isEmpty())
