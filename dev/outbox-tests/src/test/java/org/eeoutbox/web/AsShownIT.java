@@ -3,7 +3,7 @@ package org.eeoutbox.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
-import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Mouse;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -179,8 +179,12 @@ class AsShownIT extends ConsoleRig {
     void aDoubleClickPaysOnceAndWhatTheShopShowsFindsIt() {
         long before = site.tables.number("SELECT COUNT(*) FROM shop_payment");
         page.navigate(site.shop.url() + "/");
-        page.dblclick("button[value=pay]", new Page.DblclickOptions().setDelay(200));
+        page.click("button[value=pay]");
         expect("#result", "Captured payment");
+        // The second click of the two, when the first has been answered already.
+        page.mouse().down(new Mouse.DownOptions().setClickCount(2));
+        page.mouse().up(new Mouse.UpOptions().setClickCount(2));
+        page.waitForResponse(answer -> answer.request().method().equals("GET"), () -> {});
         String shown = page.innerText("#result").replace("Captured payment ", "");
         logIn("viewer", "/");
         page.fill("#find", "\"" + shown.toUpperCase(Locale.ROOT) + "\",\u00A0");
