@@ -101,7 +101,9 @@ class HistorySpeedIT {
             long before = System.nanoTime();
             site.tables.publish("t", "k", writes);
             slowest = Math.max(slowest, System.nanoTime() - before);
-            assertThat(site.tables.rows("SELECT mode FROM pg_locks WHERE NOT granted AND locktype <> 'extend'"))
+            assertThat(
+                            site.tables.rows(
+                                    "SELECT query FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND wait_event <> 'extend'"))
                     .isEmpty();
             Thread.sleep(5);
         }
