@@ -43,10 +43,6 @@ public record ParkedFilter(
         return new ParkedFilter(null, null, null, null, null, null, null, List.copyOf(ids));
     }
 
-    public ParkedFilter withKey(String newKey) {
-        return new ParkedFilter(topic, type, newKey, tenant, cause, from, to, ids, at);
-    }
-
     public ParkedFilter at(@Nullable Endpoint endpoint) {
         return new ParkedFilter(topic, type, key, tenant, cause, from, to, ids, endpoint);
     }

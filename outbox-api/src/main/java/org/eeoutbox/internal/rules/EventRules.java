@@ -15,8 +15,9 @@ public final class EventRules {
     /** The type of a received message that has none. */
     public static final String NO_TYPE = "(none)";
 
-    // The characters that every common broker takes literally in a destination's name.
     private static final String RESERVED = "activemq.";
+
+    // The characters that every common broker takes literally in a destination's name.
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 

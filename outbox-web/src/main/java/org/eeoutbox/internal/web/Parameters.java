@@ -278,16 +278,6 @@ public final class Parameters {
         return named.isEmpty() ? null : named.get(0);
     }
 
-    /** As {@link #endpoint} reads it from a query. */
-    public static String query(Endpoint endpoint) {
-        return endpoint.kind().name().toLowerCase(Locale.ROOT) + "=" + URLEncoder.encode(endpoint.name(), UTF_8);
-    }
-
-    /** The same for a topic's lane. A malformed topic has only one, and a destination that may not read back as it was. */
-    public static String query(String topic, Endpoint endpoint) {
-        return EventRules.isTopic(topic) || topic.isEmpty() ? query(endpoint) : "";
-    }
-
     /** For what must be named. */
     public String required(String name) {
         return Optional.ofNullable(text(name)).orElseThrow(() -> new OutboxException("Give the " + name));

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.eeoutbox.internal.rules.Pasted;
-import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Delivery;
 import org.eeoutbox.status.Endpoint;
@@ -71,7 +70,7 @@ public class EventView extends View {
     /** Names the event on the lane that is shown. */
     public String getQuery() {
         return "id=" + getEvent().id()
-                + (shown == null ? "" : "&" + Parameters.query(getEvent().topic(), shown.endpoint()));
+                + (shown == null ? "" : "&" + LaneQuery.of(getEvent().topic(), shown.endpoint()));
     }
 
     public State getState() {

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.rules.EventRules;
-import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.status.Counts;
@@ -35,7 +34,7 @@ public record LaneLine(LaneStatus lane, String query) {
                                 + (lane.is(Endpoint.Kind.DESTINATION)
                                                 && destinations.getOrDefault(lane.topic(), 0L) == 1
                                         ? ""
-                                        : "&" + Parameters.query(lane.endpoint()))))
+                                        : "&" + LaneQuery.of(lane.endpoint()))))
                 .sorted(Comparator.comparing((LaneLine line) -> !line.lane.stalled())
                         .thenComparing(line -> line.condition().equals("flowing")))
                 .toList();
@@ -111,8 +110,7 @@ public record LaneLine(LaneStatus lane, String query) {
 
     /** The filter for its parked events. */
     public String parked() {
-        return "topic=" + URLEncoder.encode(lane.topic(), UTF_8) + "&"
-                + Parameters.query(lane.topic(), lane.endpoint());
+        return "topic=" + URLEncoder.encode(lane.topic(), UTF_8) + "&" + LaneQuery.of(lane.topic(), lane.endpoint());
     }
 
     public boolean hasEvents() {

@@ -40,10 +40,8 @@ public class ManualView extends View {
             if (page == null) {
                 throw new Refusal(Refusal.Kind.NOT_FOUND, "The manual has no page " + Text.quote(name));
             }
-            html = isRefresh()
-                    ? ""
-                    : render(PICTURE.matcher(new String(page.readAllBytes(), UTF_8))
-                            .replaceAll(""));
+            html = render(
+                    PICTURE.matcher(new String(page.readAllBytes(), UTF_8)).replaceAll(""));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

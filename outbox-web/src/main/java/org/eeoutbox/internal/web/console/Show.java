@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Words;
 import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public class Show {
     }
 
     public String lane(String topic, Endpoint endpoint) {
-        return Parameters.query(topic, endpoint);
+        return LaneQuery.of(topic, endpoint);
     }
 
     public String url(@Nullable String text) {
