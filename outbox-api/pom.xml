@@ -16,6 +16,11 @@
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.microprofile.config</groupId>
+      <artifactId>microprofile-config-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Used only where the server or the application has it. -->
     <dependency>
       <groupId>io.opentelemetry</groupId>

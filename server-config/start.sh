@@ -59,16 +59,18 @@ for argument in "$@"; do
     console) mode=console ;;
     payara) server=payara server_files=payara6 ;;
     wildfly) server=wildfly server_files=wildfly ;;
+    glassfish) server=glassfish server_files=glassfish7 ;;
+    liberty) server=liberty server_files=wlp ;;
     -h | --help)
       echo "start.sh          runs the example shop and the console on Payara Micro, with H2 and Artemis"
       echo "start.sh relay    leaves out the shop"
       echo "start.sh console  runs the console and the API on a database, and neither moves nor sends"
       echo "start.sh payara   uses the EAR on Payara Server"
-      echo "start.sh wildfly  uses the EAR on WildFly"
+      echo "start.sh wildfly  uses the EAR on WildFly; likewise glassfish, and liberty for Open Liberty"
       echo "The OUTBOX_ variables are described in docs/running.md."
       exit 0
       ;;
-    *) fail "unknown argument '$argument'. Use relay, console, payara or wildfly." ;;
+    *) fail "unknown argument '$argument'. Use relay, console, payara, wildfly, glassfish or liberty." ;;
   esac
 done
 

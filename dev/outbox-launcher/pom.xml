@@ -15,6 +15,8 @@
     <!-- The full servers are fetched only for start.sh's options of these names, and under -Pall. -->
     <payara.skip>true</payara.skip>
     <wildfly.skip>true</wildfly.skip>
+    <glassfish.skip>true</glassfish.skip>
+    <liberty.skip>true</liberty.skip>
   </properties>
 
   <dependencies>
@@ -52,6 +54,8 @@
         <directory>${project.basedir}/../../server-config</directory>
         <includes>
           <include>artemis/**</include>
+          <include>glassfish/**</include>
+          <include>liberty/**</include>
           <include>payara/**</include>
           <include>wildfly/**</include>
         </includes>
@@ -116,6 +120,40 @@
             </configuration>
           </execution>
           <execution>
+            <id>glassfish</id>
+            <phase>package</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <skip>${glassfish.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.glassfish.main.distributions</groupId>
+                  <artifactId>glassfish</artifactId>
+                  <version>7.0.21</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>liberty</id>
+            <phase>package</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <skip>${liberty.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.openliberty</groupId>
+                  <artifactId>openliberty-runtime</artifactId>
+                  <version>26.0.0.3</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>wildfly</id>
             <phase>package</phase>
             <goals><goal>unpack</goal></goals>
@@ -149,6 +187,8 @@
       <properties>
         <payara.skip>false</payara.skip>
         <wildfly.skip>false</wildfly.skip>
+        <glassfish.skip>false</glassfish.skip>
+        <liberty.skip>false</liberty.skip>
       </properties>
     </profile>
   </profiles>

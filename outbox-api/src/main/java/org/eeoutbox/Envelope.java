@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.eeoutbox.internal.wire.DestinationName;
+import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,7 @@ public record Envelope(
         Payload payload) {
 
     /** The header that travels as the JMS field of this name. */
-    public static final String CORRELATION_ID = "JMSCorrelationID";
+    public static final String CORRELATION_ID = Wire.CORRELATION_ID;
 
     public Envelope {
         headers = Map.copyOf(headers);
@@ -46,6 +48,31 @@ public record Envelope(
 
     public @Nullable String correlationId() {
         return (String) headers.get(CORRELATION_ID);
+    }
+
+    /** Null unless the publisher has set one. */
+    public @Nullable Integer priority() {
+        Long priority = number(Wire.PRIORITY);
+        return priority == null ? null : Integer.valueOf(priority.intValue());
+    }
+
+    public @Nullable Instant expiresAt() {
+        Long millis = number(Wire.EXPIRY);
+        return millis == null ? null : Instant.ofEpochMilli(millis);
+    }
+
+    /** As {@code queue:name} or {@code topic:name}. */
+    public @Nullable String replyTo() {
+        Object given = headers.get(Wire.REPLY_TO);
+        return given == null
+                ? null
+                : DestinationName.parse(given.toString()).map(Object::toString).orElse(given.toString());
+    }
+
+    // Kafka's headers are text.
+    private @Nullable Long number(String header) {
+        Object value = headers.get(header);
+        return value != null && value.toString().matches("\\d{1,18}") ? Long.valueOf(value.toString()) : null;
     }
 
     public Envelope withType(String newType) {

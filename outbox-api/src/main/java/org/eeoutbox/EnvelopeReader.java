@@ -7,10 +7,10 @@ import jakarta.jms.Message;
 import jakarta.jms.TextMessage;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.eeoutbox.internal.wire.ClassicText;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +52,10 @@ final class EnvelopeReader {
     }
 
     private static Map<String, Object> headers(Message message) throws JMSException {
-        var headers = new HashMap<String, Object>();
-        for (var names = message.getPropertyNames(); names.hasMoreElements(); ) {
-            String name = (String) names.nextElement();
-            Object value = message.getObjectProperty(name);
-            if (value != null && !name.startsWith(Wire.PREFIX) && Wire.isUsers(name)) {
-                headers.put(name, value instanceof String text ? ClassicText.mend(message, name, text) : value);
-            }
-        }
+        Map<String, Object> headers = JmsProperties.read(message);
+        // The copy that is there for tracing tools.
+        headers.remove(Wire.TRACEPARENT, optional(message, Wire.TRACEPARENT));
+        headers.keySet().removeIf(name -> name.startsWith(Wire.PREFIX));
         if (message.getJMSCorrelationID() != null) {
             headers.put(Envelope.CORRELATION_ID, message.getJMSCorrelationID());
         }

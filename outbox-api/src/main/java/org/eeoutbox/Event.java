@@ -1,11 +1,14 @@
 package org.eeoutbox;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Event {
     private final String topic;
     private final String type;
+    private @Nullable UUID id;
     private @Nullable Object payload;
     private @Nullable String key;
     private @Nullable String tenant;
@@ -37,6 +41,18 @@ public final class Event {
      */
     public static Event of(String topic, String type) {
         return new Event(topic, type);
+    }
+
+    /**
+     * Gives the event this id in place of a new one, so that a request which is retried publishes the same event again.
+     * Handlers and inboxes apply an id once, so two different events must never have the same.
+     */
+    public Event id(@Nullable UUID value) {
+        return with(copy -> copy.id = value);
+    }
+
+    public @Nullable UUID id() {
+        return id;
     }
 
     /** Sets the payload: a string is JSON text, a {@link Payload} is taken as it is, anything else goes to JSON-B. */
@@ -109,7 +125,7 @@ public final class Event {
         return notBefore;
     }
 
-    /** Adds a header, which becomes a JMS property. The value is a String, Boolean, Integer, Long or Double. */
+    /** Adds a header, such as {@code x-request-id}. The value is a String, Boolean, Integer, Long or Double. */
     public Event header(String name, Object value) {
         var more = new LinkedHashMap<>(headers);
         more.put(name, value);
@@ -119,6 +135,22 @@ public final class Event {
     /** Sets the message's {@code JMSCorrelationID}, of up to 255 characters. */
     public Event correlationId(String value) {
         return header(Envelope.CORRELATION_ID, value);
+    }
+
+    /** Sets the message's priority, from 0 to 9. A broker may let it pass earlier messages, also those of its key. */
+    public Event priority(int value) {
+        return header(Wire.PRIORITY, value);
+    }
+
+    /** Lets the broker drop the message from this time on. The outbox itself delivers the event however late it is. */
+    public Event expiresAt(Instant time) {
+        // Saturated, so that publish is what refuses a time that is out of range.
+        return header(Wire.EXPIRY, TimeUnit.MILLISECONDS.convert(Duration.between(Instant.EPOCH, time)));
+    }
+
+    /** Says where replies should go: {@code queue:name} or {@code topic:name}. A bare name is a queue's. */
+    public Event replyTo(String destination) {
+        return header(Wire.REPLY_TO, destination);
     }
 
     public Map<String, Object> headers() {
@@ -135,6 +167,7 @@ public final class Event {
 
     private Event with(Consumer<Event> change) {
         var copy = new Event(topic, type);
+        copy.id = id;
         copy.payload = payload;
         copy.key = key;
         copy.tenant = tenant;

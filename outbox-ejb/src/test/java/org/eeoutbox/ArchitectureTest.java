@@ -17,7 +17,7 @@ class ArchitectureTest {
     /** A package may use only those before it. One that starts with a dot is under {@code internal}. */
     private static final List<String> ORDER = Stream.of(
                     // outbox-api
-                    ".wire | .rules spi status .intake .messages",
+                    ".wire | .rules spi status .trace .intake .messages",
                     // outbox-core
                     ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .lane .resend .receive .relay",
                     ".parking .scheduled .search .erasure .feed .retention .status .assembly",
@@ -119,7 +119,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(CORE)
                 .and()
-                .doNotHaveSimpleName("EnlistedOnly")
+                .haveNameNotMatching(".*\\.(EnlistedOnly|LibertyPool)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.sql..")

@@ -1,7 +1,9 @@
 package org.eeoutbox.spi;
 
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.internal.wire.Wire;
@@ -22,19 +24,35 @@ public final class Attributes {
         ifPresent(Wire.KEY, event.key(), each);
         ifPresent(Wire.TENANT, event.tenant(), each);
         ifPresent(Wire.PAYLOAD_VERSION, event.payloadVersion(), each);
-        ifPresent(Wire.TRACEPARENT, event.traceparent(), each);
+        if (event.traceparent() != null) {
+            each.accept(Wire.TRACEPARENT, event.traceparent());
+            ifPresent(Wire.TRACESTATE, Objects.toString(event.headers().get(Wire.TRACESTATE), null), each);
+        }
     }
 
     /**
-     * The event's headers, and its attributes under their names in JMS and AMQP. The correlation id is left out, since a
-     * message has a field for it. The caller may change the map.
+     * The event's headers, and {@code traceparent} for tracing tools. The correlation id, the priority, the expiry and the
+     * reply-to destination are left out, since a message has fields for them. The caller may change the map.
      */
+    public static Map<String, Object> headers(Envelope event) {
+        var headers = new LinkedHashMap<>(event.headers());
+        headers.keySet().removeAll(Wire.FIELDS);
+        ifPresent(Wire.TRACEPARENT, event.traceparent(), headers::putIfAbsent);
+        return headers;
+    }
+
+    /** Those {@link #headers}, and the attributes under their names in JMS and AMQP. The caller may change the map. */
     public static Map<String, Object> asProperties(Envelope event) {
         var properties = new LinkedHashMap<String, Object>();
         of(event, (name, value) -> properties.put(Wire.PREFIX + name, value));
-        properties.putAll(event.headers());
-        properties.remove(Envelope.CORRELATION_ID);
+        properties.putAll(headers(event));
         return properties;
+    }
+
+    /** The milliseconds from now until the event expires, and at least 1. It is 0 for one that never does, as in JMS. */
+    public static long timeToLive(Envelope event) {
+        Instant expiry = event.expiresAt();
+        return expiry == null ? 0 : Math.max(1, expiry.toEpochMilli() - System.currentTimeMillis());
     }
 
     private static void ifPresent(String name, @Nullable String value, BiConsumer<String, String> each) {

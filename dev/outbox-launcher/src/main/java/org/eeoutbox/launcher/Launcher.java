@@ -82,6 +82,8 @@ public final class Launcher {
         Server chosen = switch (kind) {
             case "payara" -> new PayaraServer(build, folder.resolve("payara-server"), port);
             case "wildfly" -> new WildFly(build, folder.resolve("wildfly"), port, "standalone.xml", "");
+            case "glassfish" -> new GlassFish(build, folder.resolve("glassfish"), port);
+            case "liberty" -> new Liberty(build, folder.resolve("liberty"), port, "");
             default -> new PayaraMicro(build, folder.resolve("payara"), port);
         };
         Process process = startServer(chosen, folder, database, brokerUrl, password);

@@ -57,6 +57,9 @@ public abstract class Server {
     /** What the log says once the server has tried to deploy everything. */
     abstract Pattern started();
 
+    /** What can be done only once the server runs. */
+    void afterStart() throws IOException, InterruptedException {}
+
     /**
      * Starts the process.
      *
@@ -142,6 +145,11 @@ public abstract class Server {
                     || System.nanoTime() - start > START_TIMEOUT.toNanos()) {
                 throw failure("the server did not start");
             }
+        }
+        try {
+            afterStart();
+        } catch (StartFailure e) {
+            throw OUR_FAILURE.matcher(readLog()).find() ? failure("the deployment failed") : e;
         }
         HttpClient client =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

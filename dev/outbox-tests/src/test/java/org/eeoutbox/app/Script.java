@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javax.naming.InitialContext;
@@ -59,6 +60,18 @@ public class Script {
             switch (words[0]) {
                 case "publish" -> printed.add(outbox.publish(event(words)).toString());
                 case "publish-at" -> outbox.publish(event(words).notBefore(Instant.parse(words[4])));
+                case "publish-as" ->
+                    printed.add(outbox.publish(
+                                    event(words).id(UUID.fromString(words[4])).notBefore(Instant.parse(words[5])))
+                            .toString());
+                case "cancel" -> printed.add("" + outbox.cancel(UUID.fromString(rest)));
+                case "publish-request" ->
+                    outbox.publish(event(words)
+                            .header("x-request-id", "r-1")
+                            .header("event.version", 2)
+                            .priority(7)
+                            .expiresAt(Instant.parse(words[4]))
+                            .replyTo("replies"));
                 case "publish-all-kinds" -> publishAllKinds(words[1]);
                 case "publish-at-completion" ->
                     atCompletion(Integer.parseInt(words[4]), () -> outbox.publish(event(words)));

@@ -11,6 +11,7 @@ import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.eeoutbox.launcher.Broker;
+import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,6 +73,23 @@ class OtherBrokerIT extends RelayRig {
             assertThat(other.payloads()).hasSize(payloads.length);
         });
         other.expect(payloads);
+    }
+
+    @Test
+    void orderedByKeyANodeWithAnotherPrefixSendsNothing() {
+        firstNode("destination-prefix=staging.");
+        node();
+        eventually(() -> assertThat(logged)
+                .anySatisfy(line -> assertThat(line).contains("sends nothing: ", "with the prefix staging.")));
+        var queue = receive("staging.t");
+        for (int n = 1; n <= 100; n += 10) {
+            tables.publishRange("t", n, n + 9, 3);
+            queue.await(n + 9);
+        }
+        queue.expectRange(100);
+        eventually(() -> assertThat(
+                        store.backlog().status(Tenants.ALL).lanes().get(0).queue())
+                .isNotNull());
     }
 
     @Test

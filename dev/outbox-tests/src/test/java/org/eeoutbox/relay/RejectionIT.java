@@ -76,7 +76,7 @@ class RejectionIT extends RelayRig {
         tables.update(insert, "t", null, null);
         tables.update(insert, "t", null, "1".repeat(5 << 20));
         tables.update(insert, "bad topic", null, "1");
-        List<String> names = List.of("x-trace-id", "a.b", "1a", "AND", "JMSXGroupID", "_AMQ_DUPL_ID");
+        List<String> names = List.of("x trace", "ce-id", "1a", "AND", "JMSXGroupID", "_AMQ_DUPL_ID");
         names.forEach(name -> tables.update(insert, "t", "{\"" + name + "\": \"v\"}", "1"));
         tables.update(insert, "t", "{\"big\": \"" + "x".repeat(200 * 1024) + "\"}", "1");
         tables.publish("t", null, 7);

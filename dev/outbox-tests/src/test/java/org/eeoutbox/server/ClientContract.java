@@ -12,7 +12,7 @@ import org.junit.jupiter.api.TestInstance;
 /** Our archive as it is built, and an application that is deployed apart from it. */
 @Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class ClientContract extends ServerContract {
+abstract class ClientContract extends PublishingContract {
     Host host;
 
     @Override

@@ -10,6 +10,6 @@ class ClientOnWildFlyIT extends FullServerContract {
 
     @Override
     File[] libraries() {
-        return Archives.jars("opentelemetry-");
+        return Archives.jars("opentelemetry-(api|context|common)-");
     }
 }

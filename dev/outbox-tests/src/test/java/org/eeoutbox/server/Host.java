@@ -1,5 +1,6 @@
 package org.eeoutbox.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
@@ -11,9 +12,13 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.launcher.DomainServer;
+import org.eeoutbox.launcher.GlassFish;
+import org.eeoutbox.launcher.Liberty;
 import org.eeoutbox.launcher.PayaraMicro;
 import org.eeoutbox.launcher.PayaraServer;
 import org.eeoutbox.launcher.Server;
@@ -26,13 +31,15 @@ import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.shrinkwrap.api.Archive;
 
-/** A running server with PostgreSQL and Artemis. The two shared ones have a pool {@code jdbc/second}, and stop with the JVM. */
+/** A running server with PostgreSQL and Artemis. The shared ones have a pool {@code jdbc/second}, and stop with the JVM. */
 final class Host {
     private static final Path BUILD = Scratch.CHECKOUT.resolve("dev/outbox-launcher/target");
     static final String JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
 
     private static Host payara;
     private static Host wildFly;
+    private static Host glassFish;
+    private static Host liberty;
 
     final Server server;
     final Tables tables;
@@ -68,11 +75,7 @@ final class Host {
                             "oncall",
                             "OUTBOX_GROUP_READER",
                             "oncall"));
-            Path second = Files.writeString(
-                    Scratch.folder("second").resolve("resources.xml"),
-                    Files.readString(Scratch.CHECKOUT.resolve("server-config/payara/postgresql-resources.xml"))
-                            .replace("outbox\"", "second\""));
-            server.asadmin("add-resources", second.toString());
+            addSecondPool(server, "payara");
         }
         return payara;
     }
@@ -87,6 +90,50 @@ final class Host {
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}"""), Postgres.shared().newDatabase(), Map.of(), Map.of());
         }
         return wildFly;
+    }
+
+    static synchronized Host glassFish() throws Exception {
+        if (glassFish == null) {
+            GlassFish server = newGlassFish();
+            glassFish = new Host(server, Postgres.shared().newDatabase(), Map.of(), Map.of());
+            addSecondPool(server, "glassfish");
+        }
+        return glassFish;
+    }
+
+    private static void addSecondPool(DomainServer server, String folder) throws Exception {
+        Path second = Files.writeString(
+                Scratch.folder("second").resolve("resources.xml"),
+                Files.readString(Scratch.CHECKOUT.resolve("server-config/" + folder + "/postgresql-resources.xml"))
+                        .replace("outbox\"", "second\""));
+        server.asadmin("add-resources", second.toString());
+    }
+
+    static synchronized Host liberty() throws Exception {
+        if (liberty == null) {
+            liberty = new Host(
+                    newLiberty(libertyPool("second", "") + libertyPool("plain", "transactional='false'")),
+                    Postgres.shared().newDatabase(),
+                    Map.of(),
+                    Map.of());
+        }
+        return liberty;
+    }
+
+    /** The data source of {@code server-config}, under another name. */
+    static String libertyPool(String name, String attributes) throws IOException {
+        return Files.readString(Scratch.CHECKOUT.resolve("server-config/liberty/outbox.xml"))
+                .replaceFirst("(?s).*(<dataSource .*</dataSource>).*", "$1")
+                .replace("outbox\"", name + '"')
+                .replace("<dataSource ", "<dataSource " + attributes + " ");
+    }
+
+    static GlassFish newGlassFish() {
+        return new GlassFish(BUILD, Scratch.folder("glassfish"), Scratch.port());
+    }
+
+    static Liberty newLiberty(String settings) {
+        return new Liberty(BUILD, Scratch.folder("liberty"), Scratch.port(), settings);
     }
 
     static PayaraServer newPayara() {
@@ -114,8 +161,12 @@ final class Host {
     /** Deploys an archive, or deploys it again. Throws if that fails. */
     void deploy(Path archive) throws Exception {
         String file = archive.getFileName().toString();
-        if (server instanceof PayaraServer asadmin) {
+        if (server instanceof DomainServer asadmin) {
             asadmin.asadmin("deploy", "--force", "--name", file.replaceFirst("\\..*", ""), archive.toString());
+            return;
+        }
+        if (server instanceof Liberty liberty) {
+            deployOn(liberty, archive, file);
             return;
         }
         Path target = ((WildFly) server).deployments().resolve(file);
@@ -132,10 +183,36 @@ final class Host {
         }
     }
 
+    private void deployOn(Liberty liberty, Path archive, String file) throws Exception {
+        Path target = liberty.deployments().resolve(file);
+        if (Files.exists(target)) {
+            undeploy(file);
+        }
+        int logged = logged().length();
+        Files.move(Files.copy(archive, Scratch.folder("upload").resolve(file)), target);
+        Pattern outcome = Pattern.compile("CWWKZ00(0[13]I|0[24]E|12I)");
+        eventually(() -> assertThat(outcome.matcher(logged()).find(logged)).isTrue());
+        if (!Pattern.compile("CWWKZ000[13]I").matcher(logged()).find(logged)) {
+            Files.delete(target);
+            // Its scanner must see the file gone before another of that name comes.
+            Thread.sleep(1000);
+            throw new IllegalStateException("The deployment failed; see " + server.log());
+        }
+    }
+
+    private String logged() throws IOException {
+        return new String(Files.readAllBytes(server.log()), UTF_8);
+    }
+
     void undeploy(String... files) throws Exception {
         for (String file : files) {
-            if (server instanceof PayaraServer asadmin) {
+            if (server instanceof DomainServer asadmin) {
                 asadmin.asadmin("undeploy", file.replaceFirst("\\..*", ""));
+            } else if (server instanceof Liberty liberty) {
+                int logged = logged().length();
+                Files.delete(liberty.deployments().resolve(file));
+                eventually(
+                        () -> assertThat(logged().indexOf("CWWKZ0009I", logged)).isPositive());
             } else {
                 Path target = ((WildFly) server).deployments().resolve(file);
                 Files.delete(target);
@@ -150,9 +227,7 @@ final class Host {
     }
 
     void assertLogged(String text) throws IOException {
-        assertThat(Files.readString(server.log()).contains(text))
-                .as("%s in %s", text, server.log())
-                .isTrue();
+        assertThat(logged().contains(text)).as("%s in %s", text, server.log()).isTrue();
     }
 
     /** The console, the API and the metrics answer, each behind the login. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an application that has the library in its own archive can also rely on. */
-abstract class LibraryContract extends ServerContract {
+abstract class LibraryContract extends PublishingContract {
 
     /** The inbox starts the transaction. */
     @Override

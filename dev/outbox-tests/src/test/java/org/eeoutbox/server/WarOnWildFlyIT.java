@@ -8,7 +8,7 @@ class WarOnWildFlyIT extends HostedContract {
     @BeforeAll
     void deploy() throws Exception {
         host = Host.wildFly();
-        host.deploy(TestApp.war().addAsLibraries(Archives.jars("opentelemetry-")));
+        host.deploy(TestApp.war().addAsLibraries(Archives.jars("opentelemetry-(api|context|common)-")));
     }
 
     @AfterAll

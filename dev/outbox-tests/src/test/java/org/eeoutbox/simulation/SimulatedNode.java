@@ -19,6 +19,7 @@ import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Troubles;
 import org.eeoutbox.internal.relay.Observer;
 import org.eeoutbox.internal.relay.Relay;
+import org.eeoutbox.internal.trace.Spans;
 import org.eeoutbox.internal.transport.Links;
 import org.eeoutbox.testing.Store;
 
@@ -56,7 +57,13 @@ final class SimulatedNode implements Clock {
                 new Routing(
                         transports,
                         name -> Optional.empty(),
-                        new Handlers(handlers.apply(this), settings.handlers(), store.database(), this, Runnable::run)),
+                        new Handlers(
+                                handlers.apply(this),
+                                settings.handlers(),
+                                store.database(),
+                                this,
+                                Runnable::run,
+                                Spans.NONE)),
                 tasks::add,
                 this,
                 chance.random,

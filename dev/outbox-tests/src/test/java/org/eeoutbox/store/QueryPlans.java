@@ -1,17 +1,22 @@
 package org.eeoutbox.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.relay.TopicLanes;
+import org.eeoutbox.internal.scheduled.Cancellation;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedFilter;
 import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.LocalHandlers;
+import org.eeoutbox.testing.Store;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +63,7 @@ abstract class QueryPlans extends StoreRig {
         }
 
         readsFew("a move", () -> assertThat(store.move(100, 1 << 20).events()).isEqualTo(100));
+        readsFew("a cancel", this::cancelOne);
         long head = store.log().head();
         readsFew(
                 "a tick",
@@ -187,6 +193,19 @@ abstract class QueryPlans extends StoreRig {
                         + tables.numbers(1, LARGE));
         // Marks the index entries of the moved rows as dead, as each move does for those of the one before.
         tables.rows("SELECT seq FROM outbox_pending WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT 1");
+    }
+
+    private void cancelOne() {
+        UUID id = UUID.randomUUID();
+        tables.update(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, due_at) VALUES (?, 't', 'T', now() + INTERVAL '2' DAY)",
+                id);
+        LocalHandlers local = new LocalHandlers(tables.pool()).on("c", "t", null, null);
+        var cancellation = new Cancellation(Store.attach(local.dataSource()).database());
+        assertThatCode(() -> local.all()
+                        .get(0)
+                        .inTransaction(() -> assertThat(cancellation.cancel(id)).isTrue()))
+                .doesNotThrowAnyException();
     }
 
     private void readsFew(String what, Runnable work) {

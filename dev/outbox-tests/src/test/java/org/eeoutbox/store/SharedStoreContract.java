@@ -40,6 +40,14 @@ abstract class SharedStoreContract extends StoreContract {
     }
 
     @Nested
+    class Cancelling extends CancelContract {
+        @Override
+        Database newDatabase() {
+            return server().newDatabase();
+        }
+    }
+
+    @Nested
     class WithRetention extends RetentionContract {
         @Override
         Database newDatabase() {

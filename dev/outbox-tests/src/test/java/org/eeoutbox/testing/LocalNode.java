@@ -1,5 +1,6 @@
 package org.eeoutbox.testing;
 
+import io.opentelemetry.api.GlobalOpenTelemetry;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
 import java.util.HashMap;
@@ -21,6 +22,8 @@ import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.ejb.jms.BuiltInTransports;
 import org.eeoutbox.internal.ejb.jms.ServerResources;
 import org.eeoutbox.internal.handler.Handler;
+import org.eeoutbox.internal.trace.OpenTelemetrySpans;
+import org.eeoutbox.internal.trace.Spans;
 import org.eeoutbox.spi.Transport;
 
 /** A real relay in this JVM, with short delays. */
@@ -63,6 +66,11 @@ public final class LocalNode {
         @Override
         public Thread newThread(Runnable task) {
             return new Thread(task);
+        }
+
+        @Override
+        public Spans spans() {
+            return new OpenTelemetrySpans(GlobalOpenTelemetry::getOrNoop);
         }
 
         @Override

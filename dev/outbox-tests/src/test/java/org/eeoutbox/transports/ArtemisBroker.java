@@ -69,7 +69,7 @@ final class ArtemisBroker implements TestBroker {
     @Override
     public ConnectionFactory senders() {
         return amqp
-                ? new JmsConnectionFactory("amqp://127.0.0.1:" + process.amqpPort)
+                ? new JmsConnectionFactory("amqp://127.0.0.1:" + process.amqpPort + "?jms.validatePropertyNames=false")
                 : new ActiveMQConnectionFactory(process.url());
     }
 }

@@ -141,6 +141,7 @@ final class KafkaBroker implements TestBroker {
         assertThat(record.key()).isEqualTo(event.getSubject());
         var headers = new HashMap<String, Object>();
         record.headers().forEach(header -> headers.put(header.key(), new String(header.value(), UTF_8)));
+        assertThat(headers.remove("traceparent")).isEqualTo(event.getExtension("traceparent"));
         headers.keySet().removeIf(name -> name.startsWith("ce_") || name.equals("content-type"));
         return new Envelope(
                 UUID.fromString(event.getId()),

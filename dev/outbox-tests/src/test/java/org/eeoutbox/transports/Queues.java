@@ -1,5 +1,7 @@
 package org.eeoutbox.transports;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
@@ -29,6 +31,8 @@ final class Queues {
             connection.start();
             var all = new ArrayList<T>();
             for (Message message; !"end".equals((message = consumer.receive(60_000)).getJMSType()); ) {
+                assertThat(message.getStringProperty("traceparent"))
+                        .isEqualTo(message.getStringProperty("cloudEvents_traceparent"));
                 all.add(reader.read(message));
             }
             return all;

@@ -181,11 +181,15 @@ final class RabbitBroker implements TestBroker {
         properties.getHeaders().forEach((name, value) -> {
             if (name.startsWith(PREFIX)) {
                 attributes.put(name.substring(PREFIX.length()), value.toString());
-            } else if (!name.startsWith("x-")) {
+            } else if (!name.equals("x-delivery-count")) {
                 headers.put(name, value instanceof LongString ? value.toString() : value);
             }
         });
         Optional.ofNullable(properties.getCorrelationId()).ifPresent(id -> headers.put(Envelope.CORRELATION_ID, id));
+        Optional.ofNullable(properties.getPriority()).ifPresent(priority -> headers.put("JMSPriority", priority));
+        Optional.ofNullable(properties.getReplyTo()).ifPresent(queue -> headers.put("JMSReplyTo", queue));
+        assertThat(properties.getExpiration() != null).isEqualTo(headers.containsKey("JMSExpiration"));
+        assertThat(headers.remove("traceparent")).isEqualTo(attributes.get("traceparent"));
         return new Envelope(
                 UUID.fromString(properties.getMessageId()),
                 properties.getType(),

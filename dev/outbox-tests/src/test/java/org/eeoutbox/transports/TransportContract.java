@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -177,6 +179,44 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
         assertThat(new String(first.payload().bytes(), UTF_8)).isEqualTo(" {\"a\": \"支払い😀\"}\r\n");
         assertThat(events.get(1).payload()).isEqualTo(Payload.of(large, "image/png"));
         assertThat(events.get(2).payload().bytes()).isEmpty();
+    }
+
+    @ParameterizedTest(name = "to a handler: {0}")
+    @ValueSource(booleans = {false, true})
+    void theWorldsHeaderNamesPriorityExpiryReplyToAndTraceArriveUnderAPrefix(boolean received) throws Exception {
+        String trace = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        Instant expiry = Instant.now().plus(Duration.ofDays(2)).truncatedTo(ChronoUnit.MILLIS);
+        String headers =
+                "{'x-request-id': 'r-1', 'acme.com/event:version': 2, 'tracestate': 'a=b', 'JMSPriority': 7, 'JMSExpiration': %s, 'JMSReplyTo': ' Queue: %s'}";
+        String name = topic.substring("strict.".length());
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, traceparent, headers, payload) VALUES (?, 'T', ?, ?, '1')",
+                name,
+                trace,
+                headers.formatted(expiry.toEpochMilli(), name).replace('\'', '"'));
+        node("destination-prefix=strict.");
+        tables.assertDrainedWithoutBlame();
+        stopNodes();
+        var events = new CopyOnWriteArrayList<Envelope>();
+        if (received) {
+            receivingNode(
+                    (event, connection) -> events.add(event),
+                    "destination-prefix=strict.",
+                    "receive.in.from=queue:" + name);
+            eventually(() -> assertThat(events).hasSize(1));
+        } else {
+            events.addAll(broker.read(topic));
+        }
+        Envelope event = events.get(0);
+        assertThat(event.headers())
+                .containsEntry("x-request-id", "r-1")
+                .containsEntry("tracestate", "a=b")
+                .containsKey("acme.com/event:version")
+                .hasSize(6);
+        assertThat(List.of(event.priority(), event.replyTo(), event.traceparent()))
+                .containsExactly(7, "queue:" + (received ? name : topic), trace);
+        // JMS takes a time to live, and its client reads the clock again.
+        assertThat(event.expiresAt()).isBetween(expiry, expiry.plusSeconds(5));
     }
 
     @Test

@@ -20,6 +20,7 @@ public final class RecordingOutbox implements OutboxService {
     private final Serializer serializer;
     private final EventRules rules;
     private final List<Published> published = new ArrayList<>();
+    private long position;
 
     /**
      * One call of {@link #publish}.
@@ -41,12 +42,22 @@ public final class RecordingOutbox implements OutboxService {
 
     @Override
     public synchronized UUID publish(Event event) {
-        Envelope envelope = rules.open(serializer.serialize(event, () -> null), Instant.now(), published.size() + 1L);
+        Envelope envelope = rules.open(serializer.serialize(event), Instant.now(), position + 1);
+        position = envelope.position();
         published.add(new Published(event.topic(), event.notBefore(), envelope));
         return envelope.id();
     }
 
-    /** Everything, in call order. */
+    /** Removes the event if it is not due yet, by this JVM's clock. */
+    @Override
+    public synchronized boolean cancel(UUID id) {
+        EventRules.checkId(id);
+        return published.removeIf(one -> one.event().id().equals(id)
+                && one.notBefore() != null
+                && one.notBefore().isAfter(Instant.now()));
+    }
+
+    /** Everything that has not been cancelled, in call order. */
     public synchronized List<Published> published() {
         return List.copyOf(published);
     }
@@ -61,5 +72,6 @@ public final class RecordingOutbox implements OutboxService {
 
     public synchronized void clear() {
         published.clear();
+        position = 0;
     }
 }

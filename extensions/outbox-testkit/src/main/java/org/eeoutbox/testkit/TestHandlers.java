@@ -10,6 +10,7 @@ import java.util.Set;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Event;
 import org.eeoutbox.internal.intake.HandlerMethod;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls {@code @OnEvent} methods on plain objects, on the caller's thread and without a transaction. Signatures are
@@ -54,8 +55,9 @@ public final class TestHandlers {
      */
     public int deliver(RecordingOutbox outbox) throws Exception {
         int calls = 0;
-        for (int next = 0; next < outbox.published().size(); next++) {
-            RecordingOutbox.Published one = outbox.published().get(next);
+        for (var one = after(outbox, 0);
+                one != null;
+                one = after(outbox, one.event().position())) {
             for (Bound handler : handlers) {
                 List<Object> mark =
                         List.of(handler.method().on().consumer(), one.event().id());
@@ -67,6 +69,14 @@ public final class TestHandlers {
             }
         }
         return calls;
+    }
+
+    // By position, since a handler may cancel an event.
+    private static RecordingOutbox.@Nullable Published after(RecordingOutbox outbox, long position) {
+        return outbox.published().stream()
+                .filter(one -> one.event().position() > position)
+                .findFirst()
+                .orElse(null);
     }
 
     private void call(Bound handler, Envelope event) throws Exception {

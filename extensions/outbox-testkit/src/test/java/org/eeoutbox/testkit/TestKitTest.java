@@ -3,6 +3,7 @@ package org.eeoutbox.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -32,10 +33,24 @@ public class TestKitTest {
     }
 
     @Test
+    void anEventKeepsItsGivenIdAndCanBeCancelledUntilItIsDue() {
+        UUID id = UUID.randomUUID();
+        Instant tomorrow = Instant.now().plusSeconds(86_400);
+        Event reminder = Event.of("t", "T").payload("1").priority(9).replyTo("answers");
+        assertThat(outbox.publish(reminder.id(id).notBefore(tomorrow))).isEqualTo(id);
+        UUID due = outbox.publish(reminder);
+        assertThat(Stream.of(id, id, due).map(outbox::cancel)).containsExactly(true, false, false);
+        assertThat(outbox.events("t"))
+                .singleElement()
+                .extracting(Envelope::id, Envelope::priority, Envelope::replyTo)
+                .containsExactly(due, 9, "queue:answers");
+    }
+
+    @Test
     void whatProductionRefusesIsRefusedAndNotRecorded() {
         Event good = Event.of("t", "T").payload("1");
-        assertThatThrownBy(() -> outbox.publish(good.header("x-trace-id", "a")))
-                .hasMessageContaining("JMS property name");
+        assertThatThrownBy(() -> outbox.publish(good.header("x-id", "a").header("x_id", "b")))
+                .hasMessageContaining("would both be");
         assertThatThrownBy(() -> outbox.publish(good.header("JMSCorrelationID", 1)))
                 .hasMessageContaining("must be text");
         assertThatThrownBy(() -> outbox.publish(good.payload("{"))).hasMessageContaining("not valid JSON");

@@ -1,6 +1,5 @@
 package org.eeoutbox.internal.intake;
 
-import io.opentelemetry.api.trace.Span;
 import jakarta.annotation.PostConstruct;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.ContextNotActiveException;
@@ -11,15 +10,19 @@ import jakarta.enterprise.inject.spi.Bean;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.regex.Pattern;
+import java.util.UUID;
+import java.util.function.Function;
+import org.eeoutbox.Event;
+import org.eeoutbox.internal.rules.EventRules;
+import org.eeoutbox.internal.trace.OpenTelemetrySpans;
+import org.eeoutbox.internal.trace.Spans;
+import org.eeoutbox.internal.trace.Trace;
+import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
-/** The W3C trace context of whoever is publishing: OpenTelemetry's current span, or else the HTTP request's header. */
+/** Puts an event into the trace of whoever is publishing: OpenTelemetry's current span, or else the HTTP request's header. */
 @ApplicationScoped
 public class CurrentTrace {
-    private static final Pattern VALID = Pattern.compile("00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}");
-    private static final boolean HAS_OPEN_TELEMETRY = hasOpenTelemetry();
-
     @Inject
     private Incoming incoming;
 
@@ -27,28 +30,18 @@ public class CurrentTrace {
     private BeanManager beans;
 
     private Bean<?> incomingBean;
+    private volatile @Nullable Spans spans;
 
     @RequestScoped
     public static class Incoming {
-        private @Nullable String header;
+        private @Nullable Trace trace;
 
-        public @Nullable String header() {
-            return header;
+        public @Nullable Trace trace() {
+            return trace;
         }
 
-        public void header(String value) {
-            header = value;
-        }
-    }
-
-    /** A class of its own, which is loaded only where the API is. */
-    private static final class OpenTelemetry {
-        static @Nullable String current() {
-            var span = Span.current().getSpanContext();
-            return span.isValid()
-                    ? "00-" + span.getTraceId() + "-" + span.getSpanId() + "-"
-                            + span.getTraceFlags().asHex()
-                    : null;
+        public void trace(Trace value) {
+            trace = value;
         }
     }
 
@@ -57,23 +50,49 @@ public class CurrentTrace {
         incomingBean = beans.resolve(beans.getBeans(Incoming.class));
     }
 
-    // The specification has a receiver ignore a header that is not valid.
     void onRequest(@Observes @Initialized(RequestScoped.class) HttpServletRequest request) {
-        String header = request.getHeader("traceparent");
-        if (header != null && VALID.matcher(header).matches()) {
-            incoming.header(header);
+        Trace trace = Trace.of(request.getHeader(Wire.TRACEPARENT), request.getHeader(Wire.TRACESTATE));
+        if (trace != null) {
+            incoming.trace(trace);
         }
     }
 
-    public @Nullable String traceparent() {
-        String span = HAS_OPEN_TELEMETRY ? OpenTelemetry.current() : null;
-        if (span != null) {
-            return span;
+    /** Has the event published within a span. One that was given a trace context keeps it, and gets none. */
+    public UUID publish(@Nullable Event event, Function<@Nullable Event, UUID> publisher) {
+        if (event == null || event.traceparent() != null) {
+            return publisher.apply(event);
         }
+        // A topic that is not valid is about to be refused.
+        Spans.Publishing publishing = spans().publish(
+                        event.topic() != null && event.topic().length() <= EventRules.MAX_NAME_LENGTH
+                                ? event.topic()
+                                : "",
+                        this::ofRequest);
+        try {
+            UUID id = publisher.apply(
+                    publishing.trace() == null ? event : publishing.trace().attachTo(event));
+            publishing.span().end(id, null);
+            return id;
+        } catch (RuntimeException | Error e) {
+            publishing.span().end(event.id(), e);
+            throw e;
+        }
+    }
+
+    public Spans spans() {
+        Spans found = spans;
+        if (found == null) {
+            found = hasOpenTelemetry() ? OpenTelemetrySpans.of(beans) : Spans.NONE;
+            spans = found;
+        }
+        return found;
+    }
+
+    private @Nullable Trace ofRequest() {
         try {
             // Asking the proxy would create and destroy a bean in each request that has no trace.
             return beans.getContext(RequestScoped.class).get(incomingBean) instanceof Incoming request
-                    ? request.header()
+                    ? request.trace()
                     : null;
         } catch (ContextNotActiveException outsideAnyRequest) {
             return null;

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class GatewayCall {
     public static final String CONSUMER = "consumer";
     public static final String EVENT_ID = "id";
+    public static final String CANCEL = "cancel";
     public static final String NOT_BEFORE = "notBefore";
 
     private GatewayCall() {}

@@ -6,7 +6,6 @@ import jakarta.json.bind.Jsonb;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.eeoutbox.Event;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Payload;
@@ -19,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns an application's event into a checked row. */
 public final class Serializer {
     private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
+
+    private static final UUID UNSET = new UUID(0, 0);
 
     private final Jsonb jsonb;
     private final String source;
@@ -35,7 +36,7 @@ public final class Serializer {
         return "/" + URLEncoder.encode(application, UTF_8);
     }
 
-    public RawEvent serialize(@Nullable Event event, Supplier<@Nullable String> currentTrace) {
+    public RawEvent serialize(@Nullable Event event) {
         if (event == null) {
             throw new OutboxException("The event is null");
         }
@@ -44,17 +45,23 @@ public final class Serializer {
             throw new OutboxException("The notBefore time " + notBefore + " is not between the years 1970 and 9999");
         }
         var raw = new RawEvent(
-                newId(),
+                event.id() == null ? newId() : event.id(),
                 event.topic(),
                 event.type(),
                 source,
                 event.key(),
                 event.tenant(),
                 event.payloadVersion(),
-                event.traceparent() == null ? currentTrace.get() : event.traceparent(),
+                event.traceparent(),
                 Headers.toJson(event.headers()),
                 payload(event.payload()));
-        rules.check(raw);
+        if (raw.id().equals(UNSET)) {
+            throw new OutboxException("The event's id is all zeros. Inboxes would skip every such event but the first");
+        }
+        Instant expiry = rules.check(raw).expiresAt();
+        if (expiry != null && notBefore != null && !expiry.isAfter(notBefore)) {
+            throw new OutboxException("The event would expire at " + expiry + ", and is not due until " + notBefore);
+        }
         return raw;
     }
 

@@ -14,9 +14,9 @@ import jakarta.json.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.TreeMap;
-import org.eeoutbox.internal.wire.ClassicText;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.Incoming;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +30,7 @@ public final class JmsMessages {
 
     /** The content type is that of the protocol beneath JMS, if it has one. */
     public static Incoming read(Message message, @Nullable String contentType) throws JMSException {
-        var properties = new LinkedHashMap<String, Object>();
-        for (var names = message.getPropertyNames(); names.hasMoreElements(); ) {
-            String name = (String) names.nextElement();
-            Object value = message.getObjectProperty(name);
-            if (value != null && Wire.isUsers(name)) {
-                properties.put(name, value instanceof String text ? ClassicText.mend(message, name, text) : value);
-            }
-        }
+        Map<String, Object> properties = JmsProperties.read(message);
         // The group of an event is only a bucket of keys.
         String group = properties.containsKey(Wire.PREFIX + Wire.ID) ? null : message.getStringProperty(Wire.JMS_GROUP);
         var own = new Incoming.Fields(

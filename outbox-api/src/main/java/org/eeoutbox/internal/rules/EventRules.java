@@ -2,6 +2,7 @@ package org.eeoutbox.internal.rules;
 
 import java.time.Instant;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
@@ -26,7 +27,7 @@ public final class EventRules {
     private final Headers.Names headerNames;
 
     public EventRules(int maxPayloadBytes) {
-        this(maxPayloadBytes, Headers.Names.OF_JMS);
+        this(maxPayloadBytes, Headers.Names.PORTABLE);
     }
 
     private EventRules(int maxPayloadBytes, Headers.Names headerNames) {
@@ -84,8 +85,8 @@ public final class EventRules {
     }
 
     /** Checks an event that is not in the log yet. */
-    public void check(RawEvent event) {
-        open(event, Instant.EPOCH, 0);
+    public Envelope check(RawEvent event) {
+        return open(event, Instant.EPOCH, 0);
     }
 
     /** Returns the payload as it is sent: text for JSON and text types, and otherwise bytes. */
@@ -131,5 +132,12 @@ public final class EventRules {
                 throw new OutboxException("The " + what + " " + Text.quote(name) + " contains a control character");
             }
         }
+    }
+
+    public static UUID checkId(@Nullable UUID id) {
+        if (id == null) {
+            throw new OutboxException("The event's id is null");
+        }
+        return id;
     }
 }

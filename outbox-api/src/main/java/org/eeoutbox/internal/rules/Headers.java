@@ -13,11 +13,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Headers as a JSON object, and the rules that let each become a JMS property.
+ * Headers as a JSON object.
  *
  * <p>A whole number is an int if it fits and otherwise a long. A small long is written {@code {"long": 5}}, so that it
  * keeps its type.
@@ -33,11 +34,6 @@ public final class Headers {
 
     private static final JsonParserFactory PARSERS = Json.createParserFactory(Map.of());
     private static final JsonGeneratorFactory GENERATORS = Json.createGeneratorFactory(Map.of());
-    private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,254}");
-    // On any broker, so that a route can be changed. RabbitMQ routes by CC and BCC.
-    private static final Pattern RESERVED = Pattern.compile("(JMS(?!CorrelationID$)|AMQ|" + Wire.PREFIX + "|"
-            + Wire.KAFKA_PREFIX + ").*|B?CC|(?i:NULL|TRUE|FALSE|NOT|AND|OR|BETWEEN|LIKE|IN|IS|ESCAPE)");
-
     // How other languages write a map that is missing or empty. PHP writes [].
     private static final Pattern NONE = Pattern.compile("\\s*+(null|\\[\\s*+])?\\s*+");
 
@@ -45,17 +41,17 @@ public final class Headers {
 
     /** Any name is allowed where no broker is involved. */
     enum Names {
-        OF_JMS,
+        PORTABLE,
         ANY
     }
 
     /** Returns null if there are no headers. */
     public static @Nullable String toJson(Map<String, Object> headers) {
-        headers.keySet().forEach(Headers::checkName);
+        headers.keySet().forEach(HeaderRules::checkName);
         return toJsonUnchecked(headers);
     }
 
-    /** The same for names that need not suit JMS. */
+    /** The same for names that need not suit a broker. */
     public static @Nullable String toJsonUnchecked(Map<String, Object> headers) {
         if (headers.isEmpty()) {
             return null;
@@ -98,9 +94,10 @@ public final class Headers {
                 throw new OutboxException("The headers are not a JSON object");
             }
             int length = 0;
+            var rules = new HeaderRules();
             while (parser.next() == JsonParser.Event.KEY_NAME) {
-                String name = names == Names.ANY ? parser.getString() : checkName(parser.getString());
-                Object value = value(name, parser);
+                String name = parser.getString();
+                Object value = names == Names.ANY ? value(name, parser) : rules.check(name, value(name, parser));
                 if (name.equals(UNREADABLE)) {
                     throw new OutboxException(
                             value + ". To apply it all the same, replace it without the header " + UNREADABLE);
@@ -112,7 +109,9 @@ public final class Headers {
                 if (headers.put(name, value) != null) {
                     throw refused(name, "is given twice");
                 }
-                length += name.length() + value.toString().length();
+                // A name that JMS cannot take travels twice there.
+                int copies = names == Names.ANY || JmsProperties.name(name).equals(name) ? 1 : 2;
+                length += copies * name.length() + value.toString().length();
                 if (length > MAX_LENGTH || headers.size() > MAX_COUNT) {
                     throw refused(
                             name,
@@ -175,26 +174,11 @@ public final class Headers {
         }
     }
 
-    private static String checkName(@Nullable String name) {
-        if (name == null || !NAME.matcher(name).matches()) {
-            throw refused(
-                    name,
-                    "is not a valid JMS property name: use up to 255 of the characters A-Z a-z 0-9 _"
-                            + " and start with a letter");
-        }
-        if (RESERVED.matcher(name).matches()) {
-            throw refused(
-                    name,
-                    "is reserved: a name must not be a selector keyword, CC or BCC, or start with JMS, AMQ, cloudEvents_ or ce_");
-        }
-        return name;
-    }
-
     private static OutboxException notScalar(String name) {
         return refused(name, "must be text, a number or a boolean");
     }
 
-    private static OutboxException refused(@Nullable String name, String rule) {
+    static OutboxException refused(@Nullable String name, String rule) {
         return new OutboxException("The header " + Text.quote(name) + " " + rule);
     }
 }

@@ -1,5 +1,7 @@
 package org.eeoutbox.internal.wire;
 
+import java.util.Set;
+
 /** The one definition of the wire's names, for all that write or read an event. */
 public final class Wire {
     /** Comes before an attribute's name in JMS and AMQP. */
@@ -19,11 +21,22 @@ public final class Wire {
     public static final String PAYLOAD_VERSION = "dataversion";
     public static final String TRACEPARENT = "traceparent";
 
+    /** An event holds it as a header. */
+    public static final String TRACESTATE = "tracestate";
+
     /** The value of {@link #SPEC_VERSION}. */
     public static final String CLOUD_EVENTS = "1.0";
 
     public static final String JMS_TYPE = "JMSType";
     public static final String JMS_GROUP = "JMSXGroupID";
+
+    public static final String CORRELATION_ID = "JMSCorrelationID";
+    public static final String PRIORITY = "JMSPriority";
+    public static final String EXPIRY = "JMSExpiration";
+    public static final String REPLY_TO = "JMSReplyTo";
+
+    /** The headers for which most messages have fields of their own. */
+    public static final Set<String> FIELDS = Set.of(CORRELATION_ID, PRIORITY, EXPIRY, REPLY_TO);
 
     private static final String ZEROS = "0".repeat(19);
 

@@ -51,6 +51,20 @@ public class SerializerTest {
                 arguments(Event.of("t", " ").payload("{}"), "type is missing"),
                 arguments(Event.of("t", "a\rb").payload("{}"), "control character"),
                 arguments(Event.of("t", "T"), "needs one payload"),
+                arguments(GOOD.id(new UUID(0, 0)), "all zeros"),
+                arguments(
+                        GOOD.header("a-b", 1).header("a.b", 2),
+                        "\"a.b\" and \"a-b\" would both be the JMS property a_b"),
+                arguments(GOOD.priority(10), "from 0 to 9"),
+                arguments(GOOD.priority(-1), "from 0 to 9"),
+                arguments(GOOD.expiresAt(Instant.MAX), "is the expiry"),
+                arguments(GOOD.header("JMSExpiration", 1_800_000_000), "in milliseconds"),
+                arguments(
+                        GOOD.expiresAt(Instant.parse("2030-01-01T00:00:00Z"))
+                                .notBefore(Instant.parse("2031-01-01T00:00:00Z")),
+                        "is not due until"),
+                arguments(GOOD.replyTo("jndi:java:app/jms/Replies"), "is the reply-to destination"),
+                arguments(GOOD.replyTo("activemq.management"), "is the reply-to destination"),
                 arguments(GOOD.key(""), "key is empty"),
                 arguments(GOOD.key("k".repeat(256)), "limit is 255"),
                 arguments(GOOD.key("a\0"), "key contains U+0000"),
@@ -128,8 +142,12 @@ public class SerializerTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "x-trace-id",
-                "a.b",
+                "x trace",
+                "é",
+                "ce-id",
+                "cloudEvents:id",
+                "Content-Type",
+                "x-death",
                 "1a",
                 "AND",
                 "and",
@@ -140,10 +158,9 @@ public class SerializerTest {
                 "BCC",
                 ""
             })
-    void aHeaderNameThatJmsForbidsIsRefused(String name) {
+    void aHeaderNameThatSomeBrokerCannotCarryIsRefused(String name) {
         assertThatThrownBy(() -> serialize(GOOD.header(name, "v")))
-                .hasMessageMatching(
-                        "The header \"\\Q" + name + "\\E\" is (reserved|not a valid JMS property name): .+");
+                .hasMessageMatching("The header \"\\Q" + name + "\\E\" is (reserved|not a valid name): .+");
     }
 
     @Test
@@ -196,6 +213,6 @@ public class SerializerTest {
     }
 
     private static RawEvent serialize(Event event) {
-        return SERIALIZER.serialize(event, () -> null);
+        return SERIALIZER.serialize(event);
     }
 }

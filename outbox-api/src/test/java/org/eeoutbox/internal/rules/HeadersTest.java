@@ -14,7 +14,7 @@ class HeadersTest {
     @Test
     void anSqlProducersNumbersGetTheNarrowestType() {
         assertThat(Headers.parse(
-                        " {\"a\": 1, \"b\": 3000000000, \"c\": 1.0, \"d\": {\"long\": 1}}\r\n", Headers.Names.OF_JMS))
+                        " {\"a\": 1, \"b\": 3000000000, \"c\": 1.0, \"d\": {\"long\": 1}}\r\n", Headers.Names.PORTABLE))
                 .isEqualTo(Map.of("a", 1, "b", 3_000_000_000L, "c", 1.0, "d", 1L));
     }
 
@@ -33,7 +33,7 @@ class HeadersTest {
                 "{\"a\":99999999999999999999}"
             })
     void headersThatCannotBePropertiesAreRefused(String json) {
-        assertThatThrownBy(() -> Headers.parse(json, Headers.Names.OF_JMS))
+        assertThatThrownBy(() -> Headers.parse(json, Headers.Names.PORTABLE))
                 .isInstanceOf(OutboxException.class)
                 .hasMessageContaining("header");
     }

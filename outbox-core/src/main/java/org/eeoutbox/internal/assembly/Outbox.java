@@ -37,6 +37,7 @@ import org.eeoutbox.internal.transport.Links;
 import org.eeoutbox.internal.transport.PooledLinks;
 import org.eeoutbox.internal.transport.Queues;
 import org.eeoutbox.internal.transport.Selectors;
+import org.eeoutbox.internal.transport.SendSpans;
 import org.eeoutbox.spi.Transport;
 
 /** Builds and stops the parts of one application's outbox that have a state. Only the code that hands them to their users sees it. */
@@ -79,7 +80,7 @@ public final class Outbox implements AutoCloseable {
         routing = new Routing(
                 relays ? transports(host, troubles) : Map.of(),
                 host::converter,
-                new Handlers(host.handlers(), settings.handlers(), database, Clock.SYSTEM, threads));
+                new Handlers(host.handlers(), settings.handlers(), database, Clock.SYSTEM, threads, host.spans()));
         relay = new Relay(
                 database, settings, routing, threads, Clock.SYSTEM, new Random(), troubles, new Measurements());
         pulse = new Pulse(
@@ -99,10 +100,18 @@ public final class Outbox implements AutoCloseable {
         var transports = new HashMap<String, Links>();
         settings.brokers().forEach((name, broker) -> {
             var check = new BrokerCheck(new BrokersInUse(database), name, broker, settings.node(), troubles);
-            var destinations =
-                    new Destinations(new Selectors(database), new Queues(database), name, settings.relay(), troubles);
+            var destinations = new Destinations(
+                    new Selectors(database), new Queues(database), name, broker.prefix(), settings.relay(), troubles);
             Transport transport = host.transport(broker, settings.relay(), threads);
-            transports.put(name, new PooledLinks(transport, settings.relay(), threads, check, destinations));
+            transports.put(
+                    name,
+                    new PooledLinks(
+                            transport,
+                            settings.relay(),
+                            threads,
+                            check,
+                            destinations,
+                            new SendSpans(host.spans(), broker.system())));
         });
         return transports;
     }

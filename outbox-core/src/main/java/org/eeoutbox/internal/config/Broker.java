@@ -12,7 +12,8 @@ public record Broker(
         String url,
         @Nullable String user,
         @Nullable String password,
-        @Nullable String id) {
+        @Nullable String id,
+        Prefix prefix) {
     /** For error messages. */
     public static final String FORMS = "tcp://host:61616 for Artemis, amqp://host:5672 for RabbitMQ, kafka://host:9092,"
             + " amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's,"
@@ -21,6 +22,17 @@ public record Broker(
     // Artemis puts a list of URLs in parentheses.
     public String scheme() {
         return url.substring(url.startsWith("(") ? 1 : 0, url.indexOf(':'));
+    }
+
+    /** Its kind, as OpenTelemetry's attribute {@code messaging.system} has it. */
+    public String system() {
+        return switch (scheme()) {
+            case "tcp" -> "activemq";
+            case "jndi" -> "jms";
+            case "amqp", "amqps" -> "rabbitmq";
+            case "amqp10", "amqp10s" -> url.contains(".servicebus.") ? "servicebus" : "amqp";
+            default -> scheme();
+        };
     }
 
     /** What follows the scheme {@code jndi}. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxAhead how many events may wait for the topic's foremost consumer before receiving waits too
  */
 public record ReceiverSettings(
-        String name, String topic, Route from, @Nullable String token, int maxAhead) {
+        String name, String topic, Route from, @Nullable String token, int maxAhead, Prefix prefix) {
     /** The transport of a feed. */
     public static final String FEED = "(feed)";
 
@@ -32,7 +32,9 @@ public record ReceiverSettings(
             if (from.isEmpty()) {
                 continue;
             }
-            var receiver = new ReceiverSettings(name, topic, from.get(), token, maxAhead);
+            // A feed has names without it.
+            Prefix destinations = token == null ? Prefix.read(in) : new Prefix("");
+            var receiver = new ReceiverSettings(name, topic, from.get(), token, maxAhead, destinations);
             if (receiver.isFeed() != (token != null) || (receiver.isFeed() && transport.isPresent())) {
                 in.refuse("outbox." + prefix + ": a feed needs a token and no transport, and a broker takes no token");
             } else if (token != null && !token.matches("[\\w.~+/=-]+")) {

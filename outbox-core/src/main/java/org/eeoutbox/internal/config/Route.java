@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.rules.Text;
+import org.eeoutbox.internal.wire.DestinationName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +29,6 @@ public record Route(
 
     /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
     private static final Pattern JNDI = Pattern.compile("jndi:((?:java:)?[^:\\s]+)");
-
-    private static final Pattern TYPED =
-            Pattern.compile("(?i)(?:(queue|topic)\\s*:\\s*)?(\\w[\\w./-]{0,199}(?:::[\\w./-]{1,200})?)");
 
     public enum Kind {
         QUEUE,
@@ -73,18 +71,10 @@ public record Route(
 
     /** Reads a destination that an operator has typed. An Artemis queue may be named as {@code address::queue}. */
     public static Route typed(String destination) {
-        Matcher typed = TYPED.matcher(destination.strip());
-        if (!typed.matches() || typed.group(2).startsWith("activemq.")) {
-            throw new OutboxException(
-                    "The destination " + Text.quote(destination)
-                            + " is not valid: write queue:<name> or topic:<name>, with the characters A-Z a-z 0-9 . _ - / in the name");
-        }
+        DestinationName typed = DestinationName.parse(destination)
+                .orElseThrow(() -> new OutboxException(
+                        "The destination " + Text.quote(destination) + " is not valid: " + DestinationName.FORM));
         return new Route(
-                "topic".equalsIgnoreCase(typed.group(1)) ? Kind.TOPIC : Kind.QUEUE,
-                typed.group(2),
-                DEFAULT_TRANSPORT,
-                null,
-                List.of(),
-                false);
+                typed.isTopic() ? Kind.TOPIC : Kind.QUEUE, typed.name(), DEFAULT_TRANSPORT, null, List.of(), false);
     }
 }

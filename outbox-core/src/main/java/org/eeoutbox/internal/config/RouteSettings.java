@@ -43,6 +43,7 @@ final class RouteSettings {
         String user = in.find(prefix + ".user", Function.identity()).orElse(null);
         String password = in.secret(prefix + ".password").orElse(null);
         String id = in.find(prefix + ".id", Values::name).orElse(null);
+        Prefix destinations = Prefix.read(in);
         String url = in.secret(prefix + ".url").map(String::strip).orElse("");
         if (url.isEmpty()) {
             if (required) {
@@ -55,12 +56,13 @@ final class RouteSettings {
         } else if (url.matches("[\\w.-]+:\\d+(\\s*,.*)?")) {
             in.refuse(key + " has no scheme; start it with kafka:// for Kafka, or with tcp:// for Artemis");
         } else if (ARTEMIS_URL.matcher(url).matches()) {
-            return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password, id));
+            return Optional.of(new Broker(url.replaceAll("(?i)tcp://", "tcp://"), user, password, id, destinations));
         } else if (url.matches("(?i)jndi\\s*:\\s*\\S+")) {
-            return Optional.of(new Broker("jndi:" + url.split(":", 2)[1].strip(), user, password, id));
+            return Optional.of(new Broker("jndi:" + url.split(":", 2)[1].strip(), user, password, id, destinations));
         } else if (OTHER_URL.matcher(url).matches()) {
             String[] parts = url.split(":", 2);
-            return Optional.of(new Broker(parts[0].toLowerCase(Locale.ROOT) + ":" + parts[1], user, password, id));
+            return Optional.of(
+                    new Broker(parts[0].toLowerCase(Locale.ROOT) + ":" + parts[1], user, password, id, destinations));
         } else if (!url.equalsIgnoreCase(NONE)) {
             in.refuse(
                     key + " must be " + Broker.FORMS + ", with any login in outbox." + prefix + ".user and .password");
@@ -199,7 +201,7 @@ final class RouteSettings {
                 .map(String::strip)
                 .map(part -> part.matches("(?i)key|type|tenant") ? part.toLowerCase(Locale.ROOT) : part)
                 .toList();
-        if (!parts.contains("key") || !parts.stream().allMatch(part -> part.matches("[A-Za-z]\\w*"))) {
+        if (!parts.contains("key") || !parts.stream().allMatch(part -> part.matches("[A-Za-z][\\w.:/-]*"))) {
             throw new IllegalArgumentException(
                     "write none, or key followed by any of type, tenant and header names, such as key,type");
         }

@@ -23,6 +23,7 @@ import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.relay.HeldRows;
 import org.eeoutbox.status.Erasable;
 import org.eeoutbox.status.ErasureTarget;
+import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Step;
 import org.eeoutbox.status.Tenants;
 import org.jspecify.annotations.Nullable;
@@ -153,12 +154,23 @@ public final class Erasures {
                 where.values(STEP_EVENTS)));
     }
 
-    private static long erasePending(Sql sql, List<Row> rows, Actor actor) throws SQLException {
+    private long erasePending(Sql sql, List<Row> rows, Actor actor) throws SQLException {
         // The move takes the same rows in another order.
         Head.lock(sql);
-        String update = "UPDATE outbox_pending SET " + BLANK
-                + ", due_at = NULL, due_epoch_ms = NULL WHERE erased_at IS NULL AND seq = ANY (?)";
-        return audited(sql, rows, actor, own -> sql.update(update, numbers(own)));
+        int locked = database.dialect()
+                .lockPending(sql, rows.stream().map(Row::number).toList())
+                .size();
+        if (locked < sql.number("SELECT COUNT(*) FROM outbox_pending WHERE seq = ANY (?)", numbers(rows))) {
+            throw new Refusal(
+                    Refusal.Kind.BUSY,
+                    "An open transaction is cancelling one of these events. Erase them once it has ended");
+        }
+        // A delayed one falls due, and stays a delayed one, which the move passes over while it is being cancelled.
+        String update =
+                "UPDATE outbox_pending SET due_epoch_ms = CASE WHEN wait_until IS NOT NULL THEN CAST(? AS DECIMAL(19)) END, due_at = NULL, "
+                        + BLANK + " WHERE erased_at IS NULL AND seq = ANY (?)";
+        long now = sql.time().toEpochMilli();
+        return audited(sql, rows, actor, own -> sql.update(update, now, numbers(own)));
     }
 
     private long eraseLogged(Sql sql, List<Row> rows, Actor actor) throws SQLException {

@@ -17,6 +17,7 @@ import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.jdbc.Outages;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.rules.Failure;
+import org.eeoutbox.internal.trace.Spans;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,7 @@ public final class Call {
     private boolean repeat;
 
     /** What all calls on a node share. */
-    record Means(Database database, InboxMarks marks, Clock clock, Duration timeout) {}
+    record Means(Database database, InboxMarks marks, Clock clock, Duration timeout, Spans spans) {}
 
     private enum Stage {
         MARKING,
@@ -73,11 +74,13 @@ public final class Call {
     }
 
     public Result run(BooleanSupplier inTime) {
+        Spans.Open span = means.spans().handle(handler.consumer(), handler.topic(), event);
         Throwable error = attempt(inTime);
         if (error != null && stage.get() == Stage.COMMITTING && causes(error).noneMatch(Outages::isFromDatabase)) {
             // Servers do not always pass on why a commit failed. A second one finds the mark, the outage or the fault.
             error = attempt(inTime);
         }
+        span.end(event.id(), stage.get() == Stage.LATE ? null : error);
         return error == null ? new Applied(repeat) : judge(error);
     }
 

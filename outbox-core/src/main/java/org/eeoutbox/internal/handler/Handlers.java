@@ -12,6 +12,7 @@ import org.eeoutbox.internal.inbox.InboxMarks;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Troubles;
+import org.eeoutbox.internal.trace.Spans;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Endpoint;
 
@@ -21,10 +22,16 @@ public final class Handlers {
     private final Executor threads;
 
     public Handlers(
-            List<Handler> handlers, HandlerSettings settings, Database database, Clock clock, Executor threads) {
+            List<Handler> handlers,
+            HandlerSettings settings,
+            Database database,
+            Clock clock,
+            Executor threads,
+            Spans spans) {
         this.threads = threads;
         // A turn that is cut short meets marks of its own making, so these are not counted as duplicates.
-        var means = new Call.Means(database, new InboxMarks(database, consumer -> {}), clock, settings.timeout());
+        var means =
+                new Call.Means(database, new InboxMarks(database, consumer -> {}), clock, settings.timeout(), spans);
         handlers.stream()
                 .collect(Collectors.groupingBy(
                         handler -> LaneName.of(handler.topic(), Endpoint.consumer(handler.consumer())),

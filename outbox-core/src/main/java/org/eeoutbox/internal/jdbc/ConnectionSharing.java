@@ -33,6 +33,8 @@ public final class ConnectionSharing {
         return database.joined(sql -> {
             String ours = identify(sql);
             try (Connection connection = other.getConnection()) {
+                // Liberty enlists a connection only now.
+                connection.createStatement().close();
                 return is(connection, ours) ? Sharing.SAME_CONNECTION : Sharing.SECOND_CONNECTION;
             } catch (SQLException | RuntimeException e) {
                 return Sharing.REFUSED;

@@ -105,8 +105,14 @@ public final class Database {
     }
 
     /** Runs one transaction that starts with the guard or, without one, statements that each commit by themselves. */
-    @SuppressWarnings("try")
     public <T> T borrow(Duration socketTimeout, @Nullable Work<Undo> guard, Work<T> work) {
+        return dataSource instanceof ScopedPool pool
+                ? pool.inScope(() -> run(socketTimeout, guard, work))
+                : run(socketTimeout, guard, work);
+    }
+
+    @SuppressWarnings("try")
+    private <T> T run(Duration socketTimeout, @Nullable Work<Undo> guard, Work<T> work) {
         try (Connection connection = dataSource.getConnection();
                 Undo timeout = setTimeout(connection, socketTimeout);
                 Undo isolation = dialect.readCommitted(connection);

@@ -224,6 +224,19 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return listGuarded(sql, query, mapper, values);
     }
 
+    /** The time now, and not as the transaction began. */
+    default String statementTime() {
+        return "CURRENT_TIMESTAMP";
+    }
+
+    /** Locks those of some pending rows that no other transaction has, and returns them. */
+    default List<Long> lockPending(Sql sql, List<Long> seqs) throws SQLException {
+        return sql.list(
+                "SELECT seq FROM outbox_pending WHERE seq = ANY (?) FOR UPDATE SKIP LOCKED",
+                row -> row.getLong(1),
+                Sql.longs(seqs));
+    }
+
     /**
      * Moves pending rows to the positions after the head, and returns how many it found.
      *

@@ -252,6 +252,12 @@ final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public List<Long> lockPending(Sql sql, List<Long> seqs) throws SQLException {
+        return sql.list(
+                "SELECT seq FROM " + PICKED + " FOR UPDATE SKIP LOCKED", row -> row.getLong(1), seqs.toString());
+    }
+
+    @Override
     public int moveRows(Sql sql, String copy, long head, List<Long> seqs) throws SQLException {
         String array = seqs.toString();
         return Math.min(

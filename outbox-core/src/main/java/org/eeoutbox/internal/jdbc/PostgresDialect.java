@@ -205,6 +205,11 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
+    public String statementTime() {
+        return "statement_timestamp()";
+    }
+
+    @Override
     public boolean hasMoveFunction() {
         return true;
     }

@@ -72,14 +72,17 @@ public final class Move {
         String query = DUE.formatted(database.dialect().promptRows());
         return database.transaction(sql -> {
             // Taking a row lock is a write, and H2 saves its file after each.
-            if (due(sql, query, 1).isEmpty()) {
+            if (due(sql, query, 1, 1).isEmpty()) {
                 return new Moved(0, false, Set.of());
             }
             Optional<Long> head = sql.first(Head.LOCK + " SKIP LOCKED", row -> row.getLong(1));
             if (head.isEmpty()) {
                 return new Moved(0, true, Set.of());
             }
-            List<Pending> due = due(sql, query, maxEvents);
+            List<Pending> due = free(sql, query, maxEvents);
+            if (due.isEmpty()) {
+                return new Moved(0, false, Set.of());
+            }
             List<Pending> picked = Sizes.within(due, Pending::size, maxBytes);
             Head.advance(sql, head.get() + picked.size());
             List<Long> seqs = picked.stream().map(Pending::seq).toList();
@@ -92,14 +95,32 @@ public final class Move {
         });
     }
 
+    /** Passes over the delayed events that open transactions are cancelling, however many those are. */
+    private List<Pending> free(Sql sql, String query, int limit) throws SQLException {
+        for (int passed = 0; ; ) {
+            List<Pending> rows = due(sql, query, limit, limit + passed);
+            List<Long> delayed =
+                    rows.stream().filter(Pending::delayed).map(Pending::seq).toList();
+            Set<Long> locked =
+                    delayed.isEmpty() ? Set.of() : Set.copyOf(database.dialect().lockPending(sql, delayed));
+            if (delayed.size() - locked.size() <= passed) {
+                return rows.stream()
+                        .filter(row -> !row.delayed() || locked.contains(row.seq()))
+                        .limit(limit)
+                        .toList();
+            }
+            passed = 2 * (delayed.size() - locked.size());
+        }
+    }
+
     /** Events keep seq order, and a delayed one goes before the first that was published after it fell due. */
-    private static List<Pending> due(Sql sql, String query, int limit) throws SQLException {
+    private static List<Pending> due(Sql sql, String query, int maxPrompt, int maxDelayed) throws SQLException {
         List<Pending> rows = sql.list(
                 query,
                 row -> new Pending(
                         row.getLong(1), row.getInt(2), row.getString(3), row.getBoolean(4), Sql.instant(row, "since")),
-                limit,
-                limit);
+                maxPrompt,
+                maxDelayed);
         rows.sort(Comparator.comparingLong(Pending::seq));
         Instant latest = Instant.MIN;
         for (int i = 0; i < rows.size(); i++) {
@@ -110,6 +131,6 @@ public final class Move {
             }
         }
         rows.sort(Comparator.comparing(Pending::place));
-        return rows.subList(0, Math.min(limit, rows.size()));
+        return rows;
     }
 }

@@ -11,6 +11,7 @@ import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -41,7 +42,7 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
     static final String HEADERS = "headers";
 
     private static final Pattern ATTRIBUTE = Pattern.compile(
-            "(?:cloudEvents[_:]|ce[_-])(specversion|id|source|type|time|sequence|datacontenttype|subject|tenant|dataversion|traceparent|headers)");
+            "(?:cloudEvents[_:]|ce[_-])(specversion|id|source|type|time|sequence|datacontenttype|subject|tenant|dataversion|traceparent|tracestate|headers)");
     private static final EventRules RULES = new EventRules(Integer.MAX_VALUE);
     private static final String BYTES = "application/octet-stream";
     private static final Instant LATEST = Instant.parse("9999-01-01T00:00:00Z");
@@ -52,7 +53,7 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
         if (body == null) {
             return Optional.empty();
         }
-        var reader = new Reader(message);
+        var reader = new Reader(receiver.prefix().remove(message));
         RawEvent event = reader.event(body, receiver);
         long size = (long) requireNonNull(event.payload()).bytes().length
                 + requireNonNullElse(event.headers(), "").getBytes(UTF_8).length;
@@ -108,7 +109,7 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
             String key = label(Wire.KEY, own.key());
             String tenant = label(Wire.TENANT, null);
             String version = label(Wire.PAYLOAD_VERSION, null);
-            String trace = trace();
+            String trace = takeTrace();
             if (flaw != null) {
                 headers.put(Headers.UNREADABLE, Text.line(flaw, 500));
             }
@@ -148,9 +149,15 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
             }
         }
 
-        private @Nullable String trace() {
+        /** Another sender's tracing tool gives it as a plain header. */
+        private @Nullable String takeTrace() {
             try {
-                return EventRules.traceparent(attributes.get(Wire.TRACEPARENT));
+                String trace = EventRules.traceparent(attributes.getOrDefault(
+                        Wire.TRACEPARENT, Objects.toString(headers.get(Wire.TRACEPARENT), null)));
+                headers.remove(Wire.TRACEPARENT, trace);
+                Optional.ofNullable(attributes.get(Wire.TRACESTATE))
+                        .ifPresent(state -> headers.putIfAbsent(Wire.TRACESTATE, scalar(state)));
+                return trace;
             } catch (OutboxException ignoredAsTheSpecificationSays) {
                 return null;
             }

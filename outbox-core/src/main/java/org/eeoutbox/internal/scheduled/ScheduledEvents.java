@@ -76,13 +76,16 @@ public final class ScheduledEvents {
     }
 
     private int change(List<UUID> ids, String action, Actor actor, Change change) {
-        // No index has the ids, so they are looked for before the move is held up.
+        // They are looked for before the move is held up.
         List<Row> seen = database.report(sql -> find(sql, matching(ScheduledFilter.ofIds(ids), actor.tenants()), ""));
         return seen.isEmpty()
                 ? 0
                 : database.transaction(sql -> {
                     Head.lock(sql);
-                    List<Row> still = find(sql, new Where(NOT_DUE).and("seq = ANY (?)", seqs(seen)), "");
+                    // Waiting for one that the application is cancelling would hold up the move.
+                    List<Long> locked = database.dialect()
+                            .lockPending(sql, seen.stream().map(Row::seq).toList());
+                    List<Row> still = find(sql, new Where(NOT_DUE).and("seq = ANY (?)", Sql.longs(locked)), "");
                     change.apply(sql, seqs(still));
                     AuditTrail.add(
                             sql,

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Broker;
+import org.eeoutbox.internal.config.Prefix;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.node.Troubles;
 import org.eeoutbox.internal.rules.Text;
@@ -36,6 +37,7 @@ public final class BrokerCheck {
     private final String node;
     private final Troubles troubles;
     private final boolean named;
+    private final Prefix prefix;
     private Identity ours;
     /** The recorded broker, while it is this node's. */
     private @Nullable Identity agreed;
@@ -54,7 +56,9 @@ public final class BrokerCheck {
         this.troubles = troubles;
         String name = broker.id();
         named = name != null;
-        ours = name == null ? new Identity(broker.toString(), null) : Identity.named(broker.toString(), name);
+        prefix = broker.prefix();
+        String url = prefix.qualify(broker.toString());
+        ours = name == null ? new Identity(url, null) : Identity.named(url, prefix.qualify(name));
     }
 
     /** Whether the broker of a cluster that calls itself so is the one to use. */
@@ -63,13 +67,15 @@ public final class BrokerCheck {
                 || (reportedId != null
                         && store.find(transport)
                                 .map(InUse::broker)
-                                .filter(inUse -> inUse.isReported() && !reportedId.equals(inUse.id()))
+                                .filter(inUse -> inUse.isReported()
+                                        && !prefix.qualify(reportedId).equals(inUse.id()))
                                 .isEmpty());
     }
 
     /** Throws unless a new connection, to a broker that calls itself so, may be used. */
     synchronized void admit(@Nullable String reportedId, boolean oneOfSeveral) {
-        Identity connected = named ? ours : new Identity(ours.url(), reportedId);
+        Identity connected =
+                named ? ours : new Identity(ours.url(), reportedId == null ? null : prefix.qualify(reportedId));
         if (!reached || !connected.equals(ours) || oneOfSeveral != clustered) {
             ours = connected;
             clustered = oneOfSeveral;
@@ -150,12 +156,12 @@ public final class BrokerCheck {
                             .formatted(difference, SILENCE.toSeconds()));
         } else if (awaitingAnswer && !inUse.challenged()) {
             awaitingAnswer = false;
-            String prefix =
+            String setting =
                     transport.equals(Route.DEFAULT_TRANSPORT) ? "outbox.broker" : "outbox.transport." + transport;
             object(
                     Level.ERROR,
-                    "sends nothing: %1$s Correct %2$s.url; or, if both are one broker, give every node the same %2$s.id;"
-                                    .formatted(difference, prefix)
+                    "sends nothing: %1$s Correct %2$s.url or outbox.destination-prefix; or, if both are one broker, give every node the same %2$s.id;"
+                                    .formatted(difference, setting)
                             + " or, to move the outbox, stop the nodes that use the other broker and resume a topic");
         } else if (awaitingAnswer && store.replace(transport, ours, node, SILENCE)) {
             allow();

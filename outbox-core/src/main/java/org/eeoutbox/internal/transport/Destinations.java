@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.eeoutbox.internal.config.Prefix;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.node.Troubles;
 import org.eeoutbox.internal.rules.Text;
@@ -27,6 +28,7 @@ public final class Destinations {
     private final Selectors selectors;
     private final Queues queues;
     private final String transport;
+    private final Prefix prefix;
     private final Duration interval;
     private final Troubles troubles;
     private final Map<Target, Known> known = new ConcurrentHashMap<>();
@@ -34,12 +36,22 @@ public final class Destinations {
     private record Known(Target withSelectors, long lookedAt, long usedAt, long messages, int looksWithoutDraining) {}
 
     public Destinations(
-            Selectors selectors, Queues queues, String transport, RelaySettings settings, Troubles troubles) {
+            Selectors selectors,
+            Queues queues,
+            String transport,
+            Prefix prefix,
+            RelaySettings settings,
+            Troubles troubles) {
+        this.prefix = prefix;
         this.selectors = selectors;
         this.queues = queues;
         this.transport = transport;
         this.troubles = troubles;
         interval = Collections.min(List.of(MAX_INTERVAL, settings.stall().cap()));
+    }
+
+    Prefix prefix() {
+        return prefix;
     }
 
     Duration interval() {
@@ -96,7 +108,7 @@ public final class Destinations {
         show(target, report, after);
         // The look before a first send is too early to tell, and must not delay it.
         if (after.usedAt() != now) {
-            queues.note(new Queues.Name(transport, target.name()), report);
+            queues.note(new Queues.Name(transport, prefix.remove(target.name())), report);
         }
         return withSelectors;
     }

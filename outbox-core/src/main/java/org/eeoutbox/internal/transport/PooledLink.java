@@ -61,11 +61,16 @@ final class PooledLink implements Link {
             BrokerConnection connection = connect();
             connected = true;
             Target trusted = pool.destinations().trust(target, connection);
-            SendResult result = connection.send(trusted, messages, () -> {
-                // A transport asks this just before it commits.
-                onCommit.run();
-                return !isLate();
-            });
+            List<Outgoing> named = messages.stream().map(pool.prefix()::add).toList();
+            SendResult result = pool.spans()
+                    .around(
+                            trusted,
+                            named,
+                            () -> connection.send(trusted, named, () -> {
+                                // A transport asks this just before it commits.
+                                onCommit.run();
+                                return !isLate();
+                            }));
             if (!connection.isOpen()) {
                 disconnect();
             }

@@ -8,6 +8,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.eeoutbox.internal.config.Prefix;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.rules.Text;
@@ -27,6 +28,7 @@ public final class PooledLinks implements Links {
     private final BrokerCheck check;
     private final Destinations destinations;
     private final DestinationWatch watch;
+    private final SendSpans spans;
     private boolean introduced;
     private long roundAt = System.nanoTime();
     private volatile boolean closed;
@@ -36,7 +38,9 @@ public final class PooledLinks implements Links {
             RelaySettings settings,
             Executor threads,
             BrokerCheck check,
-            Destinations destinations) {
+            Destinations destinations,
+            SendSpans spans) {
+        this.spans = spans;
         this.check = check;
         this.transport = transport;
         this.threads = threads;
@@ -48,13 +52,17 @@ public final class PooledLinks implements Links {
     @Override
     public Link open(Route route, BooleanSupplier inTime) {
         var target = new Target(
-                route.destination(), route.kind() == Route.Kind.TOPIC, route.groupBy(), route.mayDrop(), List.of());
+                prefix().add(route.destination()),
+                route.kind() == Route.Kind.TOPIC,
+                route.groupBy(),
+                route.mayDrop(),
+                List.of());
         return new PooledLink(this, target, inTime);
     }
 
     @Override
     public Subscription subscribe(Source source) throws Exception {
-        return transport.subscribe(source);
+        return transport.subscribe(prefix().add(source));
     }
 
     @Override
@@ -89,6 +97,14 @@ public final class PooledLinks implements Links {
 
     Destinations destinations() {
         return destinations;
+    }
+
+    Prefix prefix() {
+        return destinations.prefix();
+    }
+
+    SendSpans spans() {
+        return spans;
     }
 
     int maxMessages() {

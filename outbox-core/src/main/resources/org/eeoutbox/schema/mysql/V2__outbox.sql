@@ -83,6 +83,11 @@ SET @outbox_change = IF(EXISTS (SELECT 1 FROM information_schema.columns
     'ALTER TABLE outbox_log ADD origin VARCHAR(270)');
 PREPARE outbox_change FROM @outbox_change;
 EXECUTE outbox_change;
+SET @outbox_change = IF(EXISTS (SELECT 1 FROM information_schema.statistics
+        WHERE table_schema = DATABASE() AND table_name = 'outbox_pending' AND index_name = 'outbox_pending_scheduled'), 'DO 0',
+    'CREATE INDEX outbox_pending_scheduled ON outbox_pending (event_id)');
+PREPARE outbox_change FROM @outbox_change;
+EXECUTE outbox_change;
 DEALLOCATE PREPARE outbox_change;
 SET @outbox_change = NULL;
 

@@ -133,6 +133,9 @@ CREATE TRIGGER outbox_updated BEFORE UPDATE ON outbox_pending FOR EACH ROW EXECU
 -- Also for a session that has turned triggers off with session_replication_role.
 ALTER TABLE outbox_pending ENABLE ALWAYS TRIGGER outbox_inserted, ENABLE ALWAYS TRIGGER outbox_updated;
 
+-- For cancelling. An event that is due at once has no entry in it.
+CREATE INDEX outbox_pending_scheduled ON outbox_pending (CAST(event_id AS UUID)) WHERE wait_until IS NOT NULL;
+
 -- The default compression takes longer over a large payload than all else together. Stored values stay as they are.
 DO $$
 DECLARE
@@ -202,8 +205,10 @@ BEGIN
                           FROM (SELECT ctid, seq, size_bytes, created_at FROM outbox_pending
                                  WHERE wait_until IS NULL ORDER BY wait_until, seq LIMIT max_rows) prompt
                         UNION ALL
-                        (SELECT ctid, seq, size_bytes, wait_until FROM outbox_pending
-                          WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows)) due
+                        -- One that is locked is being cancelled, by a transaction that may stay open.
+                        SELECT * FROM (SELECT ctid, seq, size_bytes, wait_until FROM outbox_pending
+                                        WHERE wait_until <= CURRENT_TIMESTAMP ORDER BY wait_until, seq LIMIT max_rows
+                                          FOR UPDATE SKIP LOCKED) free) due
                  ORDER BY place, seq LIMIT max_rows) sized;
     END IF;
     IF picked IS NULL THEN

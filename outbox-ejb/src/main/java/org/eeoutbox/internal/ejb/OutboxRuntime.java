@@ -44,9 +44,11 @@ import org.eeoutbox.internal.ejb.jms.BuiltInTransports;
 import org.eeoutbox.internal.ejb.jms.ServerResources;
 import org.eeoutbox.internal.handler.Handler;
 import org.eeoutbox.internal.intake.ApplicationJsonb;
+import org.eeoutbox.internal.intake.CurrentTrace;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.lane.ConverterUnavailable;
 import org.eeoutbox.internal.schema.Schema;
+import org.eeoutbox.internal.trace.Spans;
 import org.eeoutbox.spi.Transport;
 
 /** Starts the outbox with the application. Whatever is wrong with the set-up fails the deployment. */
@@ -83,6 +85,9 @@ public class OutboxRuntime {
     @Resource
     private TransactionSynchronizationRegistry registry;
 
+    @Inject
+    private CurrentTrace trace;
+
     private List<Handler> handlers;
 
     private final Map<String, Optional<Converter>> converters = new ConcurrentHashMap<>();
@@ -96,7 +101,8 @@ public class OutboxRuntime {
             handlers = beans.getExtension(HandlerBeans.class)
                     .handlers(beans, ApplicationJsonb.of(jsonb), transactions, registry);
             DataSource dataSource = Jndi.require(DataSource.class, settings.dataSource(), dataSourceAdvice());
-            Database database = Schema.open(dataSource, settings.schema(), settings.migrate());
+            Database database =
+                    Schema.open(LibertyPool.adapt(dataSource, registry), settings.schema(), settings.migrate());
             outbox = new Outbox(settings, database, new Server());
             started.announce(outbox);
         } catch (OutboxException e) {
@@ -157,6 +163,11 @@ public class OutboxRuntime {
         @Override
         public List<Handler> handlers() {
             return handlers;
+        }
+
+        @Override
+        public Spans spans() {
+            return trace.spans();
         }
 
         @Override

@@ -1,7 +1,10 @@
 package org.eeoutbox.internal.amqp;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
@@ -20,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.qpid.jms.JmsConnectionFactory;
 import org.apache.qpid.jms.policy.JmsDefaultMessageIDPolicy;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
@@ -84,8 +88,10 @@ final class AmqpConnection implements BrokerConnection {
             nextId = message.isResend() || !ids.add(id) ? message.duplicateId() : id;
             try {
                 producer.send(
-                        AmqpFormat.message(
-                                session, message.envelope(), AmqpFormat.group(message.envelope(), target, serviceBus)),
+                        AmqpFormat.message(session, message.envelope(), target, serviceBus),
+                        DeliveryMode.PERSISTENT,
+                        requireNonNullElse(message.envelope().priority(), Message.DEFAULT_PRIORITY),
+                        Attributes.timeToLive(message.envelope()),
                         new Answer(answers.get(sent)));
             } catch (JMSException e) {
                 answers.get(sent).complete(classify(e));

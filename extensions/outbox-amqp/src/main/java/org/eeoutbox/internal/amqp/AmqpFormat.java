@@ -12,6 +12,7 @@ import org.apache.qpid.jms.message.JmsMessage;
 import org.apache.qpid.jms.provider.amqp.message.AmqpJmsMessageFacade;
 import org.apache.qpid.proton.amqp.Symbol;
 import org.eeoutbox.Envelope;
+import org.eeoutbox.internal.wire.DestinationName;
 import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.Target;
@@ -23,14 +24,23 @@ final class AmqpFormat {
 
     private AmqpFormat() {}
 
-    static Message message(Session session, Envelope event, @Nullable String group) throws JMSException {
+    static Message message(Session session, Envelope event, Target target, boolean serviceBus) throws JMSException {
         BytesMessage message = session.createBytesMessage();
         message.writeBytes(event.payload().bytes());
         ((AmqpJmsMessageFacade) ((JmsMessage) message).getFacade())
                 .setContentType(Symbol.valueOf(event.payload().contentType()));
         message.setJMSType(event.type());
         message.setJMSCorrelationID(event.correlationId());
+        if (event.replyTo() != null) {
+            DestinationName to = DestinationName.of(event.replyTo());
+            message.setJMSReplyTo(to.isTopic() ? session.createTopic(to.name()) : session.createQueue(to.name()));
+        }
         Map<String, Object> properties = Attributes.asProperties(event);
+        if (serviceBus && event.traceparent() != null) {
+            // Where its own clients look for the trace.
+            properties.putIfAbsent("Diagnostic-Id", event.traceparent());
+        }
+        String group = group(event, target, serviceBus);
         if (group != null) {
             properties.put(Wire.JMS_GROUP, group);
         }

@@ -62,6 +62,8 @@ public final class AmqpProvider implements TransportProvider {
         factory.setCloseTimeout(CLOSE_MILLIS);
         // A presettled message would count as sent without an answer.
         factory.setPresettlePolicy(new JmsDefaultPresettlePolicy());
+        // AMQP takes any name, and the client would refuse or hide those that JMS does not.
+        factory.setValidatePropertyNames(false);
         return factory;
     }
 

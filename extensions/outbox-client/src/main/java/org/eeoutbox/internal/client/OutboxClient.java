@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -21,6 +22,7 @@ import org.eeoutbox.internal.intake.ApplicationJsonb;
 import org.eeoutbox.internal.intake.CurrentTrace;
 import org.eeoutbox.internal.intake.GatewayCall;
 import org.eeoutbox.internal.intake.Serializer;
+import org.eeoutbox.internal.intake.Servers;
 import org.eeoutbox.internal.intake.Transactions;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.RawEvent;
@@ -29,8 +31,7 @@ import org.eeoutbox.internal.rules.RawEvent;
 @ApplicationScoped
 public class OutboxClient implements OutboxService, Inbox {
     /** In the EAR, and in the WAR for Payara Micro. */
-    private static final List<String> GATEWAYS =
-            List.of("java:global/outbox/outbox-ejb/OutboxGateway", "java:global/outbox/OutboxGateway");
+    private static final List<String> PLACES = List.of("java:global/outbox/outbox-ejb/", "java:global/outbox/");
 
     @Inject
     private Instance<Jsonb> jsonb;
@@ -53,11 +54,19 @@ public class OutboxClient implements OutboxService, Inbox {
     @Override
     public UUID publish(Event event) {
         Transactions.requireActive(transaction, "publish");
-        return Transactions.orRollBack(transaction, () -> {
-            RawEvent checked = serializer.serialize(event, trace::traceparent);
-            call(GatewayCall.publish(checked, event.notBefore()));
-            return checked.id();
-        });
+        return Transactions.orRollBack(
+                transaction,
+                () -> trace.publish(event, traced -> {
+                    RawEvent checked = serializer.serialize(traced);
+                    call(GatewayCall.publish(checked, event.notBefore()));
+                    return checked.id();
+                }));
+    }
+
+    @Override
+    public boolean cancel(UUID id) {
+        Transactions.requireActive(transaction, "cancel");
+        return Transactions.orRollBack(transaction, () -> call(Map.of(GatewayCall.CANCEL, EventRules.checkId(id))));
     }
 
     @Override
@@ -75,11 +84,13 @@ public class OutboxClient implements OutboxService, Inbox {
     // Looked up each time, since a reference does not outlive a redeployment of the EAR.
     @SuppressWarnings("unchecked")
     private static boolean call(Map<String, ?> call) {
-        var gateway = (ToIntFunction<Object>) GATEWAYS.stream()
-                .flatMap(name -> lookUp(name).stream())
+        String bean = Servers.isLiberty() ? "OutboxDirectGateway" : "OutboxGateway";
+        Object found = PLACES.stream()
+                .flatMap(place -> lookUp(place + bean).stream())
                 .findFirst()
                 .orElseThrow(() -> new OutboxException(
                         "EE Outbox is not running in this server; deploy outbox.ear under the name outbox"));
+        var gateway = (ToIntFunction<Object>) (found instanceof Supplier<?> direct ? direct.get() : found);
         try {
             return gateway.applyAsInt(call) == 1;
         } catch (RuntimeException e) {

@@ -16,6 +16,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.wire.DestinationName;
+import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Incoming;
 import org.eeoutbox.spi.Source;
@@ -89,6 +91,13 @@ final class RabbitSubscription implements Subscription {
                 properties.put(name, value);
             }
         });
+        if (fields.getPriority() != null) {
+            properties.put(Wire.PRIORITY, fields.getPriority());
+        }
+        if (fields.getReplyTo() != null) {
+            properties.put(
+                    Wire.REPLY_TO, DestinationName.of(fields.getReplyTo()).toString());
+        }
         return new Incoming(
                 properties,
                 new Incoming.Fields(

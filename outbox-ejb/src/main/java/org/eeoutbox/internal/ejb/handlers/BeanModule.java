@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.Set;
 import org.eeoutbox.Unavailable;
+import org.eeoutbox.internal.intake.Servers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ public final class BeanModule {
 
     private Runnable changeComponent() {
         try {
-            if (!searched && System.getProperty("com.sun.aas.instanceRoot") != null) {
+            if (!searched && Servers.isPayaraOrGlassFish()) {
                 payara = find().orElse(null);
                 searched = true;
             }

@@ -11,6 +11,7 @@ import org.apache.activemq.artemis.reader.TextMessageUtil;
 import org.apache.activemq.artemis.utils.UUIDGenerator;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.Outgoing;
@@ -48,9 +49,26 @@ final class CoreFormat {
         if (group != null) {
             message.setGroupID(SimpleString.of(group));
         }
-        // The correlation id is a property of the header's own name.
-        event.headers().forEach(message::putObjectProperty);
+        if (!event.headers().isEmpty() || event.traceparent() != null) {
+            JmsProperties.of(Attributes.headers(event)).forEach(message::putObjectProperty);
+            setFields(message, event);
+        }
         return message;
+    }
+
+    private static void setFields(ClientMessage message, Envelope event) {
+        if (event.correlationId() != null) {
+            message.putStringProperty(Wire.CORRELATION_ID, event.correlationId());
+        }
+        if (event.priority() != null) {
+            message.setPriority(event.priority().byteValue());
+        }
+        if (event.expiresAt() != null) {
+            message.setExpiration(event.expiresAt().toEpochMilli());
+        }
+        if (event.replyTo() != null) {
+            message.putStringProperty(Wire.REPLY_TO, event.replyTo().replaceFirst(":", "://"));
+        }
     }
 
     ClientMessage empty(byte type, boolean toQueue) {

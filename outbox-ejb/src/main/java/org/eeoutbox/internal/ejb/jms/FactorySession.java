@@ -1,11 +1,14 @@
 package org.eeoutbox.internal.ejb.jms;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
@@ -14,8 +17,10 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.eeoutbox.Envelope;
 import org.eeoutbox.internal.config.Broker;
 import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.Target;
@@ -119,7 +124,12 @@ final class FactorySession implements BrokerSession {
         }
         MessageProducer sender = producerFor(destination);
         for (Outgoing outgoing : messages) {
-            sender.send(WireFormat.message(session, outgoing, groups.of(outgoing.envelope(), target)));
+            Envelope event = outgoing.envelope();
+            sender.send(
+                    WireFormat.message(session, outgoing, groups.of(event, target)),
+                    DeliveryMode.PERSISTENT,
+                    requireNonNullElse(event.priority(), Message.DEFAULT_PRIORITY),
+                    Attributes.timeToLive(event));
         }
         return true;
     }

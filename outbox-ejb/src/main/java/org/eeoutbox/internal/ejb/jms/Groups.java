@@ -1,6 +1,9 @@
 package org.eeoutbox.internal.ejb.jms;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.Target;
@@ -90,8 +94,9 @@ final class Groups {
     }
 
     private static Object filterable(Object client, Envelope event) throws JMSException {
-        var properties = new HashMap<>(event.headers());
-        Attributes.of(event, (name, value) -> properties.put(Wire.PREFIX + name, value));
+        Map<String, Object> properties = JmsProperties.of(Attributes.asProperties(event));
+        properties.put(Wire.CORRELATION_ID, event.correlationId());
+        properties.put(Wire.PRIORITY, requireNonNullElse(event.priority(), Message.DEFAULT_PRIORITY));
         properties.put(Wire.JMS_TYPE, event.type());
         Class<?> type = Reflection.type(client, ArtemisQueues.PACKAGE + "selector.filter.Filterable");
         return Proxy.newProxyInstance(

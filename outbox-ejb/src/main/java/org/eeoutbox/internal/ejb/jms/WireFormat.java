@@ -1,11 +1,16 @@
 package org.eeoutbox.internal.ejb.jms;
 
 import jakarta.jms.BytesMessage;
+import jakarta.jms.Destination;
+import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
 import jakarta.jms.Session;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
+import org.eeoutbox.internal.wire.DestinationName;
+import org.eeoutbox.internal.wire.JmsProperties;
 import org.eeoutbox.internal.wire.Wire;
 import org.eeoutbox.spi.Attributes;
 import org.eeoutbox.spi.Outgoing;
@@ -27,10 +32,13 @@ final class WireFormat {
         if (event.correlationId() != null) {
             message.setJMSCorrelationID(event.correlationId());
         }
+        if (event.replyTo() != null) {
+            message.setJMSReplyTo(replyTo(session, DestinationName.of(event.replyTo())));
+        }
         if (group != null) {
             message.setStringProperty(Wire.JMS_GROUP, group);
         }
-        for (var property : Attributes.asProperties(event).entrySet()) {
+        for (var property : JmsProperties.of(Attributes.asProperties(event)).entrySet()) {
             message.setObjectProperty(property.getKey(), property.getValue());
         }
         return message;
@@ -43,5 +51,19 @@ final class WireFormat {
         BytesMessage message = session.createBytesMessage();
         message.writeBytes(payload.bytes());
         return message;
+    }
+
+    /** A name that the client refuses is the event's fault, and must not stall its topic. */
+    private static Destination replyTo(Session session, DestinationName to) throws JMSException {
+        try {
+            return FactorySession.destination(session, to.name(), to.isTopic());
+        } catch (JMSException e) {
+            // Artemis says so with no particular type.
+            if (e instanceof InvalidDestinationException
+                    || (e.getClass() == JMSException.class && e.getCause() == null)) {
+                throw new MessageFormatException("The reply-to destination " + to + " is refused: " + e.getMessage());
+            }
+            throw e;
+        }
     }
 }

@@ -19,14 +19,18 @@ import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.ejb.StartFailures;
+import org.eeoutbox.internal.intake.Servers;
 import org.eeoutbox.internal.jdbc.ConnectionSharing;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.jdbc.TableName;
+import org.eeoutbox.internal.scheduled.Cancellation;
 import org.eeoutbox.publish.PendingEvent;
 
 /**
@@ -40,7 +44,7 @@ import org.eeoutbox.publish.PendingEvent;
 @DependsOn("OutboxRuntime")
 @ConcurrencyManagement(ConcurrencyManagementType.BEAN)
 public class EventWriter {
-    private static final Pattern SECOND_POOL = Pattern.compile("non-XA Resource|IJ000461");
+    private static final Pattern SECOND_POOL = Pattern.compile("non-XA Resource|IJ000461|multiple 1PC XAResources");
 
     @Inject
     private Database database;
@@ -89,10 +93,13 @@ public class EventWriter {
         unit.close();
     }
 
-    /** The container's own reference. CDI's looks that up for each call. */
+    /**
+     * The container's own reference, since CDI's looks that up for each call. Liberty needs none, and refuses a call to an
+     * EJB while a transaction completes.
+     */
     @TransactionAttribute(TransactionAttributeType.SUPPORTS)
     public EventWriter reference() {
-        return context.getBusinessObject(EventWriter.class);
+        return Servers.isLiberty() ? this : context.getBusinessObject(EventWriter.class);
     }
 
     @TransactionAttribute(TransactionAttributeType.MANDATORY)
@@ -106,6 +113,15 @@ public class EventWriter {
         }
     }
 
+    @TransactionAttribute(TransactionAttributeType.MANDATORY)
+    public boolean cancel(UUID id) {
+        try {
+            return new Cancellation(database).cancel(id);
+        } catch (DatabaseException e) {
+            throw isSecondPool(e) ? secondPool(e) : e;
+        }
+    }
+
     // Servers have no exception type for this. Either way the transaction rolls back; only the advice depends on it.
     private static boolean isSecondPool(Throwable error) {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
@@ -113,7 +129,7 @@ public class EventWriter {
                 .anyMatch(cause -> SECOND_POOL.matcher(cause.toString()).find());
     }
 
-    private static OutboxException secondPool(PersistenceException cause) {
+    private static OutboxException secondPool(RuntimeException cause) {
         var refusal = new OutboxException(
                 "The transaction is rolled back: it uses a pool other than the outbox's, and without XA the two cannot commit"
                         + " together. Set outbox.datasource to the application's data source, or make jdbc/outbox another name for the application's pool",

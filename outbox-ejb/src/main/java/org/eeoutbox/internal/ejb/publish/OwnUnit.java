@@ -11,6 +11,7 @@ import java.util.Properties;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.intake.Servers;
 import org.eeoutbox.internal.jdbc.TableName;
 import org.eeoutbox.internal.rules.Failure;
 import org.jspecify.annotations.Nullable;
@@ -78,8 +79,7 @@ final class OwnUnit {
         return Map.of(
                 // Its sessions are the whole server's, by name.
                 "eclipselink.session-name", "eeoutbox-" + UUID.randomUUID(),
-                "eclipselink.target-server",
-                        System.getProperty("com.sun.aas.instanceRoot") == null ? "JBoss" : "Glassfish",
+                "eclipselink.target-server", targetServer(),
                 "eclipselink.target-database", table.product().equals("H2") ? H2_PLATFORM : table.product(),
                 "eclipselink.ddl-generation", "none",
                 "eclipselink.weaving", "false",
@@ -87,5 +87,13 @@ final class OwnUnit {
                 "eclipselink.logging.parameters", "false",
                 "jakarta.persistence.transactionType", "JTA",
                 "jakarta.persistence.jtaDataSource", pool);
+    }
+
+    /** Tells EclipseLink where the transaction manager is. */
+    private static String targetServer() {
+        if (Servers.isPayaraOrGlassFish()) {
+            return "Glassfish";
+        }
+        return Servers.isLiberty() ? "WebSphere_Liberty" : "JBoss";
     }
 }

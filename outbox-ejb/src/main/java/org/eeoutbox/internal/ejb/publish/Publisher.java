@@ -52,17 +52,32 @@ public class Publisher implements OutboxService, RowWriter {
         directWriter = writer.reference();
     }
 
+    /** Any call has CDI make the bean. */
+    public void make() {}
+
     @Override
     public UUID publish(Event event) {
         Transactions.requireActive(transaction, "publish");
+        return Transactions.orRollBack(
+                transaction,
+                () -> trace.publish(event, traced -> {
+                    RawEvent checked = serializer.serialize(traced);
+                    add(checked, event.notBefore());
+                    return checked.id();
+                }));
+    }
+
+    @Override
+    public boolean cancel(UUID id) {
+        Transactions.requireActive(transaction, "cancel");
         return Transactions.orRollBack(transaction, () -> {
-            RawEvent checked = serializer.serialize(event, trace::traceparent);
-            add(checked, event.notBefore());
-            return checked.id();
+            boolean unwritten = events().cancel(EventRules.checkId(id));
+            // An earlier try of the same request may have stored it too.
+            return directWriter.cancel(id) || unwritten;
         });
     }
 
-    // Its caller is an EJB, whose container marks the transaction for rollback on any exception.
+    // The client marks the transaction for rollback on any exception.
     @Override
     public void write(RawEvent event, @Nullable Instant notBefore) {
         new EventRules(settings.maxPayloadBytes()).check(event);
@@ -70,6 +85,10 @@ public class Publisher implements OutboxService, RowWriter {
     }
 
     private void add(RawEvent event, @Nullable Instant notBefore) {
-        TransactionEvents.of(transaction, this, directWriter, pulse::wake).add(new PendingEvent(event, notBefore));
+        events().add(new PendingEvent(event, notBefore));
+    }
+
+    private TransactionEvents events() {
+        return TransactionEvents.of(transaction, this, directWriter, pulse::wake);
     }
 }

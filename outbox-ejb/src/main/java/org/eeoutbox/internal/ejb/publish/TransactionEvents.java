@@ -2,8 +2,11 @@ package org.eeoutbox.internal.ejb.publish;
 
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.eeoutbox.OutboxException;
 import org.eeoutbox.publish.PendingEvent;
 
 /**
@@ -15,7 +18,7 @@ import org.eeoutbox.publish.PendingEvent;
 final class TransactionEvents implements Synchronization {
     private final EventWriter writer;
     private final Runnable onCommit;
-    private final List<PendingEvent> unwritten = new ArrayList<>();
+    private final Map<String, PendingEvent> unwritten = new LinkedHashMap<>();
     private boolean completing;
 
     private TransactionEvents(EventWriter writer, Runnable onCommit) {
@@ -46,10 +49,19 @@ final class TransactionEvents implements Synchronization {
     }
 
     void add(PendingEvent event) {
-        unwritten.add(event);
+        if (unwritten.putIfAbsent(event.getId(), event) != null) {
+            throw new OutboxException("This transaction has already published an event with the id " + event.getId()
+                    + ", and inboxes would skip the second. Give each event an id of its own");
+        }
         if (completing) {
             write();
         }
+    }
+
+    /** Takes back a delayed event that has not been written yet. */
+    boolean cancel(UUID id) {
+        PendingEvent event = unwritten.get(id.toString());
+        return event != null && event.getDueEpochMillis() != null && unwritten.remove(id.toString(), event);
     }
 
     @Override
@@ -60,7 +72,7 @@ final class TransactionEvents implements Synchronization {
 
     private void write() {
         if (!unwritten.isEmpty()) {
-            writer.write(unwritten);
+            writer.write(List.copyOf(unwritten.values()));
             unwritten.clear();
         }
     }
