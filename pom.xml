@@ -39,6 +39,7 @@
     <artemis.version>2.57.0</artemis.version>
     <flyway.version>13.13.0</flyway.version>
     <kafka.version>4.4.0</kafka.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <payara.version>6.2025.10</payara.version>
   </properties>
 
@@ -79,7 +80,7 @@
       <dependency>
         <groupId>io.opentelemetry</groupId>
         <artifactId>opentelemetry-api</artifactId>
-        <version>1.68.0</version>
+        <version>${opentelemetry.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.artemis</groupId>

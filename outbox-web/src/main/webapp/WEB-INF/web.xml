@@ -79,12 +79,13 @@
       <url-pattern>/v1/events</url-pattern>
       <url-pattern>/login</url-pattern>
       <url-pattern>/session/start</url-pattern>
+      <url-pattern>/session/callback</url-pattern>
       <url-pattern>/session/end</url-pattern>
       <url-pattern>/static/console.css</url-pattern>
       <url-pattern>/static/icon.svg</url-pattern>
     </web-resource-collection>
   </security-constraint>
-  <!-- Applies with outbox.login=container. Otherwise LoginSetup takes its place. -->
+  <!-- Applies with outbox.login=container. Otherwise LoginSetup or OidcSetup takes its place. -->
   <login-config><auth-method>BASIC</auth-method></login-config>
   <security-role><role-name>outbox-viewer</role-name></security-role>
   <security-role><role-name>outbox-reader</role-name></security-role>

@@ -16,7 +16,7 @@ export function logIn() {
   return new Promise(resolve => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'in'), {once: true}));
 }
 
-one('#login form')?.addEventListener('submit', async event => {
+one('#login form:not([method=dialog])')?.addEventListener('submit', async event => {
   event.preventDefault();
   const form = event.target;
   const fields = new URLSearchParams(new FormData(form));

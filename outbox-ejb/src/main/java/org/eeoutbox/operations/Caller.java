@@ -3,19 +3,19 @@ package org.eeoutbox.operations;
 import jakarta.ejb.SessionContext;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Tenants;
 import org.jspecify.annotations.Nullable;
 
-/** Whom the container has logged in, and whose events the settings allow them. */
+/** Whom the container has logged in, and whose events they may see. */
 record Caller(String name, Tenants tenants) {
     private static final int MAX_REASON_LENGTH = 2000;
 
-    static Caller of(SessionContext context, Settings settings) {
+    static Caller of(SessionContext context, TenantLimits limits) {
         String name = context.getCallerPrincipal().getName();
-        return new Caller(name, new Tenants(settings.tenantsOf(name).orElse(null)));
+        return new Caller(name, limits.of(name));
     }
 
     Caller ofAllTenants() {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.Role;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.status.FeedConsumer;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 @DeclareRoles(Role.READ)
 public class Consumers {
     @Inject
-    private Settings settings;
+    private TenantLimits limits;
 
     @Inject
     private Tokens tokens;
@@ -69,6 +69,6 @@ public class Consumers {
     }
 
     private Caller caller() {
-        return Caller.of(context, settings).ofAllTenants();
+        return Caller.of(context, limits).ofAllTenants();
     }
 }

@@ -9,7 +9,7 @@ import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.Role;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.erasure.Erasures;
 import org.eeoutbox.internal.status.Sampler;
 import org.eeoutbox.status.Erasable;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Role.ERASE)
 public class Erasure {
     @Inject
-    private Settings settings;
+    private TenantLimits limits;
 
     @Inject
     private Erasures erasures;
@@ -38,7 +38,7 @@ public class Erasure {
     private SessionContext context;
 
     public Erasable count(ErasureTarget target) {
-        return erasures.count(target, Caller.of(context, settings).tenants());
+        return erasures.count(target, Caller.of(context, limits).tenants());
     }
 
     /** Returns the number of events. If it is cut short, call it again. */
@@ -48,7 +48,7 @@ public class Erasure {
 
     /** Erases the next thousand. Start after 0, and go on after {@link Step#next}. */
     public Step step(ErasureTarget target, long after, @Nullable String reason) {
-        Actor actor = Caller.of(context, settings).explaining(reason);
+        Actor actor = Caller.of(context, limits).explaining(reason);
         sampler.changed();
         return erasures.step(target, after, actor);
     }

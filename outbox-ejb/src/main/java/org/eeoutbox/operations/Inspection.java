@@ -15,7 +15,7 @@ import java.util.UUID;
 import java.util.function.LongConsumer;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.config.Role;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.parking.ParkedEvents;
@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
 public class Inspection {
     @Inject
-    private Settings settings;
+    private TenantLimits limits;
 
     @Inject
     private StatusReporter reporter;
@@ -188,6 +188,6 @@ public class Inspection {
     }
 
     private Caller caller() {
-        return Caller.of(context, settings);
+        return Caller.of(context, limits);
     }
 }

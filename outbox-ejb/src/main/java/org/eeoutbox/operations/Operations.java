@@ -17,6 +17,7 @@ import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.relay.TopicActions;
@@ -46,6 +47,9 @@ import org.jspecify.annotations.Nullable;
 @TransactionAttribute(TransactionAttributeType.NOT_SUPPORTED)
 @RolesAllowed(Role.OPERATE)
 public class Operations {
+    @Inject
+    private TenantLimits limits;
+
     @Inject
     private Settings settings;
 
@@ -237,6 +241,6 @@ public class Operations {
     }
 
     private Caller caller() {
-        return Caller.of(context, settings);
+        return Caller.of(context, limits);
     }
 }

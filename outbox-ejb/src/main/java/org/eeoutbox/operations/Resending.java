@@ -11,7 +11,7 @@ import org.eeoutbox.internal.assembly.Pulse;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Route;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.resend.Resends;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.status.LogRange;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
 public class Resending {
     @Inject
-    private Settings settings;
+    private TenantLimits limits;
 
     @Inject
     private Resends resends;
@@ -88,6 +88,6 @@ public class Resending {
     }
 
     private Caller caller() {
-        return Caller.of(context, settings).ofAllTenants();
+        return Caller.of(context, limits).ofAllTenants();
     }
 }

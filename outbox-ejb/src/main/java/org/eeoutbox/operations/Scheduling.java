@@ -10,7 +10,7 @@ import jakarta.inject.Inject;
 import java.util.List;
 import java.util.UUID;
 import org.eeoutbox.internal.config.Role;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.scheduled.ScheduledEvents;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 @RolesAllowed(Role.OPERATE)
 public class Scheduling {
     @Inject
-    private Settings settings;
+    private TenantLimits limits;
 
     @Inject
     private ScheduledEvents events;
@@ -35,16 +35,16 @@ public class Scheduling {
     /** Those that are due soonest come first. */
     @RolesAllowed({Role.VIEW, Role.READ, Role.OPERATE, Role.EDIT, Role.ERASE})
     public Page<EventSummary> list(ScheduledFilter filter, Paging paging) {
-        return events.list(filter, paging, Caller.of(context, settings).tenants());
+        return events.list(filter, paging, Caller.of(context, limits).tenants());
     }
 
     /** They never enter the log. Only the audit trail keeps their ids. */
     public int cancel(List<UUID> ids, @Nullable String reason) {
-        return events.cancel(ids, Caller.of(context, settings).explaining(reason));
+        return events.cancel(ids, Caller.of(context, limits).explaining(reason));
     }
 
     /** Has them fall due now. */
     public int sendNow(List<UUID> ids, @Nullable String reason) {
-        return events.sendNow(ids, Caller.of(context, settings).acting(reason));
+        return events.sendNow(ids, Caller.of(context, limits).acting(reason));
     }
 }

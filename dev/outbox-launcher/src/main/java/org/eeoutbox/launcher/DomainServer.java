@@ -29,9 +29,7 @@ public abstract class DomainServer extends Server {
     void createDomain(Database database, UnaryOperator<String> settings, String logging) throws IOException {
         Path domain = scratch().resolve("domain");
         copyTree(home.resolve("domains/domain1"), domain);
-        Files.copy(
-                build.resolve("lib").resolve(database.driverJar()),
-                Files.createDirectories(domain.resolve("lib")).resolve(database.driverJar()));
+        copyDriver(database, domain.resolve("lib"));
         Path config = domain.resolve("config/domain.xml");
         Files.writeString(config, onLoopback(settings.apply(Files.readString(config))));
         Files.writeString(domain.resolve("config/logging.properties"), logging, StandardOpenOption.APPEND);

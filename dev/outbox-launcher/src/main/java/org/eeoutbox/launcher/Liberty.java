@@ -36,12 +36,7 @@ public final class Liberty extends Server {
         Path home = build.resolve("wlp");
         environment.put("WLP_USER_DIR", scratch().toString());
         Files.createDirectories(deployments());
-        Files.copy(
-                build.resolve("lib").resolve(database.driverJar()),
-                Files.createDirectories(server().resolve("jdbc")).resolve(database.driverJar()));
-        if (database.kind().equals("h2")) {
-            Files.copy(build.resolve("lib/h2.jar"), server().resolve("jdbc/h2.jar"));
-        }
+        copyDriver(database, server().resolve("jdbc"));
         Files.writeString(server().resolve("outbox.xml"), resource("liberty/outbox.xml"));
         Files.writeString(server().resolve("server.xml"), SERVER.formatted(port, moreSettings));
         for (var archive : archives.entrySet()) {

@@ -125,6 +125,15 @@ public abstract class Server {
         return output;
     }
 
+    void copyDriver(Database database, Path folder) throws IOException {
+        Files.createDirectories(folder);
+        for (String jar : database.kind().equals("h2")
+                ? List.of(database.driverJar(), "h2.jar")
+                : List.of(database.driverJar())) {
+            Files.copy(build.resolve("lib").resolve(jar), folder.resolve(jar));
+        }
+    }
+
     static String resource(String name) throws IOException {
         try (InputStream in = requireNonNull(Server.class.getResourceAsStream("/" + name))) {
             return new String(in.readAllBytes(), UTF_8);

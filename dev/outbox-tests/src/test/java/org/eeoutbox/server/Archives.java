@@ -70,11 +70,15 @@ final class Archives {
                 .addAsLibraries(jars("outbox-(api|client)-"));
     }
 
-    /** An application's EAR that has our modules beside its own. */
-    static EnterpriseArchive withModules(String dataSource) throws IOException {
-        var ear = ShrinkWrap.create(ZipImporter.class, "team.ear")
+    static EnterpriseArchive ear(String name) {
+        return ShrinkWrap.create(ZipImporter.class, name)
                 .importFrom(EAR.toFile())
                 .as(EnterpriseArchive.class);
+    }
+
+    /** An application's EAR that has our modules beside its own. */
+    static EnterpriseArchive withModules(String dataSource) throws IOException {
+        EnterpriseArchive ear = ear("team.ear");
         String descriptor = new String(
                 ear.delete("META-INF/application.xml").getAsset().openStream().readAllBytes(), UTF_8);
         return ear.setApplicationXML(new StringAsset(descriptor
@@ -90,8 +94,9 @@ final class Archives {
                         .addAsWebInfResource(new StringAsset(""), "beans.xml"));
     }
 
+    /** Each has a name of its own, since GlassFish keeps what it has read from a jar of that path. */
     static JavaArchive settings(String properties) {
-        return ShrinkWrap.create(JavaArchive.class, "settings.jar")
+        return ShrinkWrap.create(JavaArchive.class, Scratch.name("settings") + ".jar")
                 .addAsManifestResource(new StringAsset(properties), "microprofile-config.properties");
     }
 

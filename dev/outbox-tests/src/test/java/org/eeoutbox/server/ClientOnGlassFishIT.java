@@ -1,6 +1,9 @@
 package org.eeoutbox.server;
 
 import java.io.File;
+import java.util.Map;
+import org.eeoutbox.launcher.DomainServer;
+import org.junit.jupiter.api.Test;
 
 class ClientOnGlassFishIT extends FullServerContract {
     @Override
@@ -11,5 +14,13 @@ class ClientOnGlassFishIT extends FullServerContract {
     @Override
     File[] libraries() {
         return Archives.jars("opentelemetry-(api|context|common)-");
+    }
+
+    @Test
+    void theContainersLoginCanTakeThePlaceOfOurs() throws Exception {
+        CompanyLogin.addUsers(
+                (DomainServer) host.server,
+                Map.of("support", "outbox-viewer", "oncall", "outbox-operator:outbox-reader", "sales", "sales"));
+        checkTheContainersLogin();
     }
 }

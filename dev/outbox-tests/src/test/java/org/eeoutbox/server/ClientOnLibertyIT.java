@@ -1,6 +1,7 @@
 package org.eeoutbox.server;
 
 import java.io.File;
+import org.junit.jupiter.api.Test;
 
 class ClientOnLibertyIT extends FullServerContract {
     @Override
@@ -11,5 +12,10 @@ class ClientOnLibertyIT extends FullServerContract {
     @Override
     File[] libraries() {
         return Archives.jars("opentelemetry-(api|context|common)-");
+    }
+
+    @Test
+    void theContainersLoginCanTakeThePlaceOfOurs() throws Exception {
+        checkTheContainersLogin();
     }
 }

@@ -1,10 +1,10 @@
 package org.eeoutbox.server;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
 import org.eeoutbox.launcher.PayaraServer;
-import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Http;
 import org.junit.jupiter.api.Test;
 
 class ClientOnPayaraServerIT extends FullServerContract {
@@ -14,13 +14,14 @@ class ClientOnPayaraServerIT extends FullServerContract {
     }
 
     @Test
+    void theServersHealthHasTheEarsChecks() {
+        assertThat(Http.get(host.server.url() + "/health").body()).contains("outbox-live", "outbox-ready");
+    }
+
+    @Test
     void theContainersLoginAndGroupsCanTakeThePlaceOfOurs() throws Exception {
         var payara = (PayaraServer) host.server;
-        Path password =
-                Files.writeString(Scratch.folder("login").resolve("password"), "AS_ADMIN_USERPASSWORD=theirs\n");
-        for (String group : List.of("support", "oncall", "sales")) {
-            payara.asadmin("--passwordfile", password.toString(), "create-file-user", "--groups", group, "a-" + group);
-        }
+        CompanyLogin.addUsers(payara, Map.of("support", "support", "oncall", "oncall", "sales", "sales"));
         payara.asadmin("create-system-properties", "outbox.login=container");
         try {
             host.deploy(Archives.EAR);

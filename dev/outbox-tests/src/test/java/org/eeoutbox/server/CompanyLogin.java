@@ -2,6 +2,10 @@ package org.eeoutbox.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.eeoutbox.launcher.DomainServer;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Scratch;
 
@@ -38,5 +42,20 @@ final class CompanyLogin {
         assertThat(Http.get(feed, "Authorization", "Bearer eeo_1").body()).contains("The token is not known");
         assertThat(Http.get(url + "/metrics", Http.login("a-support", "theirs")).statusCode())
                 .isEqualTo(200);
+    }
+
+    /** The groups are by the user's name without its "a-". */
+    static void addUsers(DomainServer server, Map<String, String> groups) throws Exception {
+        Path password =
+                Files.writeString(Scratch.folder("login").resolve("password"), "AS_ADMIN_USERPASSWORD=theirs\n");
+        for (var user : groups.entrySet()) {
+            server.asadmin(
+                    "--passwordfile",
+                    password.toString(),
+                    "create-file-user",
+                    "--groups",
+                    user.getValue(),
+                    "a-" + user.getKey());
+        }
     }
 }

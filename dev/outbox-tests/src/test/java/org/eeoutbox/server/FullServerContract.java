@@ -38,6 +38,16 @@ abstract class FullServerContract extends ClientContract {
         host.undeploy("app.war", "outbox.ear");
     }
 
+    /** For a server whose realm has groups that are named as our roles. */
+    void checkTheContainersLogin() throws Exception {
+        host.deploy(Archives.ear("outbox.ear").addAsLibrary(Archives.settings("outbox.login=container")));
+        try {
+            CompanyLogin.check(host);
+        } finally {
+            host.deploy(Archives.EAR);
+        }
+    }
+
     @Test
     void theApplicationOutlivesARedeploymentOfTheOutbox() throws Exception {
         app.commit(publish(1));

@@ -131,7 +131,7 @@ abstract class GuestOnDomainContract extends GuestContract {
     void anApplicationKeepsItsOwnFlyway() throws Exception {
         deploy(withoutEntities()
                 .addClass(OwnFlyway.class)
-                .addAsLibraries(Archives.jars("gson-"))
+                .addAsLibraries(Archives.jars("gson-|h2-"))
                 .addAsLibrary(Scratch.CHECKOUT
                         .resolve("dev/outbox-tests/target/flyway-9.jar")
                         .toFile()));

@@ -1,6 +1,12 @@
 package org.eeoutbox.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
+
 import org.eeoutbox.launcher.DomainServer;
+import org.eeoutbox.team.OwnTelemetry;
+import org.eeoutbox.testing.Http;
+import org.junit.jupiter.api.Test;
 
 class GuestOnGlassFishIT extends GuestOnDomainContract {
     @Override
@@ -13,5 +19,15 @@ class GuestOnGlassFishIT extends GuestOnDomainContract {
     void beforeDeploying(DomainServer server) throws Exception {
         String pool = "resources.jdbc-connection-pool.DerbyPool.";
         server.asadmin("set", pool + "datasource-classname=org.apache.derby.jdbc.EmbeddedDataSource");
+    }
+
+    @Test
+    void anApplicationsOwnSdkGetsTheSpansAndAPublishOutsideAnyTraceStartsOne() throws Exception {
+        deploy(withoutEntities()
+                .addClass(OwnTelemetry.class)
+                .addAsLibraries(Archives.jars("opentelemetry-(api|context|common|sdk)-")));
+        app.commit(topic + " k 1");
+        eventually(() -> assertThat(Http.get(app.url() + "/spans").body().lines())
+                .containsExactly("publish " + topic + " false", "send " + topic + " true"));
     }
 }

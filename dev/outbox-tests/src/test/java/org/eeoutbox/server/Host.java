@@ -9,9 +9,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eeoutbox.launcher.Broker;
@@ -22,6 +24,7 @@ import org.eeoutbox.launcher.Liberty;
 import org.eeoutbox.launcher.PayaraMicro;
 import org.eeoutbox.launcher.PayaraServer;
 import org.eeoutbox.launcher.Server;
+import org.eeoutbox.launcher.StartFailure;
 import org.eeoutbox.launcher.WildFly;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Postgres;
@@ -36,6 +39,14 @@ final class Host {
     private static final Path BUILD = Scratch.CHECKOUT.resolve("dev/outbox-launcher/target");
     static final String JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
 
+    private static final String REGISTRY = """
+            <basicRegistry>
+              <user name="a-support" password="theirs"/><user name="a-oncall" password="theirs"/><user name="a-sales" password="theirs"/>
+              <group name="outbox-viewer"><member name="a-support"/></group>
+              <group name="outbox-operator"><member name="a-oncall"/></group>
+              <group name="outbox-reader"><member name="a-oncall"/></group>
+            </basicRegistry>""";
+
     private static Host payara;
     private static Host wildFly;
     private static Host glassFish;
@@ -45,6 +56,7 @@ final class Host {
     final Tables tables;
     final Proxy brokerLink;
     final String brokerUrl;
+    private final Map<String, String> names = new HashMap<>();
     private final Broker broker = new Broker(Scratch.folder("artemis"), 0);
 
     Host(Server server, Database database, Map<String, Path> archives, Map<String, String> variables) throws Exception {
@@ -112,7 +124,7 @@ final class Host {
     static synchronized Host liberty() throws Exception {
         if (liberty == null) {
             liberty = new Host(
-                    newLiberty(libertyPool("second", "") + libertyPool("plain", "transactional='false'")),
+                    newLiberty(REGISTRY + libertyPool("second", "") + libertyPool("plain", "transactional='false'")),
                     Postgres.shared().newDatabase(),
                     Map.of(),
                     Map.of());
@@ -162,7 +174,7 @@ final class Host {
     void deploy(Path archive) throws Exception {
         String file = archive.getFileName().toString();
         if (server instanceof DomainServer asadmin) {
-            asadmin.asadmin("deploy", "--force", "--name", file.replaceFirst("\\..*", ""), archive.toString());
+            deployOn(asadmin, archive, file);
             return;
         }
         if (server instanceof Liberty liberty) {
@@ -180,6 +192,26 @@ final class Host {
         if (Files.exists(Path.of(target + ".failed"))) {
             Files.delete(target);
             throw new IllegalStateException("The deployment failed; see " + server.log());
+        }
+    }
+
+    private String nameOf(String file) {
+        return names.getOrDefault(file, file.replaceFirst("\\..*", ""));
+    }
+
+    private void deployOn(DomainServer domain, Path archive, String file) throws Exception {
+        var command = new ArrayList<>(List.of("deploy", "--force", "--name", nameOf(file), archive.toString()));
+        if (names.containsKey(file)) {
+            command.add(1, "--contextroot=/" + file.replace(".war", ""));
+        }
+        try {
+            domain.asadmin(command.toArray(String[]::new));
+        } catch (StartFailure e) {
+            // Until its restart, GlassFish injects nothing into the servlets of a WAR whose name has once failed.
+            if (domain instanceof GlassFish && file.endsWith(".war")) {
+                names.put(file, Scratch.name("again"));
+            }
+            throw e;
         }
     }
 
@@ -207,7 +239,7 @@ final class Host {
     void undeploy(String... files) throws Exception {
         for (String file : files) {
             if (server instanceof DomainServer asadmin) {
-                asadmin.asadmin("undeploy", file.replaceFirst("\\..*", ""));
+                asadmin.asadmin("undeploy", nameOf(file));
             } else if (server instanceof Liberty liberty) {
                 int logged = logged().length();
                 Files.delete(liberty.deployments().resolve(file));
@@ -236,7 +268,7 @@ final class Host {
         String topic = Scratch.name("paused");
         assertThat(Http.get(url + "/health/live").statusCode()).isEqualTo(200);
         assertThat(Http.get(url + "/health/ready").statusCode()).isEqualTo(200);
-        assertThat(Http.get(url + "/v1/status").statusCode()).isEqualTo(401);
+        assertThat(Http.get(url + "/v1/status").body()).contains("\"status\":401");
         assertThat(Http.get(url + "/metrics", Http.login("admin", "wrong")).statusCode())
                 .isEqualTo(401);
         assertThat(Http.post(url + "/v1/topics/" + topic + "/pause", "", Http.login("admin", "secret"))
@@ -247,8 +279,24 @@ final class Host {
                 .contains("\"operator\":\"admin\"", "\"reason\":null");
         assertThat(Http.get(url + "/metrics", Http.login("admin", "secret")).body())
                 .contains("outbox_topic_paused{topic=\"" + topic + "\"} 1");
-        assertThat(Http.get(url + "/", Http.session(url, "admin", "secret")).body())
-                .contains(topic, "Resume");
+        String[] session = Http.session(url, "admin", "secret");
+        assertThat(Http.get(url + "/", session).body()).contains(topic, "Resume");
+        String id = UUID.randomUUID().toString();
+        tables.update(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, payload) VALUES (?, ?, 'T', '1')", id, topic);
+        assertThat(List.of(
+                        "parked",
+                        "scheduled",
+                        "search?q=" + id + "&topic=" + topic,
+                        "event?id=" + id,
+                        "consumers",
+                        "history",
+                        "audit",
+                        "manual"))
+                .allSatisfy(
+                        page -> assertThat(Http.get(url + "/" + page, session).statusCode())
+                                .as(page)
+                                .isIn(200, 302, 303));
     }
 
     void stop() throws Exception {

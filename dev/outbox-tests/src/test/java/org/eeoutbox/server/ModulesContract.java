@@ -46,6 +46,13 @@ abstract class ModulesContract extends HostedContract {
     }
 
     @Test
+    void openIdConnectDoesNotTakeOverTheLoginOfATeamsEar() throws Exception {
+        assertDoesNotStart(
+                "outbox.login=oidc\noutbox.oidc.issuer=http://127.0.0.1:1\noutbox.oidc.client-id=c\noutbox.oidc.client-secret=s",
+                "outbox.login=oidc is for our own archive");
+    }
+
+    @Test
     void theWebModuleWorks() {
         host.assertTheWebModuleWorks();
     }

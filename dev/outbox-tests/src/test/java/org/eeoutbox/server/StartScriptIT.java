@@ -169,7 +169,7 @@ class StartScriptIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"WildFly", "payara"})
+    @ValueSource(strings = {"WildFly", "payara", "glassfish", "liberty"})
     @Tag("slow")
     void aFullServerRunsTheEarAndTheShop(String server) throws Exception {
         String printed = script.start(Map.of(), server);

@@ -139,6 +139,7 @@ public final class OpenTelemetrySpans implements Spans {
 
     private static final class Getter implements TextMapGetter<Trace> {
         @Override
+        @SuppressWarnings("deprecation") // Servers have versions in which it is abstract.
         public Iterable<String> keys(Trace trace) {
             return List.of(Wire.TRACEPARENT, Wire.TRACESTATE);
         }

@@ -2,7 +2,6 @@ package org.eeoutbox.internal.config;
 
 import java.lang.management.ManagementFactory;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param node this node's name in leases and attempts
  * @param brokers by transport name
  * @param routes by topic, one for each destination; only those that this application configures
- * @param ownLogin whether the console logs its users in itself, or leaves that to the container
+ * @param oidc null with any other login
  * @param users by their names in lower case
  */
 public record Settings(
@@ -43,7 +42,8 @@ public record Settings(
         Map<String, List<Route>> routes,
         HandlerSettings handlers,
         List<ReceiverSettings> receivers,
-        boolean ownLogin,
+        Login login,
+        @Nullable OidcSettings oidc,
         Map<String, User> users) {
 
     /**
@@ -65,6 +65,7 @@ public record Settings(
         var in = new SettingsReader(names, values);
         var relay = RelaySettings.read(in);
         var brokers = RouteSettings.brokers(in, relay.enabled());
+        Login login = Login.read(in);
         var settings = new Settings(
                 in.get("datasource", "jdbc/outbox", Function.identity()),
                 in.find("schema.name", Values::name).orElse(null),
@@ -78,22 +79,16 @@ public record Settings(
                 RouteSettings.routes(in, brokers, relay.enabled()),
                 HandlerSettings.read(in),
                 ReceiverSettings.readAll(in, brokers, relay.enabled()),
-                ownLogin(in),
+                login,
+                OidcSettings.read(in, login),
                 User.readAll(in));
-        // Payara reads these itself; see the console's payara-web.xml.
-        Stream.of(Role.values())
-                .forEach(role -> in.find("group." + role.name().toLowerCase(Locale.ROOT), Values::name));
         in.finish();
         return settings;
     }
 
     /** Reads that one setting, and leaves any mistake for {@link #read} to report. */
-    public static boolean ownLogin(Config config) {
-        return ownLogin(new SettingsReader(config.getPropertyNames(), name -> value(config.getConfigValue(name))));
-    }
-
-    private static boolean ownLogin(SettingsReader in) {
-        return in.get("login", "outbox", Values.oneOf("outbox", "container")).equals("outbox");
+    public static Login login(Config config) {
+        return Login.read(new SettingsReader(config.getPropertyNames(), name -> value(config.getConfigValue(name))));
     }
 
     /** A variable is taken as it is: expanding expressions would alter a password with a backslash or "${" in it. */

@@ -68,9 +68,8 @@ final class LibertyPool implements InvocationHandler {
                 && transaction.getTransactionStatus() != Status.STATUS_NO_TRANSACTION) {
             return proxy(
                     Connection.class,
-                    (handle, called, values) -> called.getName().equals("getAutoCommit")
-                            ? Boolean.FALSE
-                            : call(connection, called, values));
+                    (handle, called, values) ->
+                            called.getName().equals("getAutoCommit") ? false : call(connection, called, values));
         }
         return result;
     }

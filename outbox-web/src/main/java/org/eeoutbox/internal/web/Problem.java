@@ -66,6 +66,9 @@ public record Problem(int status, String detail, @Nullable Long earliest) {
         response.setStatus(status);
         response.setContentType(TYPE);
         headers().forEach(response::setHeader);
-        response.getOutputStream().write(json().getBytes(UTF_8));
+        // Closed, or WildFly would put the error page in place of a login's refusal.
+        try (var body = response.getOutputStream()) {
+            body.write(json().getBytes(UTF_8));
+        }
     }
 }

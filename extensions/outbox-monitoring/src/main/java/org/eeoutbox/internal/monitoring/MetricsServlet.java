@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.access.Passwords;
 import org.eeoutbox.internal.config.Role;
-import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.ejb.TenantLimits;
 
 /**
  * Serves the metrics to a caller with one of our roles or, since a scraper cannot follow an application's login form, to a
@@ -20,7 +20,7 @@ final class MetricsServlet extends HttpServlet {
 
     private final transient CompletableFuture<Parts> started;
 
-    record Parts(Metrics metrics, Passwords passwords, Settings settings) {}
+    record Parts(Metrics metrics, Passwords passwords, TenantLimits limits) {}
 
     MetricsServlet(CompletableFuture<Parts> started) {
         this.started = started;
@@ -47,7 +47,7 @@ final class MetricsServlet extends HttpServlet {
             }
             caller = accepted.user().name();
         }
-        if (parts.settings().tenantsOf(caller).isPresent()) {
+        if (parts.limits().of(caller).isLimited()) {
             refuse(
                     response,
                     HttpServletResponse.SC_FORBIDDEN,

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.ejb.Started;
+import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.feed.Tokens;
-import org.eeoutbox.internal.schema.Schema;
 import org.eeoutbox.internal.status.Statistics;
 
 /** Maps the servlets under {@code /outbox}, clear of an application's own paths. The console's module sets another prefix. */
@@ -22,30 +22,28 @@ public class MonitoringSetup implements ServletContextListener {
     @Inject
     private Started started;
 
+    @Inject
+    private TenantLimits limits;
+
+    @Inject
+    private Probes probes;
+
     @Override
     public void contextInitialized(ServletContextEvent event) {
         ServletContext context = event.getServletContext();
         String prefix = requireNonNullElse(context.getInitParameter("org.eeoutbox.monitoring.path"), "/outbox/");
         CompletableFuture<Outbox> outbox = started.outbox();
-        context.addServlet(
-                        "outbox-live",
-                        new HealthServlet(
-                                () -> outbox.isDone() && outbox.join().pulse().isLive()))
-                .addMapping(prefix + "health/live");
-        context.addServlet(
-                        "outbox-ready",
-                        new HealthServlet(() ->
-                                outbox.isDone() && new Schema(outbox.join().database()).isCurrent()))
-                .addMapping(prefix + "health/ready");
-        context.addServlet("outbox-metrics", new MetricsServlet(outbox.thenApply(MonitoringSetup::parts)))
+        context.addServlet("outbox-live", new HealthServlet(probes::isLive)).addMapping(prefix + "health/live");
+        context.addServlet("outbox-ready", new HealthServlet(probes::isReady)).addMapping(prefix + "health/ready");
+        context.addServlet("outbox-metrics", new MetricsServlet(outbox.thenApply(this::parts)))
                 .addMapping(prefix + "metrics");
         context.declareRoles(Stream.of(Role.values()).map(Role::containerName).toArray(String[]::new));
     }
 
-    private static MetricsServlet.Parts parts(Outbox outbox) {
+    private MetricsServlet.Parts parts(Outbox outbox) {
         var metrics = new Metrics(
                 new Statistics(outbox.database()), outbox.status(), new Tokens(outbox.database()), outbox.pulse());
         outbox.onBatchSent(metrics::batchSent);
-        return new MetricsServlet.Parts(metrics, outbox.passwords(), outbox.settings());
+        return new MetricsServlet.Parts(metrics, outbox.passwords(), limits);
     }
 }

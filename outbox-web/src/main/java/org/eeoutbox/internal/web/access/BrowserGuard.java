@@ -41,7 +41,7 @@ public class BrowserGuard extends HttpFilter {
 
     // Browsers send Sec-Fetch-Site over TLS and to localhost, and Origin with any POST. A page can set neither, nor
     // X-Forwarded-Host. A request without them is a program's, which has no ambient login to abuse.
-    private static boolean isOwn(HttpServletRequest request) {
+    public static boolean isOwn(HttpServletRequest request) {
         String site = request.getHeader("Sec-Fetch-Site");
         if (site != null) {
             return site.equals("same-origin") || site.equals("none");

@@ -53,9 +53,8 @@ final class LoginModule implements ServerAuthModule {
     public AuthStatus validateRequest(MessageInfo exchange, Subject caller, Subject service) throws AuthException {
         try {
             var request = (HttpServletRequest) exchange.getRequestMessage();
-            // The feed checks a token itself, and so is open in web.xml.
-            boolean feedWithoutToken = request.getRequestURI().equals(request.getContextPath() + FeedServlet.PATH)
-                    && FeedServlet.bearer(request).isEmpty();
+            boolean feedWithoutToken =
+                    Asking.isFeed(request) && FeedServlet.bearer(request).isEmpty();
             if (!feedWithoutToken
                     && !Boolean.parseBoolean((String) exchange.getMap().get(PROTECTED))) {
                 return tell(new CallerPrincipalCallback(caller, (String) null));
@@ -75,16 +74,12 @@ final class LoginModule implements ServerAuthModule {
 
     /** Returns nothing once it has answered the request. */
     private Optional<User> authenticate(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String path = request.getRequestURI().substring(request.getContextPath().length());
-        boolean api = path.startsWith("/v1/") || path.equals("/v1") || path.equals("/metrics");
-        boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
-        // The console links to downloads of the API, but a cookie never changes anything there.
-        Optional<User> inSession = !api || reads ? logins.sessionUser(request) : Optional.empty();
+        Optional<User> inSession = Asking.mayUseSession(request) ? logins.sessionUser(request) : Optional.empty();
         if (inSession.isPresent()) {
             return inSession;
         }
-        // Not for a browser, which would keep sending the header after its user has logged out.
-        boolean program = api && !(reads && isNavigation(request));
+        Asking asking = Asking.of(request);
+        boolean program = asking == Asking.PROGRAM;
         Passwords.Result result = program ? logins.basic(request) : new Passwords.Wrong();
         if (result instanceof Passwords.Accepted accepted) {
             return Optional.of(accepted.user());
@@ -95,22 +90,12 @@ final class LoginModule implements ServerAuthModule {
         } else if (program) {
             response.setHeader("WWW-Authenticate", Passwords.CHALLENGE);
             new Problem(401, "Log in with Basic authentication").send(response);
-        } else if (request.getHeader(BrowserGuard.SCRIPT) != null) {
+        } else if (asking == Asking.SCRIPT) {
             new Problem(401, "The session has ended").send(response);
         } else {
-            String query = request.getQueryString();
-            LoginServlet.redirect(
-                    request,
-                    response,
-                    "/login?next=" + URLEncoder.encode(query == null ? path : path + "?" + query, UTF_8));
+            Sessions.redirect(request, response, "/login?next=" + URLEncoder.encode(Asking.page(request), UTF_8));
         }
         return Optional.empty();
-    }
-
-    /** Browsers send the first over TLS and to localhost, and the second anywhere. */
-    private static boolean isNavigation(HttpServletRequest request) {
-        return "navigate".equals(request.getHeader("Sec-Fetch-Mode"))
-                || request.getHeader("Upgrade-Insecure-Requests") != null;
     }
 
     private AuthStatus tell(Callback... identity) throws IOException, UnsupportedCallbackException {

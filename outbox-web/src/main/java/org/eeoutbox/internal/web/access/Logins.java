@@ -4,10 +4,9 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpSession;
-import java.time.Duration;
 import java.util.Optional;
 import org.eeoutbox.internal.access.Passwords;
+import org.eeoutbox.internal.config.Login;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.config.User;
 
@@ -16,8 +15,6 @@ import org.eeoutbox.internal.config.User;
 @ApplicationScoped
 public class Logins {
     private static final String SESSION_USER = Logins.class.getName();
-    /** A console that refreshes itself is never idle, so a session also has a greatest age. */
-    private static final Duration SESSION_AGE = Duration.ofHours(12);
 
     @Inject
     private Settings settings;
@@ -25,9 +22,12 @@ public class Logins {
     @Inject
     private Passwords passwords;
 
-    /** False if the settings leave the login to the container. */
     public boolean isOwn() {
-        return settings.ownLogin();
+        return settings.login() == Login.OUTBOX;
+    }
+
+    public boolean isOidc() {
+        return settings.login() == Login.OIDC;
     }
 
     Passwords.Result basic(HttpServletRequest request) {
@@ -38,24 +38,13 @@ public class Logins {
         Passwords.Result result = passwords.check(name, password, request.getRemoteAddr());
         if (result instanceof Passwords.Accepted accepted) {
             // A session that someone planted before the login must not become the user's.
-            endSession(request);
+            Sessions.end(request);
             request.getSession().setAttribute(SESSION_USER, accepted.user().name());
         }
         return result;
     }
 
     Optional<User> sessionUser(HttpServletRequest request) {
-        HttpSession session = request.getSession(false);
-        if (session == null || System.currentTimeMillis() - session.getCreationTime() > SESSION_AGE.toMillis()) {
-            return Optional.empty();
-        }
-        return Optional.ofNullable((String) session.getAttribute(SESSION_USER)).flatMap(settings::user);
-    }
-
-    void endSession(HttpServletRequest request) {
-        HttpSession session = request.getSession(false);
-        if (session != null) {
-            session.invalidate();
-        }
+        return Sessions.attribute(request, SESSION_USER).map(String.class::cast).flatMap(settings::user);
     }
 }

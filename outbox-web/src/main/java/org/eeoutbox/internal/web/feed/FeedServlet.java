@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.eeoutbox.internal.config.Login;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.feed.Feed;
@@ -51,9 +52,9 @@ public class FeedServlet extends HttpServlet {
     protected void doGet(HttpServletRequest request, HttpServletResponse response)
             throws IOException, ServletException {
 
-        // The container's login may have bearer tokens of its own.
+        // Any other login may have bearer tokens of its own.
         String token = bearer(request)
-                .filter(given -> settings.ownLogin() || given.startsWith(Tokens.PREFIX))
+                .filter(given -> settings.login() == Login.OUTBOX || given.startsWith(Tokens.PREFIX))
                 .orElse(null);
         if (token == null && request.getUserPrincipal() == null && !logIn(request, response)) {
             return;

@@ -7,7 +7,7 @@ info:
     events, and is refused what concerns all tenants. A body is a JSON object, and an unknown field or parameter is
     refused. Later releases may add fields to answers.
 servers: [{url: .}]
-security: [{basic: []}]
+security: [{basic: []}, {bearer: []}]
 paths:
   /status:
     get:
@@ -333,7 +333,7 @@ paths:
 components:
   securitySchemes:
     basic: {type: http, scheme: basic}
-    bearer: {type: http, scheme: bearer}
+    bearer: {type: http, scheme: bearer, description: "With outbox.login=oidc, the provider's access token. The feed also takes a consumer's token."}
   responses:
     Problem:
       description: >
