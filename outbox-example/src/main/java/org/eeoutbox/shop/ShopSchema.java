@@ -24,8 +24,10 @@ public class ShopSchema {
         } catch (NamingException e) {
             throw new IllegalStateException(e);
         }
+        // Flyway's own way with Liberty's class loader fails on a path with a space.
+        var loader = new ClassLoader(ShopSchema.class.getClassLoader()) {};
         // The baseline lets Flyway start in a schema where the outbox's tables were first.
-        Flyway.configure()
+        Flyway.configure(loader)
                 .dataSource(dataSource)
                 .baselineOnMigrate(true)
                 .baselineVersion("0")
