@@ -48,7 +48,7 @@
   </servlet-mapping>
   <welcome-file-list><welcome-file>index.xhtml</welcome-file></welcome-file-list>
   <!-- The server's own error page would show its version and a stack trace. -->
-  <error-page><location>/WEB-INF/error.html</location></error-page>
+  <error-page><location>/static/error.html</location></error-page>
 
   <session-config>
     <session-timeout>60</session-timeout>
@@ -82,6 +82,7 @@
       <url-pattern>/session/callback</url-pattern>
       <url-pattern>/session/end</url-pattern>
       <url-pattern>/static/console.css</url-pattern>
+      <url-pattern>/static/error.html</url-pattern>
       <url-pattern>/static/icon.svg</url-pattern>
     </web-resource-collection>
   </security-constraint>

@@ -279,7 +279,13 @@ final class Host {
                 .contains("\"operator\":\"admin\"", "\"reason\":null");
         assertThat(Http.get(url + "/metrics", Http.login("admin", "secret")).body())
                 .contains("outbox_topic_paused{topic=\"" + topic + "\"} 1");
+        assertThat(Http.get(url + "/parked?topic=t").headers().allValues("Location"))
+                .containsExactly("/outbox/login?next=%2Fparked%3Ftopic%3Dt");
         String[] session = Http.session(url, "admin", "secret");
+        assertThat(Http.get(url + "/nothing", session).body()).contains("This page cannot be shown");
+        assertThat(Http.sessionCookie(url, "admin", "secret"))
+                .containsIgnoringCase("Path=/outbox")
+                .contains("HttpOnly", "Secure", "SameSite=Lax");
         assertThat(Http.get(url + "/", session).body()).contains(topic, "Resume");
         String id = UUID.randomUUID().toString();
         tables.update(

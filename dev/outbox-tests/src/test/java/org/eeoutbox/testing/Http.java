@@ -45,6 +45,26 @@ public final class Http {
         return new String[] {"Cookie", cookie.split(";")[0]};
     }
 
+    /** The cookie that a browser has after it has logged in over HTTPS, and has followed the redirect. */
+    public static String sessionCookie(String console, String user, String password) {
+        String first = form(
+                        console + "/session/start",
+                        "username=" + user + "&password=" + password,
+                        "Origin",
+                        URI.create(console)
+                                .resolve("/")
+                                .toString()
+                                .replace("http:", "https:")
+                                .replaceFirst("/$", ""))
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow();
+        return get(console + "/", "Cookie", first.split(";")[0])
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElse(first);
+    }
+
     public static HttpResponse<String> form(String url, String fields, String... headers) {
         return send(
                 HttpRequest.newBuilder(URI.create(url))

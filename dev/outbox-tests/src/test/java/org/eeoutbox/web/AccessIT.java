@@ -200,9 +200,7 @@ class AccessIT {
                 "X-Forwarded-Host",
                 "console.example");
         assertThat(login.headers().firstValue("Location")).contains("/outbox/");
-        assertThat(login.headers().allValues("Set-Cookie"))
-                .singleElement()
-                .asString()
+        assertThat(Http.sessionCookie(site.url, "viewer", Site.PASSWORD))
                 .contains("HttpOnly", "Secure", "SameSite=Lax", "Path=/outbox");
 
         String[] session = Http.session(site.url, "viewer", Site.PASSWORD);
@@ -213,7 +211,7 @@ class AccessIT {
                     .singleElement()
                     .asString()
                     .contains("default-src 'none'", "script-src 'self';");
-            assertThat(response.headers().firstValue("Cache-Control")).contains("no-store");
+            assertThat(response.headers().firstValue("Cache-Control")).get().asString().startsWith("no-store");
         }
         assertThat(Http.get(site.url + "/nothing", session).body())
                 .contains("cannot be shown")

@@ -123,6 +123,10 @@ abstract class OidcContract extends BrowserRig {
         expect("body", "operator", "of-acme", "of-globex");
         String[] session = {"Cookie", "OUTBOX_SESSION=" + sessionId()};
         assertThat(sessionId()).isNotEqualTo(before);
+        assertThat(page.context().cookies(url + "/"))
+                .filteredOn(cookie -> cookie.name.equals("OUTBOX_SESSION"))
+                .singleElement()
+                .matches(cookie -> cookie.httpOnly && cookie.path.equals("/outbox"));
         assertThat(status("/v1/status", session)).isEqualTo(200);
         assertThat(Http.post(url + "/v1/topics/t/pause", "", session).statusCode())
                 .isEqualTo(401);

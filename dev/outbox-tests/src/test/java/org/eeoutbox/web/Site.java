@@ -6,6 +6,7 @@ import static org.eeoutbox.testing.Waiting.eventually;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.launcher.GlassFish;
+import org.eeoutbox.launcher.Liberty;
 import org.eeoutbox.launcher.PayaraMicro;
+import org.eeoutbox.launcher.Server;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
@@ -40,7 +44,7 @@ final class Site {
     final String url;
     private final Broker broker = new Broker(Scratch.folder("artemis"), 0);
     private final String brokerUrl;
-    private final PayaraMicro payara;
+    private final Server server;
     private final Callable<Boolean> start;
 
     private Site(String javaOptions) throws Exception {
@@ -78,21 +82,31 @@ final class Site {
             environment.put("OUTBOX_USER_" + role + "_PASSWORD", PASSWORD);
             environment.put("OUTBOX_USER_" + role + "_ROLES", role);
         }
-        payara = new PayaraMicro(
-                Scratch.CHECKOUT.resolve("dev/outbox-launcher/target"), Scratch.folder("site"), Scratch.port());
+        server = newServer();
         var archives = Map.of(
                 "outbox",
-                Scratch.CHECKOUT.resolve("outbox-ear/target/outbox-micro.war"),
+                Scratch.CHECKOUT
+                        .resolve("outbox-ear/target")
+                        .resolve(server instanceof PayaraMicro ? "outbox-micro.war" : "outbox.ear"),
                 "shop",
                 TestApp.save(TestApp.war()));
         start = () -> {
-            payara.start(Postgres.shared().through(databaseLink, database), archives, environment);
-            payara.awaitReady(List.of("/outbox/health/ready"));
+            server.start(Postgres.shared().through(databaseLink, database), archives, environment);
+            server.awaitReady(List.of("/outbox/health/ready"));
             return true;
         };
         start.call();
-        url = payara.url() + "/outbox";
-        shop = new TestApp(payara.url() + "/shop");
+        url = server.url() + "/outbox";
+        shop = new TestApp(server.url() + "/shop");
+    }
+
+    private static Server newServer() {
+        Path build = Scratch.CHECKOUT.resolve("dev/outbox-launcher/target");
+        return switch (System.getProperty("site.server", "micro")) {
+            case "liberty" -> new Liberty(build, Scratch.folder("site"), Scratch.port(), "");
+            case "glassfish" -> new GlassFish(build, Scratch.folder("site"), Scratch.port());
+            default -> new PayaraMicro(build, Scratch.folder("site"), Scratch.port());
+        };
     }
 
     /** Returns the site with an empty outbox. */
@@ -141,7 +155,7 @@ final class Site {
 
     /** Stops the node, does something, and starts it again. */
     void restart(Runnable meanwhile) throws Exception {
-        payara.stop();
+        server.stop();
         try {
             meanwhile.run();
         } finally {
@@ -227,6 +241,6 @@ final class Site {
     }
 
     String log() throws IOException {
-        return Files.readString(payara.log());
+        return Files.readString(server.log());
     }
 }

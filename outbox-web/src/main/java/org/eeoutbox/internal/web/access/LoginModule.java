@@ -76,6 +76,7 @@ final class LoginModule implements ServerAuthModule {
     private Optional<User> authenticate(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Optional<User> inSession = Asking.mayUseSession(request) ? logins.sessionUser(request) : Optional.empty();
         if (inSession.isPresent()) {
+            Sessions.hardenCookieLate(request, response);
             return inSession;
         }
         Asking asking = Asking.of(request);

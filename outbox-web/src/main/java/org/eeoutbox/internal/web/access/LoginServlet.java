@@ -8,6 +8,7 @@ import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.net.URLEncoder;
 import org.eeoutbox.internal.access.Passwords;
 
@@ -20,7 +21,7 @@ public class LoginServlet extends HttpServlet {
     private transient Logins logins;
 
     @Override
-    protected void doPost(HttpServletRequest request, HttpServletResponse response) {
+    protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
         if (!logins.isOwn()) {
             Sessions.redirect(request, response, "/");
             return;

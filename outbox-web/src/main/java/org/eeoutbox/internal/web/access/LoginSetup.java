@@ -38,6 +38,12 @@ public class LoginSetup implements ServletContextListener {
                             "outbox.login=oidc is for our own archive under the name outbox, on Payara, WildFly or GlassFish:"
                                     + " Jakarta Security would take over the login of an EAR's other modules. Set up the server's own login, and set outbox.login=container"));
         }
+        if (Servers.isLiberty()) {
+            // Its default would send the cookie to every application of the server.
+            event.getServletContext()
+                    .getSessionCookieConfig()
+                    .setPath(event.getServletContext().getContextPath());
+        }
         registered = login == Login.OUTBOX;
         if (registered) {
             AuthConfigFactory.getFactory().registerServerAuthModule(new LoginModule(logins), event.getServletContext());

@@ -8,6 +8,7 @@ import jakarta.security.enterprise.authentication.mechanism.http.HttpMessageCont
 import jakarta.security.enterprise.identitystore.openid.OpenIdContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.URLEncoder;
 import java.util.List;
@@ -37,7 +38,7 @@ record BrowserSession(
         http.getResponse().setHeader("Location", exchange.location());
     }
 
-    void finish() throws AuthenticationException {
+    void finish() throws AuthenticationException, IOException {
         HttpServletRequest request = http.getRequest();
         String next = (String) Sessions.attribute(request, NEXT).orElse(null);
         if (next == null || !accepts()) {
@@ -68,6 +69,7 @@ record BrowserSession(
         if (!isLoggedIn()) {
             return Optional.empty();
         }
+        Sessions.hardenCookieLate(http.getRequest(), http.getResponse());
         return exchange(Exchange.Step.CONTINUE).run(mechanism)
                 ? Optional.of(Identity.of(
                         settings,

@@ -84,7 +84,7 @@ public class OidcLogin implements HttpAuthenticationMechanism {
     }
 
     private static AuthenticationStatus bySession(BrowserSession session, HttpMessageContext http)
-            throws AuthenticationException {
+            throws AuthenticationException, IOException {
         HttpServletRequest request = http.getRequest();
 
         Optional<Identity> identity = Asking.mayUseSession(request) ? session.identity() : Optional.empty();
@@ -106,7 +106,7 @@ public class OidcLogin implements HttpAuthenticationMechanism {
     }
 
     private static AuthenticationStatus admit(Identity identity, HttpMessageContext http)
-            throws AuthenticationException {
+            throws AuthenticationException, IOException {
         if (!identity.roles().isEmpty()) {
             http.getRequest().setAttribute(ClaimedTenants.ATTRIBUTE, identity.tenants());
             return http.notifyContainerAboutLogin(identity.name(), identity.roles());
