@@ -211,7 +211,10 @@ class AccessIT {
                     .singleElement()
                     .asString()
                     .contains("default-src 'none'", "script-src 'self';");
-            assertThat(response.headers().firstValue("Cache-Control")).get().asString().startsWith("no-store");
+            assertThat(response.headers().firstValue("Cache-Control"))
+                    .get()
+                    .asString()
+                    .startsWith("no-store");
         }
         assertThat(Http.get(site.url + "/nothing", session).body())
                 .contains("cannot be shown")

@@ -78,6 +78,8 @@ abstract class BrowserRig {
     }
 
     void press(String button) {
+        // A button does nothing until the page's script has run.
+        page.waitForLoadState();
         page.locator("main button:visible:text-is('" + button + "')").first().click();
     }
 
