@@ -56,7 +56,8 @@ abstract class BrowserRig {
     }
 
     @BeforeEach
-    void openPage() throws Exception {
+    void openPage() {
+        errors.clear();
 
         page = browser.newContext(new Browser.NewContextOptions()
                         .setViewportSize(1280, 800)

@@ -136,7 +136,8 @@ abstract class OidcContract extends BrowserRig {
         page.click("text=Log out");
         expect("main", "You are logged out");
         photograph("logged-out");
-        assertThat(status("/v1/status", session)).isEqualTo(401);
+        assertThat(Stream.of("/v1/status", "/static/console.js").map(path -> status(path, session)))
+                .containsOnly(401);
         page.click("a:text-is('Log in')");
         page.waitForSelector("#kc-login");
     }

@@ -7,7 +7,7 @@ import org.eeoutbox.internal.web.feed.FeedServlet;
 public enum Asking {
     /** It gives its credentials with each call, and is answered 401. */
     PROGRAM,
-    /** The console's script, which tells its user that the session has ended. */
+    /** An open page, whose script tells its user that the session has ended. */
     SCRIPT,
     /** A browser, which is sent to where it can log in. */
     PERSON;
@@ -22,7 +22,9 @@ public enum Asking {
         if (isApi(request) && !(reads(request) && isNavigation(request))) {
             return PROGRAM;
         }
-        return request.getHeader(BrowserGuard.SCRIPT) == null ? PERSON : SCRIPT;
+        // A page's own files must not start a second login beside the one that its user is at.
+        boolean part = path(request).startsWith("/static/") || path(request).startsWith("/webjars/");
+        return part || request.getHeader(BrowserGuard.SCRIPT) != null ? SCRIPT : PERSON;
     }
 
     /** The console links to downloads of the API, but a cookie never changes anything there. */
