@@ -1,6 +1,5 @@
 package org.eeoutbox.server;
 
-import java.io.File;
 import java.util.Map;
 import org.eeoutbox.launcher.DomainServer;
 import org.junit.jupiter.api.Test;
@@ -9,11 +8,6 @@ class ClientOnGlassFishIT extends FullServerContract {
     @Override
     Host host() throws Exception {
         return Host.glassFish();
-    }
-
-    @Override
-    File[] libraries() {
-        return Archives.jars("opentelemetry-(api|context|common)-");
     }
 
     @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 
-import java.io.File;
 import java.util.concurrent.CompletableFuture;
 import org.eeoutbox.app.Mirror;
 import org.eeoutbox.testing.Http;
@@ -20,15 +19,10 @@ abstract class FullServerContract extends ClientContract {
 
     abstract Host host() throws Exception;
 
-    /** What the application brings, where the server has no OpenTelemetry. */
-    File[] libraries() {
-        return new File[0];
-    }
-
     @BeforeAll
     void deploy() throws Exception {
         host = host();
-        host.deploy(Archives.withClient("jdbc/outbox").addAsLibraries(libraries()));
+        host.deploy(Archives.withClient("jdbc/outbox").addAsLibraries(host.openTelemetry()));
         assertThatThrownBy(() -> app().commit("publish t k 1")).hasMessageContaining("deploy outbox.ear");
         host.deploy(Archives.EAR);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eeoutbox.testing.Waiting.eventually;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -252,6 +253,11 @@ final class Host {
                 Files.delete(Path.of(target + ".undeployed"));
             }
         }
+    }
+
+    /** What an application brings, where the server has not that API. */
+    File[] openTelemetry() {
+        return server instanceof PayaraServer ? new File[0] : Archives.jars("opentelemetry-(api|context|common)-");
     }
 
     TestApp app(String root) {

@@ -14,8 +14,7 @@ abstract class ModulesContract extends HostedContract {
     @BeforeAll
     void deploy() throws Exception {
         host = host();
-        host.deploy(Archives.withModules("jdbc/outbox")
-                .addAsLibraries(Archives.jars("opentelemetry-(api|context|common)-")));
+        host.deploy(Archives.withModules("jdbc/outbox").addAsLibraries(host.openTelemetry()));
     }
 
     @AfterAll

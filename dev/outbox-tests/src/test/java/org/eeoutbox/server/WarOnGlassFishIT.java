@@ -1,23 +1,8 @@
 package org.eeoutbox.server;
 
-import org.eeoutbox.testing.TestApp;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-
-class WarOnGlassFishIT extends HostedContract {
-    @BeforeAll
-    void deploy() throws Exception {
-        host = Host.glassFish();
-        host.deploy(TestApp.war().addAsLibraries(Archives.jars("opentelemetry-(api|context|common)-")));
-    }
-
-    @AfterAll
-    void undeploy() throws Exception {
-        host.undeploy("shop.war");
-    }
-
+class WarOnGlassFishIT extends WarContract {
     @Override
-    TestApp app() {
-        return host.app("/shop");
+    Host host() throws Exception {
+        return Host.glassFish();
     }
 }
