@@ -28,6 +28,7 @@
     <module>extensions/outbox-rabbitmq</module>
     <module>extensions/outbox-kafka</module>
     <module>extensions/outbox-amqp</module>
+    <module>extensions/outbox-nats</module>
     <module>extensions/outbox-monitoring</module>
     <module>dev/outbox-launcher</module>
     <module>dev/outbox-tests</module>
@@ -39,6 +40,7 @@
     <artemis.version>2.57.0</artemis.version>
     <flyway.version>13.13.0</flyway.version>
     <kafka.version>4.4.0</kafka.version>
+    <nats.version>2.26.4</nats.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <payara.version>6.2025.10</payara.version>
   </properties>

@@ -69,7 +69,7 @@ public record Envelope(
                 : DestinationName.parse(given.toString()).map(Object::toString).orElse(given.toString());
     }
 
-    // Kafka's headers are text.
+    // In Kafka and NATS, headers are text.
     private @Nullable Long number(String header) {
         Object value = headers.get(header);
         return value != null && value.toString().matches("\\d{1,18}") ? Long.valueOf(value.toString()) : null;

@@ -19,6 +19,7 @@ final class TransportJars {
             case "amqp", "amqps" -> Optional.of("outbox-rabbitmq");
             case "amqp10", "amqp10s" -> Optional.of("outbox-amqp");
             case "kafka" -> Optional.of("outbox-kafka");
+            case "nats", "tls" -> Optional.of("outbox-nats");
             default -> Optional.empty();
         };
     }

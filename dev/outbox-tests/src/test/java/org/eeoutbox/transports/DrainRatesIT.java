@@ -37,6 +37,7 @@ class DrainRatesIT {
         row("PostgreSQL to Kafka", Postgres.shared(), new KafkaBroker());
         row("PostgreSQL to RabbitMQ", Postgres.shared(), new RabbitBroker());
         row("PostgreSQL to AMQP 1.0", Postgres.shared(), new ArtemisBroker(true));
+        row("PostgreSQL to NATS", Postgres.shared(), new NatsBroker(""));
         row("MariaDB to Artemis", MariaDb.shared(), new ArtemisBroker(false));
     }
 

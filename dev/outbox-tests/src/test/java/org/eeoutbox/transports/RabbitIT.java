@@ -6,15 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import com.rabbitmq.client.GetResponse;
-import java.io.InputStream;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
@@ -116,7 +111,7 @@ class RabbitIT extends TransportContract<RabbitBroker> {
         SSLContext before = SSLContext.getDefault();
         try {
             stallsWith(url.formatted("x", "localhost"), "PKIX");
-            SSLContext.setDefault(trustingTheBroker());
+            SSLContext.setDefault(Certificates.trusting(broker.folder.resolve("cert.pem")));
             stallsWith(url.formatted("x", "127.0.0.1"), "subject alternative names");
             stallsWith(url.formatted("x", "localhost"), "ACCESS_REFUSED");
             node(
@@ -133,20 +128,6 @@ class RabbitIT extends TransportContract<RabbitBroker> {
         node(url, "broker.user=", "broker.password=");
         tables.awaitStall(topic, 1, reason);
         stopNodes();
-    }
-
-    private SSLContext trustingTheBroker() throws Exception {
-        var trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-        trusted.load(null, null);
-        try (InputStream pem = Files.newInputStream(broker.folder.resolve("cert.pem"))) {
-            trusted.setCertificateEntry(
-                    "broker", CertificateFactory.getInstance("X.509").generateCertificate(pem));
-        }
-        var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        managers.init(trusted);
-        var context = SSLContext.getInstance("TLS");
-        context.init(null, managers.getTrustManagers(), null);
-        return context;
     }
 
     @Test

@@ -46,6 +46,11 @@ class SwapIT {
         throughABrokerRestartAndAKilledNode(Postgres.shared().newDatabase(), new RabbitBroker());
     }
 
+    @Test
+    void neverLostFromPostgresToNats() throws Exception {
+        throughABrokerRestartAndAKilledNode(Postgres.shared().newDatabase(), new NatsBroker(""));
+    }
+
     private static void throughABrokerRestartAndAKilledNode(Database database, TestBroker broker) throws Exception {
         try (broker;
                 var script = new StartScript();

@@ -16,9 +16,9 @@ final class HeaderRules {
     private static final Pattern RESERVED_IN_JMS = Pattern.compile("(JMS|AMQ|" + Wire.PREFIX + "|" + Wire.KAFKA_PREFIX
             + ").*|(?i:NULL|TRUE|FALSE|NOT|AND|OR|BETWEEN|LIKE|IN|IS|ESCAPE)");
 
-    // Kafka's binding has the first. RabbitMQ routes by the second, and writes the others.
+    // Kafka's binding has the first, and NATS obeys the second. RabbitMQ routes by the third, and writes the others.
     private static final Pattern BROKERS =
-            Pattern.compile("(?i:content-type)|B?CC|x-(death|delivery-count|(first|last)-death-.*)");
+            Pattern.compile("(?i:content-type|nats-.*)|B?CC|x-(death|delivery-count|(first|last)-death-.*)");
 
     /** A smaller number is most likely one of seconds, and would have the broker drop the message at once. */
     private static final long EARLIEST_EXPIRY = 100_000_000_000L;
@@ -72,7 +72,7 @@ final class HeaderRules {
                     "is reserved: a name must not be a selector keyword, or start with JMS, AMQ, cloudEvents_ or ce_, whichever mark stands for the _");
         }
         if (BROKERS.matcher(name).matches()) {
-            throw Headers.refused(name, "is reserved: Kafka or RabbitMQ gives it a meaning of its own");
+            throw Headers.refused(name, "is reserved: Kafka, NATS or RabbitMQ gives it a meaning of its own");
         }
     }
 

@@ -148,6 +148,7 @@ public class SerializerTest {
                 "cloudEvents:id",
                 "Content-Type",
                 "x-death",
+                "Nats-Rollup",
                 "1a",
                 "AND",
                 "and",

@@ -12,11 +12,20 @@ import org.eeoutbox.spi.TransportProvider;
 /** Finds the extension that knows the scheme of a broker's URL. */
 public final class Transports {
     private static final Map<String, String> ARTIFACTS = Map.of(
-            "amqp", "outbox-rabbitmq",
-            "amqps", "outbox-rabbitmq",
-            "amqp10", "outbox-amqp",
-            "amqp10s", "outbox-amqp",
-            "kafka", "outbox-kafka");
+            "amqp",
+            "outbox-rabbitmq",
+            "amqps",
+            "outbox-rabbitmq",
+            "amqp10",
+            "outbox-amqp",
+            "amqp10s",
+            "outbox-amqp",
+            "kafka",
+            "outbox-kafka",
+            "nats",
+            "outbox-nats",
+            "tls",
+            "outbox-nats");
 
     private Transports() {}
 

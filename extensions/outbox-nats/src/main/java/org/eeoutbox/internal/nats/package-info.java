@@ -1,0 +1,5 @@
+/** The transport for NATS JetStream. */
+@NullMarked
+package org.eeoutbox.internal.nats;
+
+import org.jspecify.annotations.NullMarked;
