@@ -20,6 +20,7 @@ import javax.net.ssl.SSLContext;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.status.LogRange;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Processes;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
@@ -126,6 +127,49 @@ class NatsIT extends TransportContract<NatsBroker> {
         receivingNode((event, connection) -> {});
         tables.awaitStall(RECEIVER, 1, "removed messages");
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(2);
+    }
+
+    @Test
+    void neverLostAReceiverKeepsItsPlaceThroughARestartAndRereadsAStreamThatIsNewOrShorter() throws Exception {
+        var events = new CopyOnWriteArrayList<Envelope>();
+        String[] settings = {SHORT_DEADLINE, "relay.lease=5s"};
+        receivingNode((event, connection) -> events.add(event), settings);
+        broker.sendForeign(topic);
+        eventually(() -> assertThat(events).hasSize(1));
+        broker.kill();
+        broker.start();
+        broker.sendForeign(topic);
+        eventually(() -> assertThat(events).hasSize(2));
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(2);
+
+        stopNodes();
+        // As if the server had lost all that came after the second message.
+        tables.update("UPDATE outbox_lane SET resume_at = resume_at || '0' WHERE topic = ?", RECEIVER);
+        broker.sendForeign(topic);
+        receivingNode((event, connection) -> events.add(event), settings);
+        eventually(() -> assertThat(events).hasSize(3));
+
+        try (Connection nats = broker.connect()) {
+            nats.jetStreamManagement().deleteStream(NatsBroker.streamOf(topic));
+        }
+        broker.create(topic);
+        for (int n = 0; n < 4; n++) {
+            broker.sendForeign(topic);
+        }
+        eventually(() -> assertThat(events).hasSize(7));
+    }
+
+    @Test
+    void appliedInOrderABacklogThatIsLargerThanTheClientsBuffer() throws Exception {
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) SELECT ?, 'T', 'k' || n % 20, RPAD(n::text, 100000) FROM generate_series(1, 900) n ORDER BY n",
+                topic);
+        node();
+        tables.assertDrainedWithoutBlame();
+        stopNodes();
+        tables.update(LocalHandlers.EFFECTS);
+        receivingNode(LocalHandlers.recording("stock"), "receive.in.max-ahead=50");
+        tables.awaitEffects("stock", 900);
     }
 
     @Test

@@ -49,9 +49,12 @@ final class NatsSubscription implements Subscription {
                     "A receiver needs a stream with the retention limits, since it acknowledges nothing, but " + name
                             + " has " + stream.getConfiguration().getRetentionPolicy());
         }
-        // A stream that was made anew counts from its own beginning.
+        // A stream that was made anew, or has lost its end, uses sequences again. It is read whole, and the inbox skips
+        // the repeats.
         String[] stored = requireNonNullElse(source.position(), "").split(" ", -1);
-        through = stored[0].equals(identity)
+        boolean continues = stored[0].equals(identity)
+                && Long.parseLong(stored[1]) <= stream.getStreamState().getLastSequence();
+        through = continues
                 ? Long.parseLong(stored[1])
                 : Math.max(0, stream.getStreamState().getFirstSequence() - 1);
         requireNoneRemoved(stream);
