@@ -41,6 +41,13 @@ public final class Attributes {
         return headers;
     }
 
+    /** Those {@link #headers} and the ones left out, for a message that has no such fields. The caller may change the map. */
+    public static Map<String, Object> allHeaders(Envelope event) {
+        Map<String, Object> headers = headers(event);
+        headers.putAll(event.headers());
+        return headers;
+    }
+
     /** Those {@link #headers}, and the attributes under their names in JMS and AMQP. The caller may change the map. */
     public static Map<String, Object> asProperties(Envelope event) {
         var properties = new LinkedHashMap<String, Object>();

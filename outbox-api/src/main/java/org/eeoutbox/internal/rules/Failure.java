@@ -2,7 +2,9 @@ package org.eeoutbox.internal.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 
 /** An error in the form that is stored and shown: bounded, storable and never empty. */
@@ -10,6 +12,7 @@ public record Failure(String summary, String stackTrace) {
     private static final int SUMMARY_LENGTH = 1000;
     private static final int TRACE_LENGTH = 16_000;
     private static final int MAX_CAUSES = 8;
+    private static final int MAX_SEARCHED = 20;
     private static final int CAUSE_LENGTH = 200;
     private static final Pattern PARTICULARS = Pattern.compile(
             "\"[^\"]*\"|(?<!\\w)'[^']*'|\\S+@\\S+\\w|(?<![\\w-])(?!AMQ\\d{6}\\b)(?=[\\w-]*\\d)[\\w-]+(?:[.,:]\\d+)*");
@@ -17,6 +20,11 @@ public record Failure(String summary, String stackTrace) {
     /** The summary without quoted text and without words that have a digit, such as ids, but for Artemis's codes. */
     public String cause() {
         return Text.clip(PARTICULARS.matcher(summary).replaceAll("…"), CAUSE_LENGTH);
+    }
+
+    /** The error and its causes. It is bounded, since they can form a cycle. */
+    public static Stream<Throwable> causes(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(MAX_SEARCHED);
     }
 
     public static Failure of(String summary) {

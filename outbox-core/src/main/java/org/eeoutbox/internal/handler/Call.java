@@ -1,12 +1,10 @@
 package org.eeoutbox.internal.handler;
 
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.Unavailable;
@@ -28,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * been given up.
  */
 public final class Call {
-    private static final int MAX_CAUSES = 20;
 
     private final Handler handler;
     private final Envelope event;
@@ -76,7 +73,9 @@ public final class Call {
     public Result run(BooleanSupplier inTime) {
         Spans.Open span = means.spans().handle(handler.consumer(), handler.topic(), event);
         Throwable error = attempt(inTime);
-        if (error != null && stage.get() == Stage.COMMITTING && causes(error).noneMatch(Outages::isFromDatabase)) {
+        if (error != null
+                && stage.get() == Stage.COMMITTING
+                && Failure.causes(error).noneMatch(Outages::isFromDatabase)) {
             // Servers do not always pass on why a commit failed. A second one finds the mark, the outage or the fault.
             error = attempt(inTime);
         }
@@ -138,7 +137,7 @@ public final class Call {
         if (reached == Stage.MARKING) {
             return new Stalled(Failure.of(error).summary());
         }
-        Optional<Throwable> telling = causes(error)
+        Optional<Throwable> telling = Failure.causes(error)
                 .filter(cause ->
                         cause instanceof Unprocessable || cause instanceof Unavailable || Outages.isOutage(cause))
                 .findFirst();
@@ -159,10 +158,6 @@ public final class Call {
         } catch (OutboxException outage) {
             return new Stalled(Failure.of(outage).summary());
         }
-    }
-
-    private static Stream<Throwable> causes(Throwable error) {
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
     }
 
     private Unprocessable timedOut() {

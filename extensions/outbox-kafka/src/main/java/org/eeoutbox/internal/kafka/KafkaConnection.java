@@ -103,11 +103,9 @@ final class KafkaConnection implements BrokerConnection {
                 target.name(),
                 key == null ? null : key.getBytes(UTF_8),
                 event.payload().bytes());
-        Map<String, Object> headers = Attributes.headers(event);
-        // A record has no fields for those that were left out.
-        headers.putAll(event.headers());
-        headers.forEach(
-                (name, value) -> record.headers().add(name, value.toString().getBytes(UTF_8)));
+        Attributes.allHeaders(event)
+                .forEach((name, value) ->
+                        record.headers().add(name, value.toString().getBytes(UTF_8)));
         Attributes.of(
                 event,
                 (name, value) -> record.headers()

@@ -9,12 +9,11 @@ import io.nats.client.api.PublishAck;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Outgoing;
@@ -73,7 +72,7 @@ final class NatsConnection implements BrokerConnection {
         if (error == null) {
             return requireNonNull(stored).isDuplicate() ? new SendResult.Duplicate() : new SendResult.Accepted();
         }
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+        return Failure.causes(error)
                 .limit(MAX_CAUSES)
                 .filter(JetStreamApiException.class::isInstance)
                 .map(JetStreamApiException.class::cast)

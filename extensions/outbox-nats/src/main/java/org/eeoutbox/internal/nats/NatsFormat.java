@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.eeoutbox.Envelope;
@@ -38,11 +37,8 @@ final class NatsFormat {
         Envelope event = outgoing.envelope();
         var headers = new Headers().put(DUPLICATE_ID, outgoing.duplicateId());
         Attributes.of(event, (name, value) -> headers.put(PREFIX + name, encode(value)));
-        Map<String, Object> own = Attributes.headers(event);
-        // A message has no fields for those that were left out.
-        own.putAll(event.headers());
         var encoded = new ArrayList<String>();
-        own.forEach((name, value) -> {
+        Attributes.allHeaders(event).forEach((name, value) -> {
             String text = value.toString();
             if (name.contains(":") || !PLAIN.matcher(text).matches()) {
                 encoded.add(name);

@@ -18,10 +18,8 @@ import jakarta.persistence.PersistenceException;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.lang.System.Logger.Level;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.ejb.StartFailures;
@@ -30,6 +28,7 @@ import org.eeoutbox.internal.jdbc.ConnectionSharing;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.jdbc.TableName;
+import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.scheduled.Cancellation;
 import org.eeoutbox.publish.PendingEvent;
 
@@ -124,8 +123,7 @@ public class EventWriter {
 
     // Servers have no exception type for this. Either way the transaction rolls back; only the advice depends on it.
     private static boolean isSecondPool(Throwable error) {
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-                .limit(20)
+        return Failure.causes(error)
                 .anyMatch(cause -> SECOND_POOL.matcher(cause.toString()).find());
     }
 
