@@ -1,6 +1,7 @@
 package org.eeoutbox.app;
 
 import jakarta.annotation.Resource;
+import jakarta.ejb.SessionContext;
 import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
@@ -24,6 +25,7 @@ import javax.sql.DataSource;
 import org.eeoutbox.Event;
 import org.eeoutbox.Inbox;
 import org.eeoutbox.OutboxService;
+import org.eeoutbox.internal.intake.Servers;
 
 /** An application's EJB. It does what a test's script says, one step a line, and returns what the steps print. */
 @Stateless
@@ -33,6 +35,9 @@ public class Script {
 
     @Resource
     private TransactionSynchronizationRegistry transaction;
+
+    @Resource
+    private SessionContext context;
 
     @Inject
     private OutboxService outbox;
@@ -138,19 +143,22 @@ public class Script {
         return balance;
     }
 
-    /** Turns the transaction's connection to a schema without the outbox's tables, until its events have been written. */
+    /**
+     * Turns the transaction's connection to a schema without the outbox's tables, until its events have been written.
+     *
+     * <p>The connection must not outlive this call. GlassFish would enlist it again at each later call of this instance,
+     * whoever had it by then, and that thread's commit would keep what the call rolls back.
+     */
     private void turnToTenant() throws SQLException, NamingException {
-        Connection connection =
-                InitialContext.<DataSource>doLookup("jdbc/outbox").getConnection();
-        String[] commands = Rows.turnAwayAndBack(connection);
-        Rows.of(connection, commands[0]);
-        atCompletion(3, () -> {
-            try (connection) {
-                Rows.of(connection, commands[1]);
-            } catch (SQLException e) {
-                throw new IllegalStateException(e);
-            }
-        });
+        String[] commands;
+        try (Connection connection =
+                InitialContext.<DataSource>doLookup("jdbc/outbox").getConnection()) {
+            commands = Rows.turnAwayAndBack(connection);
+            Rows.of(connection, commands[0]);
+        }
+        // Payara enlists a connection only in a call to an EJB, which Liberty refuses at completion.
+        Script script = Servers.isLiberty() ? this : context.getBusinessObject(Script.class);
+        atCompletion(3, () -> script.inTransaction(List.of("sql " + commands[1])));
     }
 
     /** Each round of registering puts the action behind all that was registered in the round before. */

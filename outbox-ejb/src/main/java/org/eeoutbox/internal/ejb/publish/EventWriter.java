@@ -36,7 +36,8 @@ import org.eeoutbox.publish.PendingEvent;
  * Inserts events through the outbox's own persistence unit.
  *
  * <p>It has to be an EJB. Payara enlists a connection in the transaction of the current component call, and at commit the
- * caller's has ended: each insert would commit by itself.
+ * caller's has ended: each insert would commit by itself. And a singleton, since the provider keeps its connection until the
+ * transaction ends: GlassFish would enlist that again at a stateless instance's next call, whoever had it by then.
  */
 @Singleton(name = "OutboxEventWriter")
 @Startup
