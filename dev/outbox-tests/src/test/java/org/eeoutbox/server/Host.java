@@ -309,6 +309,25 @@ final class Host {
                         page -> assertThat(Http.get(url + "/" + page, session).statusCode())
                                 .as(page)
                                 .isIn(200, 302, 303));
+        assertASessionEnds(url, session);
+    }
+
+    private static void assertASessionEnds(String url, String[] session) {
+        assertThat(Http.get(url + "/login", session).statusCode()).isIn(200, 302, 303);
+        String cookie = Http.form(url + "/session/start", "username=admin&password=secret", session)
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow();
+        String[] next = {"Cookie", cookie.split(";")[0]};
+        assertThat(Http.get(url + "/", next).statusCode()).isEqualTo(200);
+        assertThat(Http.get(url + "/", session).statusCode())
+                .as("after another login")
+                .isEqualTo(303);
+        assertThat(Http.form(url + "/session/end", "", next).headers().allValues("Location"))
+                .containsExactly("/outbox/login");
+        assertThat(Http.get(url + "/", next).statusCode())
+                .as("after the logout")
+                .isEqualTo(303);
     }
 
     void stop() throws Exception {

@@ -57,7 +57,7 @@ final class LoginModule implements ServerAuthModule {
                     Asking.isFeed(request) && FeedServlet.bearer(request).isEmpty();
             if (!feedWithoutToken
                     && !Boolean.parseBoolean((String) exchange.getMap().get(PROTECTED))) {
-                return tell(new CallerPrincipalCallback(caller, (String) null));
+                return tell(new CallerPrincipalCallback(caller, sessionOwner(request)));
             }
             Optional<User> user = authenticate(request, (HttpServletResponse) exchange.getResponseMessage());
             if (user.isEmpty()) {
@@ -70,6 +70,21 @@ final class LoginModule implements ServerAuthModule {
         } catch (IOException | UnsupportedCallbackException e) {
             throw new AuthException("The login could not be completed", e);
         }
+    }
+
+    /**
+     * Who calls a page that needs no login. Liberty keeps a session from all but the caller who first used it, and so from
+     * an anonymous logout. A new login is anonymous, or its session would be the last user's.
+     */
+    private @Nullable String sessionOwner(HttpServletRequest request) {
+        if (Asking.path(request).equals("/session/start")
+                && request.getMethod().equals("POST")
+                && BrowserGuard.isOwn(request)) {
+            Sessions.end(request);
+        }
+        return Asking.isFeed(request)
+                ? null
+                : logins.sessionUser(request).map(User::name).orElse(null);
     }
 
     /** Returns nothing once it has answered the request. */
