@@ -14,7 +14,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- Tests tagged "slow" run under -Pall; the soak and measurements only when asked for. -->
-    <excludedGroups>slow,soak,measure</excludedGroups>
+    <excludedGroups>slow,soak,measure,x86</excludedGroups>
     <!-- The tests spend half of their time waiting for leases, ticks and servers, so several JVMs share the classes. -->
     <forks>3</forks>
     <!-- The second compiler costs a short run more than it gains. -->
@@ -340,7 +340,7 @@
     <profile>
       <id>all</id>
       <properties>
-        <excludedGroups>soak,measure</excludedGroups>
+        <excludedGroups>soak,measure,x86</excludedGroups>
       </properties>
       <dependencies>
         <dependency>
@@ -406,7 +406,7 @@
     </profile>
     <profile>
       <id>only</id>
-      <!-- -Donly=soak or -Donly=measure -->
+      <!-- -Donly=soak, -Donly=measure or -Donly=x86 -->
       <activation><property><name>only</name></property></activation>
       <properties>
         <excludedGroups>none</excludedGroups>
