@@ -29,6 +29,7 @@
     <module>extensions/outbox-kafka</module>
     <module>extensions/outbox-amqp</module>
     <module>extensions/outbox-nats</module>
+    <module>extensions/outbox-capture</module>
     <module>extensions/outbox-monitoring</module>
     <module>dev/outbox-launcher</module>
     <module>dev/outbox-tests</module>
@@ -39,7 +40,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <artemis.version>2.57.0</artemis.version>
     <flyway.version>13.13.0</flyway.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Debezium uses classes that Kafka 4.4 has moved. -->
+    <kafka.version>4.3.1</kafka.version>
     <nats.version>2.26.4</nats.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <payara.version>6.2025.10</payara.version>
@@ -88,6 +90,27 @@
         <groupId>org.apache.artemis</groupId>
         <artifactId>artemis-jakarta-server</artifactId>
         <version>${artemis.version}</version>
+      </dependency>
+      <!-- Kafka Connect, which Debezium brings, needs the client of its own version. -->
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-api</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-runtime</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-json</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>connect-transforms</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

@@ -175,6 +175,31 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.eeoutbox</groupId>
+      <artifactId>outbox-capture</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>com.google.protobuf</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.eventuate.tram.core</groupId>
+      <artifactId>eventuate-tram-producer-jdbc</artifactId>
+      <version>0.36.0.RELEASE</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>mysql</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.microsoft.sqlserver</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.eventuate.tram.core</groupId>
+      <artifactId>eventuate-tram-consumer-kafka</artifactId>
+      <version>0.36.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>jakarta.platform</groupId>
       <artifactId>jakarta.jakartaee-api</artifactId>
       <scope>test</scope>

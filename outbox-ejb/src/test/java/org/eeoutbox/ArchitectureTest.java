@@ -17,9 +17,9 @@ class ArchitectureTest {
     /** A package may use only those before it. One that starts with a dot is under {@code internal}. */
     private static final List<String> ORDER = Stream.of(
                     // outbox-api
-                    ".wire | .rules spi status .trace .intake .messages",
+                    ".wire | .rules spi .tail status .trace .intake .messages",
                     // outbox-core
-                    ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .lane .resend .receive .relay",
+                    ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .format .lane .resend .receive .capture .relay",
                     ".parking .scheduled .search .erasure .feed .retention .status .assembly",
                     // outbox-ejb
                     ".ejb.jms .ejb.handlers .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")

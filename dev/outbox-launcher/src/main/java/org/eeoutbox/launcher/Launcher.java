@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the demo, the relay or the console until it is told to stop. Arguments: the checkout, the mode, and the server. */
@@ -152,10 +154,25 @@ public final class Launcher {
         if (mode == Mode.DEMO) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
         }
+        List<String> tailing = mode == Mode.CONSOLE ? List.of() : TransportJars.tailing(System.getenv());
         for (var archive : archives.entrySet()) {
-            archive.setValue(TransportJars.add(checkout, brokerUrl, archive.getValue(), folder.resolve("archives")));
+            var modules = new ArrayList<String>();
+            TransportJars.moduleFor(brokerUrl).ifPresent(modules::add);
+            if (!tailing.isEmpty()) {
+                modules.add("outbox-capture");
+            }
+            archive.setValue(TransportJars.add(checkout, modules, archive.getValue(), folder.resolve("archives")));
         }
         var environment = new HashMap<>(Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password));
+        for (String from : tailing) {
+            // A pool tells its URL and its user, but not its password.
+            String prefix = from.replaceFirst("FROM$", "");
+            if (!variable(from).orElseThrow().matches("(?is)\\s*mongodb.*")
+                    && Stream.of("URL", "USER", "PASSWORD", "CONNECTOR")
+                            .allMatch(name -> variable(prefix + name).isEmpty())) {
+                environment.put(prefix + "PASSWORD", database.password());
+            }
+        }
         if (mode == Mode.CONSOLE) {
             environment.put("OUTBOX_RELAY_ENABLED", "false");
         }

@@ -6,11 +6,13 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Adds the transport that a broker's URL needs to an archive, which has only the Artemis client. */
+/** Adds the extensions that the settings need to an archive, which has only the Artemis client. */
 final class TransportJars {
     private TransportJars() {}
 
@@ -24,21 +26,32 @@ final class TransportJars {
         };
     }
 
+    /** The names of the variables that set up a capture which tails a log. */
+    static List<String> tailing(Map<String, String> variables) {
+        return variables.keySet().stream()
+                .filter(name -> name.matches("OUTBOX_CAPTURE_.+_FROM")
+                        && variables.get(name).matches("(?is)\\s*(debezium|mongodb).*"))
+                .toList();
+    }
+
     /** Returns a copy in the folder, or the archive itself if it needs nothing. */
-    static Path add(Path checkout, String brokerUrl, Path archive, Path folder) throws IOException {
-        Optional<String> module = moduleFor(brokerUrl);
-        if (module.isEmpty()) {
+    static Path add(Path checkout, List<String> modules, Path archive, Path folder) throws IOException {
+        if (modules.isEmpty()) {
             return archive;
         }
-        Path built = checkout.resolve("extensions").resolve(module.get()).resolve("target");
         Path copy = Files.createDirectories(folder).resolve(archive.getFileName());
         Files.copy(archive, copy, StandardCopyOption.REPLACE_EXISTING);
-        try (FileSystem zip = FileSystems.newFileSystem(copy);
-                Stream<Path> libraries = Files.list(built.resolve("lib"))) {
+        try (FileSystem zip = FileSystems.newFileSystem(copy)) {
             Path lib = zip.getPath(copy.toString().endsWith(".ear") ? "lib" : "WEB-INF/lib");
-            for (Path jar : Stream.concat(Stream.of(built.resolve(module.get() + ".jar")), libraries)
-                    .toList()) {
-                Files.copy(jar, lib.resolve(jar.getFileName().toString()));
+            for (String module : modules) {
+                Path built = checkout.resolve("extensions").resolve(module).resolve("target");
+                try (Stream<Path> libraries = Files.list(built.resolve("lib"))) {
+                    for (Path jar : Stream.concat(Stream.of(built.resolve(module + ".jar")), libraries)
+                            .toList()) {
+                        // Two extensions may bring the same library.
+                        Files.copy(jar, lib.resolve(jar.getFileName().toString()), StandardCopyOption.REPLACE_EXISTING);
+                    }
+                }
             }
         }
         return copy;

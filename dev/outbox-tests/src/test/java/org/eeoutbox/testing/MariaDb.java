@@ -23,7 +23,7 @@ public final class MariaDb implements DatabaseServer {
 
     private final int port = Scratch.port();
 
-    private MariaDb() throws IOException, InterruptedException {
+    private MariaDb(String... options) throws IOException, InterruptedException {
         Path folder = Scratch.folder("mariadb");
         List<String> common = List.of(
                 "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
@@ -41,7 +41,8 @@ public final class MariaDb implements DatabaseServer {
                         Map.of(),
                         command(
                                 MYSQLD == null ? mariadbd : MYSQLD,
-                                common,
+                                Stream.concat(common.stream(), Stream.of(options))
+                                        .toList(),
                                 MYSQLD == null ? "--innodb-log-file-size=256M" : "--mysqlx=OFF",
                                 "--bind-address=127.0.0.1",
                                 "--port=" + port,
@@ -73,6 +74,11 @@ public final class MariaDb implements DatabaseServer {
             }
         }
         return shared;
+    }
+
+    /** Another server, whose log can be tailed. It stops with the JVM. */
+    public static MariaDb withBinaryLog() throws IOException, InterruptedException {
+        return new MariaDb("--log-bin=binlog", "--binlog-format=ROW", "--server-id=1");
     }
 
     @Override

@@ -23,6 +23,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
@@ -31,7 +32,7 @@ import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Scratch;
 
 /** One KRaft node. The relay's listener needs a login, and is advertised at the proxy. */
-final class KafkaBroker implements TestBroker {
+public final class KafkaBroker implements TestBroker {
     private static final int PARTITIONS = 3;
 
     private final Path folder = Scratch.folder("kafka");
@@ -40,7 +41,7 @@ final class KafkaBroker implements TestBroker {
     private final Proxy link = new Proxy(relayPort);
     private Daemon daemon;
 
-    KafkaBroker() throws IOException {
+    public KafkaBroker() throws IOException {
         int controller = Scratch.port();
         Files.writeString(folder.resolve("server.properties"), """
                 process.roles=broker,controller
@@ -54,6 +55,9 @@ final class KafkaBroker implements TestBroker {
                 listener.name.relay.sasl.enabled.mechanisms=PLAIN
                 listener.name.relay.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_relay='p"a;ss';
                 log.dirs=data
+                offsets.topic.replication.factor=1
+                offsets.topic.num.partitions=1
+                group.initial.rebalance.delay.ms=0
                 auto.create.topics.enable=true
                 message.max.bytes=5242880
                 broker.heartbeat.interval.ms=500
@@ -99,7 +103,7 @@ final class KafkaBroker implements TestBroker {
                 "p\"a;ss");
     }
 
-    private Map<String, Object> direct() {
+    public Map<String, Object> direct() {
         return Map.of("bootstrap.servers", "127.0.0.1:" + port, "enable.metrics.push", false);
     }
 
@@ -119,7 +123,13 @@ final class KafkaBroker implements TestBroker {
     /** From the start each time, through the CloudEvents SDK. */
     @Override
     public List<Envelope> read(String topic) {
-        try (var consumer = new KafkaConsumer<>(direct(), new StringDeserializer(), new CloudEventDeserializer())) {
+        return records(topic, new CloudEventDeserializer()).stream()
+                .map(KafkaBroker::envelope)
+                .toList();
+    }
+
+    public <T> List<ConsumerRecord<String, T>> records(String topic, Deserializer<T> values) {
+        try (var consumer = new KafkaConsumer<>(direct(), new StringDeserializer(), values)) {
             List<TopicPartition> partitions = IntStream.range(0, PARTITIONS)
                     .mapToObj(n -> new TopicPartition(topic, n))
                     .toList();
@@ -128,9 +138,9 @@ final class KafkaBroker implements TestBroker {
             long count = consumer.endOffsets(partitions).values().stream()
                     .mapToLong(Long::longValue)
                     .sum();
-            var all = new ArrayList<Envelope>();
+            var all = new ArrayList<ConsumerRecord<String, T>>();
             while (all.size() < count) {
-                consumer.poll(Duration.ofSeconds(1)).forEach(record -> all.add(envelope(record)));
+                consumer.poll(Duration.ofSeconds(1)).forEach(all::add);
             }
             return all;
         }

@@ -20,10 +20,10 @@ import org.junit.jupiter.api.Test;
 
 /** Other databases and brokers on deployed servers, chosen by nothing but {@code start.sh}'s variables. */
 @Tag("slow")
-class SwapIT {
+public class SwapIT {
     private static final String TOPIC = "payments";
 
-    static Map<String, String> variables(Database database, TestBroker broker) {
+    public static Map<String, String> variables(Database database, TestBroker broker) {
         var variables = new HashMap<>(Map.of(
                 "OUTBOX_DB_URL",
                 database.url(),

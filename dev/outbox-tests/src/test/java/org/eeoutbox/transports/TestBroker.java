@@ -8,7 +8,7 @@ import org.eeoutbox.Envelope;
 import org.eeoutbox.testing.Proxy;
 
 /** A real broker in a process of its own, which refuses a message of 6 MiB with the header {@code refuse}. */
-interface TestBroker extends AutoCloseable {
+public interface TestBroker extends AutoCloseable {
     /** Also after a kill, with its data. */
     void start() throws Exception;
 

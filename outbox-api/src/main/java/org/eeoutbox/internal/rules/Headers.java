@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * keeps its type.
  */
 public final class Headers {
-    /** Says why a received message could not be taken as it came, and so has it parked. */
+    /** Says why a received or captured message could not be taken as it came, and so has it parked. */
     public static final String UNREADABLE = Wire.PREFIX + "unreadable";
 
     // Artemis stores properties in UTF-16 and fails a large message whose properties pass 100 KiB.
@@ -51,7 +51,23 @@ public final class Headers {
         return toJsonUnchecked(headers);
     }
 
-    /** The same for names that need not suit a broker. */
+    /** Those of another tool's headers that an event can have as they are. */
+    public static Map<String, Object> portable(Map<String, @Nullable String> foreign) {
+        var portable = new LinkedHashMap<String, Object>();
+        var rules = new HeaderRules();
+        foreign.forEach((name, value) -> {
+            try {
+                if (value != null && Text.isStorable(value) && !Wire.FIELDS.contains(name)) {
+                    portable.put(name, rules.check(name, value));
+                }
+            } catch (OutboxException reserved) {
+                portable.remove(name);
+            }
+        });
+        return portable;
+    }
+
+    /** As {@link #toJson}, for names that need not suit a broker. */
     public static @Nullable String toJsonUnchecked(Map<String, Object> headers) {
         if (headers.isEmpty()) {
             return null;
@@ -97,11 +113,11 @@ public final class Headers {
             var rules = new HeaderRules();
             while (parser.next() == JsonParser.Event.KEY_NAME) {
                 String name = parser.getString();
-                Object value = names == Names.ANY ? value(name, parser) : rules.check(name, value(name, parser));
                 if (name.equals(UNREADABLE)) {
-                    throw new OutboxException(
-                            value + ". To apply it all the same, replace it without the header " + UNREADABLE);
+                    throw new OutboxException(value(name, parser)
+                            + ". To go on all the same, replace it without the header " + UNREADABLE);
                 }
+                Object value = names == Names.ANY ? value(name, parser) : rules.check(name, value(name, parser));
                 if (name.equals(Envelope.CORRELATION_ID)
                         && !(value instanceof String id && id.length() <= EventRules.MAX_NAME_LENGTH)) {
                     throw refused(name, "must be text of up to " + EventRules.MAX_NAME_LENGTH + " characters");

@@ -44,10 +44,7 @@ public record Prefix(String text) {
         String replyTo = message.envelope().replyTo();
         return replyTo == null
                 ? message
-                : new Outgoing(
-                        message.envelope().withHeader(Wire.REPLY_TO, rename(replyTo, this::add)),
-                        message.duplicateId(),
-                        message.isResend());
+                : message.with(message.envelope().withHeader(Wire.REPLY_TO, rename(replyTo, this::add)));
     }
 
     public Incoming remove(Incoming message) {

@@ -20,6 +20,9 @@ public record ReceiverSettings(
     /** The transport of a feed. */
     public static final String FEED = "(feed)";
 
+    /** The transport of a capture. */
+    public static final String CAPTURE = "(capture)";
+
     static List<ReceiverSettings> readAll(SettingsReader in, Map<String, Broker> brokers, boolean relays) {
         var all = new ArrayList<ReceiverSettings>();
         for (String name : in.groups("receive", "rename one", "from", "topic", "transport", "token", "max-ahead")) {
@@ -93,6 +96,10 @@ public record ReceiverSettings(
 
     public boolean isFeed() {
         return from.transport().equals(FEED);
+    }
+
+    public boolean isCapture() {
+        return from.transport().equals(CAPTURE);
     }
 
     public LaneName lane() {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param groupBy what a message group is made of: {@code key}, {@code type}, {@code tenant} or header names; empty for
  *     no groups
  * @param mayDrop whether it is sent to even if the broker says that it will not keep a message
+ * @param format null leaves it to an event's capture, and else to the default
  */
 public record Route(
         Kind kind,
@@ -24,7 +25,8 @@ public record Route(
         String transport,
         @Nullable String converter,
         List<String> groupBy,
-        boolean mayDrop) {
+        boolean mayDrop,
+        @Nullable Format format) {
     public static final String DEFAULT_TRANSPORT = "default";
 
     /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
@@ -37,6 +39,16 @@ public record Route(
         NONE,
         /** The destination is the name of a consumer, whose handlers get the events. */
         CONSUMER
+    }
+
+    public Route(
+            Kind kind,
+            String destination,
+            String transport,
+            @Nullable String converter,
+            List<String> groupBy,
+            boolean mayDrop) {
+        this(kind, destination, transport, converter, groupBy, mayDrop, null);
     }
 
     public static Route toConsumer(String name) {
@@ -55,7 +67,7 @@ public record Route(
 
     /** The same way of sending, to another's destination. */
     public Route to(Route other) {
-        return new Route(other.kind, other.destination, transport, converter, groupBy, mayDrop);
+        return new Route(other.kind, other.destination, transport, converter, groupBy, mayDrop, format);
     }
 
     /** A queue, because a JMS topic without subscribers drops messages. */

@@ -80,7 +80,8 @@ final class RouteSettings {
                 "transport",
                 "converter",
                 "group-by",
-                "may-drop")) {
+                "may-drop",
+                "format")) {
             String prefix = "route." + name;
             String topic = topic(in, prefix, name);
             List<Route> destinations = in.find(prefix + ".destination", RouteSettings::destinations)
@@ -91,6 +92,7 @@ final class RouteSettings {
             String converter = in.find(prefix + ".converter", Values::name).orElse(null);
             List<String> groupBy = in.get(prefix + ".group-by", "key", RouteSettings::groupBy);
             boolean mayDrop = in.get(prefix + ".may-drop", "false", Values::flag);
+            Format format = in.find(prefix + ".format", Format::parse).orElse(null);
             var route = new ArrayList<Route>();
             for (Route to : destinations) {
                 String transport = transports.isEmpty()
@@ -100,7 +102,7 @@ final class RouteSettings {
                     requireBroker(in, prefix, transport, brokers);
                 }
                 requireJndiBroker(in, prefix + ".destination", to, brokers.get(transport));
-                route.add(new Route(to.kind(), to.destination(), transport, converter, groupBy, mayDrop));
+                route.add(new Route(to.kind(), to.destination(), transport, converter, groupBy, mayDrop, format));
             }
             if (routes.put(topic, List.copyOf(route)) != null) {
                 in.refuse("Two routes are for the topic " + Text.quote(topic) + "; remove one");

@@ -42,6 +42,7 @@ public record Settings(
         Map<String, List<Route>> routes,
         HandlerSettings handlers,
         List<ReceiverSettings> receivers,
+        List<CaptureSettings> captures,
         Login login,
         @Nullable OidcSettings oidc,
         Map<String, User> users) {
@@ -66,6 +67,7 @@ public record Settings(
         var relay = RelaySettings.read(in);
         var brokers = RouteSettings.brokers(in, relay.enabled());
         Login login = Login.read(in);
+        List<ReceiverSettings> receivers = ReceiverSettings.readAll(in, brokers, relay.enabled());
         var settings = new Settings(
                 in.get("datasource", "jdbc/outbox", Function.identity()),
                 in.find("schema.name", Values::name).orElse(null),
@@ -78,7 +80,8 @@ public record Settings(
                 brokers,
                 RouteSettings.routes(in, brokers, relay.enabled()),
                 HandlerSettings.read(in),
-                ReceiverSettings.readAll(in, brokers, relay.enabled()),
+                receivers,
+                CaptureSettings.readAll(in, receivers),
                 login,
                 OidcSettings.read(in, login),
                 User.readAll(in));

@@ -70,6 +70,16 @@ public final class Database {
                 dialect.quote(schema) + ".outbox_pending"));
     }
 
+    /** As the pool's driver tells it, which may be with a password. */
+    public String url() {
+        return autoCommit(sql -> String.valueOf(sql.metaData().getURL()));
+    }
+
+    /** The pool's user, without the host that MySQL adds. */
+    public String user() {
+        return autoCommit(sql -> sql.metaData().getUserName().replaceFirst("@(localhost|%|[\\d.]+)$", ""));
+    }
+
     /** The database's time. */
     public Instant time() {
         return autoCommit(Sql::time);

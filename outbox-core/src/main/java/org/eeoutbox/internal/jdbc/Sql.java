@@ -197,6 +197,19 @@ public final class Sql {
         return list(text, mapper, values).stream().findFirst();
     }
 
+    /** The names of a query's columns, in lower case. */
+    public List<String> columns(String query) throws SQLException {
+        try (PreparedStatement statement = prepare(query);
+                ResultSet rows =
+                        framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery()) {
+            var names = new ArrayList<String>();
+            for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                names.add(rows.getMetaData().getColumnLabel(column).toLowerCase(Locale.ROOT));
+            }
+            return names;
+        }
+    }
+
     public long number(String text, @Nullable Object... values) throws SQLException {
         return first(text, row -> row.getLong(1), values).orElseThrow();
     }

@@ -8,6 +8,8 @@ import java.util.function.Predicate;
 import org.eeoutbox.Converter;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.format.Formats;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.spi.Outgoing;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +98,12 @@ final class Preparer {
         // after a restore, when a position can come again.
         String id =
                 envelope.id() + "@" + entry.contentPosition() + "." + Long.toString(entry.stamp(), Character.MAX_RADIX);
-        return new Prepared.Ready(entry, new Outgoing(envelope, id + lane.idSuffix(), lane.isResend()));
+        var message = new Outgoing(envelope, id + lane.idSuffix(), lane.isResend());
+        try {
+            return new Prepared.Ready(
+                    entry, lane.route().kind() == Route.Kind.CONSUMER ? message : Formats.apply(lane.route(), message));
+        } catch (OutboxException unfit) {
+            return blame(entry, unfit, true);
+        }
     }
 }

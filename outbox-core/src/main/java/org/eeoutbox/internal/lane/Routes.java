@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.config.Format;
 import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Database;
@@ -28,12 +29,12 @@ public final class Routes {
     private static final String SAVE = """
             UPDATE outbox_lane SET resume_at = CASE WHEN destination = ? THEN resume_at END,
                    route_kind = ?, destination = ?, transport = ?, converter = ?, group_by = ?, may_drop = ?,
-                   handled_types = ?, route_owner = ?
+                   message_format = ?, handled_types = ?, route_owner = ?
              WHERE topic = ?""";
 
     private static final String END_OWN = """
             UPDATE outbox_lane SET route_kind = NULL, destination = NULL, transport = NULL, converter = NULL, group_by = NULL,
-                   may_drop = FALSE, route_owner = NULL
+                   may_drop = FALSE, message_format = NULL, route_owner = NULL
              WHERE route_owner = ?""";
 
     private final Database database;
@@ -130,6 +131,9 @@ public final class Routes {
 
     private static LaneName store(Sql sql, String owner, WantedLane lane) throws SQLException {
         Route route = lane.route();
+        if (route.format() != null) {
+            Head.shutOutVersion1(sql);
+        }
         // Version 1 allows no other kinds.
         Route.Kind kind = route.kind() == Route.Kind.CONSUMER ? Route.Kind.QUEUE : route.kind();
         sql.update(
@@ -141,6 +145,7 @@ public final class Routes {
                 route.converter(),
                 String.join(",", route.groupBy()),
                 route.mayDrop(),
+                route.format() == null ? null : route.format().label(),
                 lane.lines(),
                 owner,
                 lane.name().key());
@@ -189,12 +194,14 @@ public final class Routes {
             return Route.toConsumer(lane.getString("consumer"));
         }
         String groupBy = lane.getString("group_by");
+        String format = lane.getString("message_format");
         return new Route(
                 Route.Kind.valueOf(kind),
                 lane.getString("destination"),
                 lane.getString("transport"),
                 lane.getString("converter"),
                 groupBy.isEmpty() ? List.of() : List.of(groupBy.split(",", -1)),
-                lane.getBoolean("may_drop"));
+                lane.getBoolean("may_drop"),
+                format == null ? null : Format.parse(format));
     }
 }

@@ -6,6 +6,7 @@ import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.log.Head;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +28,7 @@ public record WantedLane(
 
     /** Adds its row, without an owner, unless that is there. It gets the events after the position. */
     public void add(Sql sql, Dialect dialect, long position, boolean paused) throws SQLException {
-        // Nodes of version 1 would send received events on, and remove events that this lane has yet to get.
-        sql.update("UPDATE outbox_head SET usable_from = 2 WHERE id = 1 AND usable_from < 2");
+        Head.shutOutVersion1(sql);
         dialect.insertIfAbsent(
                 sql,
                 ADD,

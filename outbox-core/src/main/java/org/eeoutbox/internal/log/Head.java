@@ -37,8 +37,13 @@ public final class Head {
                 lastPosition);
     }
 
+    /** Its nodes would send received events on, ignore a route's format, and remove events that a further lane has yet to get. */
+    public static void shutOutVersion1(Sql sql) throws SQLException {
+        sql.update("UPDATE outbox_head SET usable_from = 2 WHERE id = 1 AND usable_from < 2");
+    }
+
     /** The caller holds the lock. */
-    static void addLanes(Sql sql, Set<String> topics) throws SQLException {
+    public static void addLanes(Sql sql, Set<String> topics) throws SQLException {
         for (String topic : withoutLane(sql, topics)) {
             sql.update("INSERT INTO outbox_lane (topic) VALUES (?)", topic);
         }

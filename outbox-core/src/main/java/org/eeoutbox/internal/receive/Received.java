@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time when it was published, if it says
  */
-record Received(RawEvent event, @Nullable Instant time, int size) {
+public record Received(RawEvent event, @Nullable Instant time, int size) {
     /** An attribute that holds all headers as one JSON text, as on the feed. */
     static final String HEADERS = "headers";
 
@@ -60,6 +60,28 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
         return size > Incoming.MAX_BYTES
                 ? Optional.empty()
                 : Optional.of(new Received(event, reader.time(), (int) size));
+    }
+
+    /** It is stored as text where that changes nothing, so that an operator can read and mend it. */
+    public static Payload payload(Object body, @Nullable String contentType) {
+        byte[] bytes = body instanceof byte[] given ? given : null;
+        String text = bytes == null
+                ? Optional.of((String) body).filter(Text::isStorable).orElse(null)
+                : Text.of(bytes).orElse(null);
+        Function<String, Payload> typed = type -> bytes != null
+                ? Payload.of(bytes, type)
+                : text != null ? Payload.of(text, type) : Payload.of(((String) body).getBytes(UTF_8), type);
+        try {
+            Payload checked = RULES.checkPayload(typed.apply(requireNonNullElse(contentType, Payload.JSON)));
+            if (!checked.isText() || Text.isStorable(checked.text())) {
+                return checked;
+            }
+        } catch (OutboxException malformed) {
+            if (text != null) {
+                return Payload.of(text, requireNonNullElse(contentType, "text/plain"));
+            }
+        }
+        return typed.apply(requireNonNullElse(contentType, BYTES));
     }
 
     private static final class Reader {
@@ -175,28 +197,6 @@ record Received(RawEvent event, @Nullable Instant time, int size) {
                 digest.update((given + "\0" + sourceAndType + "\0").getBytes(UTF_8));
                 return UUID.nameUUIDFromBytes(digest.digest(payload.bytes()));
             });
-        }
-
-        /** It is stored as text where that changes nothing, so that an operator can read and mend it. */
-        private static Payload payload(Object body, @Nullable String contentType) {
-            byte[] bytes = body instanceof byte[] given ? given : null;
-            String text = bytes == null
-                    ? Optional.of((String) body).filter(Text::isStorable).orElse(null)
-                    : Text.of(bytes).orElse(null);
-            Function<String, Payload> typed = type -> bytes != null
-                    ? Payload.of(bytes, type)
-                    : text != null ? Payload.of(text, type) : Payload.of(((String) body).getBytes(UTF_8), type);
-            try {
-                Payload checked = RULES.checkPayload(typed.apply(requireNonNullElse(contentType, Payload.JSON)));
-                if (!checked.isText() || Text.isStorable(checked.text())) {
-                    return checked;
-                }
-            } catch (OutboxException malformed) {
-                if (text != null) {
-                    return Payload.of(text, requireNonNullElse(contentType, "text/plain"));
-                }
-            }
-            return typed.apply(requireNonNullElse(contentType, BYTES));
         }
 
         @Nullable

@@ -16,8 +16,6 @@ import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.rules.Failure;
-import org.eeoutbox.spi.Incoming;
-import org.eeoutbox.spi.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +31,7 @@ public final class Receiver {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     private final ReceiverLane lane;
-    private final Sources sources;
+    private final Inlet.Opener sources;
     private final RelaySettings settings;
     private final Executor threads;
     private final Clock clock;
@@ -47,7 +45,7 @@ public final class Receiver {
     /** What this node has while the lane is its own. */
     private static final class Tenure {
         private final ReceiverLane.Claim claim;
-        private final AtomicReference<@Nullable Subscription> subscription = new AtomicReference<>();
+        private final AtomicReference<@Nullable Inlet> subscription = new AtomicReference<>();
         private final List<Received> unsaved = new ArrayList<>();
         private @Nullable String saved;
         private @Nullable String position;
@@ -65,13 +63,13 @@ public final class Receiver {
         }
 
         void close() {
-            Optional.ofNullable(subscription.getAndSet(null)).ifPresent(Subscription::close);
+            Optional.ofNullable(subscription.getAndSet(null)).ifPresent(Inlet::close);
         }
     }
 
     public Receiver(
             ReceiverLane lane,
-            Sources sources,
+            Inlet.Opener sources,
             RelaySettings settings,
             Executor threads,
             Clock clock,
@@ -124,7 +122,7 @@ public final class Receiver {
             clock.sleep(WHILE_WAITING);
             return true;
         }
-        Subscription source = own.subscription.get();
+        Inlet source = own.subscription.get();
         if (source == null) {
             if (!own.lapsed) {
                 own.subscription.set(sources.open(own.saved));
@@ -132,7 +130,7 @@ public final class Receiver {
             return true;
         }
         gather(own, source);
-        own.answered = true;
+        own.answered = source.hasAnswered();
         if (!save(own)) {
             return false;
         }
@@ -148,9 +146,9 @@ public final class Receiver {
         if (!clock.hasPassed(beat.dividedBy(2), own.renewedAt)) {
             return true;
         }
-        Subscription source = own.subscription.get();
+        Inlet source = own.subscription.get();
         if (source != null) {
-            sources.note(source.inspect());
+            source.inspect();
         }
         long now = clock.nanos();
         boolean owner = lane.renew(own.claim, own.answered && !own.tooLarge);
@@ -173,24 +171,22 @@ public final class Receiver {
         return own.untilNextLook > 0;
     }
 
-    private void gather(Tenure own, Subscription source) throws Exception {
+    private void gather(Tenure own, Inlet source) throws Exception {
         int most = Math.min(settings.batchEvents(), own.untilNextLook);
         long bytes = 0;
-        Incoming message = source.next(beat);
-        long start = clock.nanos();
-        while (message != null) {
-            Optional<Received> received = Received.of(message, lane.settings());
-            if (received.isEmpty()) {
-                own.tooLarge = true;
-                return;
+        try {
+            Received message = source.next(beat);
+            long start = clock.nanos();
+            while (message != null) {
+                own.unsaved.add(message);
+                bytes += message.size();
+                boolean full = own.unsaved.size() >= most
+                        || bytes >= settings.batchBytes()
+                        || clock.hasPassed(GATHERING, start);
+                message = full ? null : source.next(Duration.ZERO);
             }
-            own.unsaved.add(received.get());
-            own.position = source.position();
-            bytes += received.get().size();
-            if (own.unsaved.size() >= most || bytes >= settings.batchBytes() || clock.hasPassed(GATHERING, start)) {
-                return;
-            }
-            message = source.next(Duration.ZERO);
+        } catch (Inlet.Oversized e) {
+            own.tooLarge = true;
         }
         own.position = source.position();
     }
@@ -199,18 +195,30 @@ public final class Receiver {
         if (own.unsaved.isEmpty() && Objects.equals(own.position, own.saved)) {
             return true;
         }
-        if (!lane.append(own.claim, own.unsaved, own.position)) {
+        Inlet source = own.subscription.get();
+        if (!append(own, source)) {
             return false;
         }
         own.untilNextLook -= own.unsaved.size();
         own.unsaved.clear();
         own.saved = own.position;
-        Subscription source = own.subscription.get();
         // That would cover the large one too. Those before it come again, and the inbox skips them.
         if (source != null && !own.tooLarge) {
             source.acknowledge();
         }
         return true;
+    }
+
+    /** An append that failed may have been committed. No inbox skips a capture's repeat, so that starts from what is stored. */
+    private boolean append(Tenure own, @Nullable Inlet source) {
+        try {
+            return source != null && lane.append(own.claim, own.unsaved, own.position, source);
+        } catch (DatabaseException e) {
+            if (lane.settings().isCapture()) {
+                own.lapsed = true;
+            }
+            throw e;
+        }
     }
 
     private void stall(Tenure own, String reason) {

@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Settings;
@@ -43,7 +46,7 @@ public final class ReceiverLane {
     private final ReceiverSettings receiver;
     private final Settings settings;
     private final Runnable beforeAppend;
-    private final Runnable afterAppend;
+    private final Consumer<Set<String>> afterAppend;
     private final String key;
 
     /** This node's lease, and where the last node got to. */
@@ -61,7 +64,7 @@ public final class ReceiverLane {
             ReceiverSettings receiver,
             Settings settings,
             Runnable beforeAppend,
-            Runnable afterAppend) {
+            Consumer<Set<String>> afterAppend) {
         this.database = database;
         this.receiver = receiver;
         this.settings = settings;
@@ -115,6 +118,10 @@ public final class ReceiverLane {
 
     /** By the foremost consumer, so that one which is paused or slow keeps nothing from the others. */
     Room room() {
+        // Nothing is gained if a backlog stays in the source database.
+        if (receiver.isCapture()) {
+            return Room.ENOUGH;
+        }
         String beyond =
                 "SELECT g.log_position FROM outbox_log" + database.dialect().nextOfTopic() + " OFFSET ?";
         return database.autoCommit(sql -> {
@@ -142,8 +149,10 @@ public final class ReceiverLane {
     }
 
     /** Stores the events together with the source's position. Returns false, and stores nothing, if the lane was taken over. */
-    boolean append(Claim claim, List<Received> batch, @Nullable String position) {
+    boolean append(Claim claim, List<Received> batch, @Nullable String position, Inlet source) {
         beforeAppend.run();
+        Set<String> topics =
+                batch.stream().map(received -> received.event().topic()).collect(Collectors.toSet());
         boolean owner = database.transaction(sql -> {
             String fence = "UPDATE outbox_lane SET resume_at = ?, sent = sent + ?" + FLOWING
                     + " WHERE topic = ? AND token = ? AND destination = ?";
@@ -158,19 +167,24 @@ public final class ReceiverLane {
                 return false;
             }
             if (!batch.isEmpty()) {
-                insert(sql, batch);
+                source.onAppend(sql);
+                insert(sql, batch, topics);
             }
             return true;
         });
         if (owner && !batch.isEmpty()) {
-            afterAppend.run();
+            afterAppend.accept(topics);
         }
         return owner;
     }
 
-    private void insert(Sql sql, List<Received> batch) throws SQLException {
+    /** A captured event is this outbox's own, and so has no origin. */
+    private void insert(Sql sql, List<Received> batch, Set<String> topics) throws SQLException {
         var last = new AtomicLong(Head.lock(sql));
         Head.advance(sql, last.get() + batch.size());
+        if (receiver.isCapture()) {
+            Head.addLanes(sql, topics);
+        }
         Instant now = Head.movedAt(sql).orElseThrow();
         sql.batch(APPEND, batch, received -> {
             RawEvent event = received.event();
@@ -193,7 +207,7 @@ public final class ReceiverLane {
                     requireNonNullElse(received.time(), now),
                     now,
                     now,
-                    receiver.lane().target());
+                    receiver.isCapture() ? null : receiver.lane().target());
         });
     }
 }

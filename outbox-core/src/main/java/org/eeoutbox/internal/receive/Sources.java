@@ -2,18 +2,19 @@ package org.eeoutbox.internal.receive;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.lane.Routing;
 import org.eeoutbox.internal.transport.Queues;
-import org.eeoutbox.spi.DestinationReport;
+import org.eeoutbox.spi.Incoming;
 import org.eeoutbox.spi.Source;
 import org.eeoutbox.spi.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /** This node's way to one receiver's source. */
-public final class Sources {
+public final class Sources implements Inlet.Opener {
     private final ReceiverSettings receiver;
     private final Settings settings;
     private final Routing routing;
@@ -27,11 +28,17 @@ public final class Sources {
     }
 
     /** A node whose broker is not the others' would find an empty queue, and keep them from the real one. */
-    boolean isUsable() {
+    @Override
+    public boolean isUsable() {
         return receiver.isFeed() || routing.obstacle(receiver.from()).isEmpty();
     }
 
-    Subscription open(@Nullable String position) throws Exception {
+    @Override
+    public Inlet open(@Nullable String position) throws Exception {
+        return new Subscribed(subscribe(position), position);
+    }
+
+    private Subscription subscribe(@Nullable String position) throws Exception {
         Route from = receiver.from();
         if (receiver.isFeed()) {
             return new FeedSubscription(
@@ -45,7 +52,43 @@ public final class Sources {
                 .subscribe(new Source(from.destination(), from.kind() == Route.Kind.TOPIC, subscriber, position));
     }
 
-    void note(DestinationReport report) {
-        queues.note(new Queues.Name(receiver.from().transport(), receiver.lane().key()), report);
+    private final class Subscribed implements Inlet {
+        private final Subscription subscription;
+        private @Nullable String position;
+
+        Subscribed(Subscription subscription, @Nullable String position) {
+            this.subscription = subscription;
+            this.position = position;
+        }
+
+        @Override
+        public @Nullable Received next(Duration wait) throws Exception {
+            Incoming message = subscription.next(wait);
+            Received received =
+                    message == null ? null : Received.of(message, receiver).orElseThrow(Oversized::new);
+            position = subscription.position();
+            return received;
+        }
+
+        @Override
+        public @Nullable String position() {
+            return position;
+        }
+
+        @Override
+        public void acknowledge() throws Exception {
+            subscription.acknowledge();
+        }
+
+        @Override
+        public void inspect() throws Exception {
+            queues.note(
+                    new Queues.Name(receiver.from().transport(), receiver.lane().key()), subscription.inspect());
+        }
+
+        @Override
+        public void close() {
+            subscription.close();
+        }
     }
 }

@@ -4,6 +4,8 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.eeoutbox.internal.config.CaptureSettings;
 import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
@@ -27,7 +29,10 @@ public final class LaneSetUp {
                 .forEach((lane, own) -> lanes.add(new WantedLane(
                         lane, Route.toConsumer(lane.endpoint().orElseThrow().name()), own.types())));
         if (settings.relay().enabled()) {
-            settings.receivers().forEach(receiver -> lanes.add(new WantedLane(receiver.lane(), receiver.from(), null)));
+            Stream.concat(
+                            settings.receivers().stream(),
+                            settings.captures().stream().map(CaptureSettings::receiver))
+                    .forEach(receiver -> lanes.add(new WantedLane(receiver.lane(), receiver.from(), null)));
         }
     }
 

@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import org.eeoutbox.internal.capture.Capture;
+import org.eeoutbox.internal.config.CaptureSettings;
 import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.config.Settings;
@@ -19,6 +22,7 @@ import org.eeoutbox.internal.log.Move;
 import org.eeoutbox.internal.log.Restores;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Troubles;
+import org.eeoutbox.internal.receive.Inlet;
 import org.eeoutbox.internal.receive.Receiver;
 import org.eeoutbox.internal.receive.ReceiverLane;
 import org.eeoutbox.internal.receive.Sources;
@@ -44,6 +48,7 @@ public final class Relay {
     private final LaneSetUp setUp;
     private final Troubles troubles;
     private final Map<Receiver, Job> receivers = new LinkedHashMap<>();
+    private final Map<Capture, Job> captures = new LinkedHashMap<>();
     private final DueLanes dueLanes;
     private final Job mover;
     private final Job lookout;
@@ -97,20 +102,33 @@ public final class Relay {
         lookout = new Job(threads, outage, Duty.DISPATCH, () -> restores.around(unannounced::look));
         resender = new Resender(new ResendLanes(database), runner, threads, clock, senders::isRunning);
         resends = new Job(threads, outage, Duty.RESEND, resender::step);
-        for (ReceiverSettings wanted : settings.receivers()) {
-            var lane = new ReceiverLane(database, wanted, settings, restores::checkIfDue, () -> {
-                senders.received(wanted.topic());
+        BiConsumer<ReceiverSettings, Inlet.Opener> receive = (wanted, source) -> {
+            var lane = new ReceiverLane(database, wanted, settings, restores::checkIfDue, topics -> {
+                if (wanted.isCapture()) {
+                    senders.published(topics, List.of(), threads);
+                } else {
+                    senders.received(wanted.topic());
+                }
                 observer.backlogChanged();
             });
-            var receiver = new Receiver(
-                    lane, new Sources(wanted, settings, routing, new Queues(database)), relay, threads, clock, random);
+            var receiver = new Receiver(lane, source, relay, threads, clock, random);
             receivers.put(receiver, new Job(threads, outage, Duty.RECEIVE, () -> restores.around(receiver::step)));
+        };
+        settings.receivers()
+                .forEach(
+                        wanted -> receive.accept(wanted, new Sources(wanted, settings, routing, new Queues(database))));
+        for (CaptureSettings wanted : relay.enabled() ? settings.captures() : List.<CaptureSettings>of()) {
+            var capture = new Capture(wanted, database, relay, clock);
+            receive.accept(capture.receiver(), capture);
+            captures.put(capture, new Job(threads, outage, Duty.DISPATCH, capture::measure));
         }
     }
 
     /** Stores this application's routes and lanes. */
     public void setUp() {
+        captures.keySet().forEach(Capture::begin);
         setUp.save();
+        captures.keySet().forEach(Capture::storeBeginning);
     }
 
     /** Call this each second. Ticks alone deliver everything. */
@@ -139,6 +157,7 @@ public final class Relay {
         start(Duty.SEND, work.lanes(), dueLanes::offer);
         start(Duty.APPLY, work.lanes(), () -> {});
         receivers.values().forEach(Job::request);
+        captures.values().forEach(Job::request);
         if (clock.hasPassed(KEEP_LANES_EVERY, keptAt)) {
             setUp.keepLanes();
             keptAt = clock.nanos();
@@ -168,6 +187,7 @@ public final class Relay {
     public void stop() {
         var jobs = new ArrayList<>(List.of(mover, lookout, finder, resends));
         jobs.addAll(receivers.values());
+        jobs.addAll(captures.values());
         jobs.forEach(Job::stop);
         senders.stop();
         long start = clock.nanos();

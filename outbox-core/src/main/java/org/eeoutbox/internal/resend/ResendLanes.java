@@ -36,7 +36,8 @@ public final class ResendLanes {
     public static final String FREE = "state = 'RUNNING' AND " + LEASE.isFree();
 
     private static final String DUE = """
-            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, l.may_drop, l.consumer, r.id,
+            SELECT l.topic, l.route_kind, l.destination, l.transport, l.converter, l.group_by, l.may_drop, l.message_format,
+                   l.consumer, r.id,
                    r.route_kind AS to_kind, r.destination AS to_name, r.cursor_position, r.last_position, r.batch_limit, r.stalls,
                    r.started_at
               FROM outbox_resend r JOIN outbox_lane l ON l.topic = r.topic
@@ -77,7 +78,8 @@ public final class ResendLanes {
                     live.transport(),
                     live.converter(),
                     live.groupBy(),
-                    live.mayDrop() && live.destination().equals(row.getString("to_name")));
+                    live.mayDrop() && live.destination().equals(row.getString("to_name")),
+                    live.format());
             return new ResendLane(
                     row.getLong("id"),
                     Sql.instant(row, "started_at"),

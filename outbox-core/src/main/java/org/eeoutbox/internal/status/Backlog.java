@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Dialect;
@@ -102,6 +103,7 @@ public final class Backlog {
                             null,
                             false,
                             false,
+                            null,
                             null)));
             Map<Queues.Name, LaneStatus.Queue> queues = tenants.isLimited() ? Map.of() : Queues.current(sql);
             sql.each("SELECT * FROM outbox_lane", row -> {
@@ -162,7 +164,15 @@ public final class Backlog {
                 ? null
                 : new TopicStatus.Stall(reason, Sql.instant(row, "stalled_since"), Sql.instantOrNull(row, "retry_at"));
         boolean unattended = overdue.noteLane(lane, stall, Sql.instantOrNull(row, "turned_at"));
-        String from = route.destination().contains("://") ? route.destination() : route.label();
+        boolean capture = route.transport().equals(ReceiverSettings.CAPTURE);
+        String from = capture || route.destination().contains("://") ? route.destination() : route.label();
+        LaneStatus.Queue queue = route.kind() == Route.Kind.QUEUE || lane.name().isReceiver()
+                ? queues.get(new Queues.Name(
+                        route.transport(),
+                        lane.name().isReceiver() ? lane.name().key() : route.destination()))
+                : null;
+        // A polled table counts in rows, like a queue.
+        Long lagBytes = queue != null && capture && !from.startsWith("tram:") ? Long.valueOf(queue.messages()) : null;
         return new LaneStatus(
                 lane.name().topic(),
                 lane.endpoint(),
@@ -173,11 +183,8 @@ public final class Backlog {
                 stall,
                 lane.isLeftOver(),
                 lane.isLeftOver() || (unattended && !lane.name().isOwn()),
-                route.kind() == Route.Kind.QUEUE || lane.name().isReceiver()
-                        ? queues.get(new Queues.Name(
-                                route.transport(),
-                                lane.name().isReceiver() ? lane.name().key() : route.destination()))
-                        : null);
+                lagBytes == null ? queue : null,
+                lagBytes);
     }
 
     private static List<TopicStatus> topics(Collection<LaneStatus> lanes) {

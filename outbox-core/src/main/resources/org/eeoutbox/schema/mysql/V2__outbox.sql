@@ -54,7 +54,7 @@ ALTER TABLE outbox_purged MODIFY topic VARCHAR(500) NOT NULL;
 SET @outbox_change = IF(EXISTS (SELECT 1 FROM information_schema.columns
         WHERE table_schema = DATABASE() AND table_name = 'outbox_lane' AND column_name = 'may_drop'), 'DO 0',
     'ALTER TABLE outbox_lane ADD may_drop BOOLEAN NOT NULL DEFAULT FALSE, ADD route_owner TEXT, ADD turned_at DATETIME(6),
-        ADD log_topic VARCHAR(201), ADD consumer VARCHAR(256), ADD handled_types MEDIUMTEXT,
+        ADD log_topic VARCHAR(201), ADD consumer VARCHAR(256), ADD handled_types MEDIUMTEXT, ADD message_format VARCHAR(20),
         ADD start_position BIGINT NOT NULL DEFAULT 0, ADD resume_at MEDIUMTEXT, ADD INDEX outbox_lane_retry (retry_at)');
 PREPARE outbox_change FROM @outbox_change;
 EXECUTE outbox_change;

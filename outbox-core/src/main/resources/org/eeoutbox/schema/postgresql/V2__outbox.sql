@@ -59,6 +59,7 @@ CREATE TABLE outbox_queue (
 -- as in "payments > consumer:stock". They have a transport that version 1 lacks, so its nodes leave them alone.
 ALTER TABLE outbox_lane
     ADD may_drop       BOOLEAN NOT NULL DEFAULT FALSE,
+    ADD message_format TEXT,
     -- The application that stored the route, and gives it up once it no longer has it.
     ADD route_owner    TEXT,
     -- When a node last finished a turn.

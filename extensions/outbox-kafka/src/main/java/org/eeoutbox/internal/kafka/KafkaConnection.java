@@ -76,7 +76,7 @@ final class KafkaConnection implements BrokerConnection {
             var answer = new CompletableFuture<SendResult>();
             answers.add(answer);
             try {
-                producer.send(record(target, message.envelope()), (stored, error) -> {
+                producer.send(record(target, message), (stored, error) -> {
                     // On the caller's thread it is a record that never entered a batch, and the loop ends at it.
                     if (error != null && !caller.equals(Thread.currentThread())) {
                         spoilt = true;
@@ -96,13 +96,28 @@ final class KafkaConnection implements BrokerConnection {
                 messages, answers.stream().map(CompletableFuture::join).toList());
     }
 
-    /** The CloudEvents binding's binary mode. The timestamp is left to the producer, since retention goes by it. */
-    private static ProducerRecord<byte[], byte[]> record(Target target, Envelope event) {
-        String key = event.key();
+    /** The timestamp is left to the producer, since retention goes by it. */
+    private static ProducerRecord<byte[], byte[]> record(Target target, Outgoing message) {
+        Outgoing.Bare bare = message.bare();
+        if (bare == null) {
+            return cloudEvent(target, message.envelope());
+        }
         var record = new ProducerRecord<>(
                 target.name(),
-                key == null ? null : key.getBytes(UTF_8),
-                event.payload().bytes());
+                bytes(bare.key()),
+                bare.hasBody() ? message.envelope().payload().bytes() : null);
+        bare.headers().forEach((name, value) -> record.headers().add(name, bytes(value)));
+        return record;
+    }
+
+    private static byte @Nullable [] bytes(@Nullable String text) {
+        return text == null ? null : text.getBytes(UTF_8);
+    }
+
+    /** In the binding's binary mode. */
+    private static ProducerRecord<byte[], byte[]> cloudEvent(Target target, Envelope event) {
+        var record = new ProducerRecord<>(
+                target.name(), bytes(event.key()), event.payload().bytes());
         Attributes.allHeaders(event)
                 .forEach((name, value) ->
                         record.headers().add(name, value.toString().getBytes(UTF_8)));

@@ -30,6 +30,7 @@ final class ConsumerMetrics {
         Map<Labels, Figures> consumers = lanes(status, lane -> lane.is(Endpoint.Kind.CONSUMER));
         Map<Labels, Figures> receivers = lanes(status, lane -> lane.is(Endpoint.Kind.RECEIVER));
         Map<Labels, Figures> queues = lanes(status, lane -> lane.queue() != null);
+        Map<Labels, Figures> tailed = lanes(status, lane -> lane.lagBytes() != null);
         Map<Labels, FeedConsumer> readers =
                 feed.stream().collect(Collectors.toMap(reader -> Labels.of("reader", reader.name()), reader -> reader));
         return List.of(
@@ -63,6 +64,11 @@ final class ConsumerMetrics {
                         "outbox_receiver_paused",
                         "Whether an operator has paused it.",
                         lane -> lane.paused() ? 1 : 0),
+                each(
+                        tailed,
+                        "outbox_capture_lag_bytes",
+                        "How much of its log a database has, or keeps, beyond a capture.",
+                        Figures::lagBytes),
                 each(queues, "outbox_queue_messages", "The messages on a broker's queue.", Figures::messages),
                 each(queues, "outbox_queue_consumers", "The consumers of a broker's queue.", Figures::consumers),
                 each(
@@ -107,7 +113,8 @@ final class ConsumerMetrics {
     }
 
     /** Of one lane, or of several that share a series. */
-    private record Figures(Counts counts, boolean stalled, boolean paused, long messages, int consumers) {
+    private record Figures(
+            Counts counts, boolean stalled, boolean paused, long messages, int consumers, long lagBytes) {
         static Figures of(LaneStatus lane) {
             LaneStatus.Queue queue = lane.queue();
             return new Figures(
@@ -115,7 +122,8 @@ final class ConsumerMetrics {
                     lane.stalled(),
                     lane.paused(),
                     queue == null ? 0 : queue.messages(),
-                    queue == null ? 0 : queue.consumers());
+                    queue == null ? 0 : queue.consumers(),
+                    requireNonNullElse(lane.lagBytes(), 0L));
         }
 
         Figures plus(Figures other) {
@@ -124,7 +132,8 @@ final class ConsumerMetrics {
                     stalled || other.stalled,
                     paused || other.paused,
                     messages + other.messages,
-                    consumers + other.consumers);
+                    consumers + other.consumers,
+                    Math.max(lagBytes, other.lagBytes));
         }
     }
 }

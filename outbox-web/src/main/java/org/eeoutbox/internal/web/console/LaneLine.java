@@ -54,7 +54,7 @@ public record LaneLine(LaneStatus lane, String query) {
                         ? "to no broker"
                         : "to " + lane.endpoint().name();
             case CONSUMER -> "of " + lane.topic();
-            case RECEIVER -> "from " + lane.from() + " into " + lane.topic();
+            case RECEIVER -> "from " + lane.from() + (lane.isCapture() ? "" : " into " + lane.topic());
         };
     }
 
@@ -80,8 +80,11 @@ public record LaneLine(LaneStatus lane, String query) {
         return lane.counts().retrying() > 0 ? "retrying" : "flowing";
     }
 
-    /** Empty unless its broker has told. */
+    /** Empty unless its broker or its database has told. */
     public String queue() {
+        if (lane.lagBytes() != null) {
+            return Words.number(lane.lagBytes() >> 20) + " MiB of log behind";
+        }
         LaneStatus.Queue queue = lane.queue();
         return queue == null
                 ? ""

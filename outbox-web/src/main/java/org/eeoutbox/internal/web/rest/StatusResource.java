@@ -92,6 +92,7 @@ public class StatusResource {
         json.put("from", lane.from());
         json.put("leftOver", lane.leftOver());
         json.put("removable", lane.removable());
+        json.put("lagBytes", lane.lagBytes());
         json.put("queue", lane.queue());
         return json;
     }

@@ -557,6 +557,7 @@ components:
               stall: *stall
               leftOver: {description: Its application has started without it, type: boolean}
               removable: {description: It is left over or has work that no node does, type: boolean}
+              lagBytes: {description: How much of its log a database has beyond a capture, type: [integer, "null"], format: int64}
               queue:
                 description: What its broker has told lately
                 type: [object, "null"]

@@ -22,7 +22,7 @@ class IncidentsTest {
 
     private static LaneStatus lane(String topic, Endpoint at, Counts counts, boolean paused, Long stalledAt) {
         var stall = stalledAt == null ? null : new TopicStatus.Stall("down", Instant.ofEpochSecond(stalledAt), null);
-        return new LaneStatus(topic, at, null, counts, paused, null, stall, false, false, null);
+        return new LaneStatus(topic, at, null, counts, paused, null, stall, false, false, null, null);
     }
 
     private static List<Incident> of(List<LaneStatus> lanes, Trouble... troubles) {
