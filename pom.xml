@@ -30,6 +30,7 @@
     <module>extensions/outbox-amqp</module>
     <module>extensions/outbox-nats</module>
     <module>extensions/outbox-capture</module>
+    <module>extensions/outbox-pubsub</module>
     <module>extensions/outbox-monitoring</module>
     <module>dev/outbox-launcher</module>
     <module>dev/outbox-tests</module>
@@ -45,6 +46,7 @@
     <nats.version>2.26.4</nats.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <payara.version>6.2025.10</payara.version>
+    <pubsub.version>1.160.0</pubsub.version>
   </properties>
 
   <dependencyManagement>

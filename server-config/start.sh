@@ -16,7 +16,7 @@ is_built() {
   local file
   for file in "$target/built" "$target/launcher.jar" "$target/$server_files" \
     "$root/outbox-ear/target/outbox-micro.war" "$root/outbox-example/target/shop.war" \
-    "$root"/extensions/outbox-{rabbitmq,kafka,amqp,nats,capture}/target/lib; do
+    "$root"/extensions/outbox-{rabbitmq,kafka,amqp,nats,pubsub,capture}/target/lib; do
     [ -e "$file" ] || return 1
   done
   [ -z "$(find "$root/pom.xml" "$root"/{outbox-{api,core,ejb,web,ear,example},extensions,server-config,dev/outbox-launcher} \

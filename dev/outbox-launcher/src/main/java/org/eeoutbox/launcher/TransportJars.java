@@ -22,6 +22,7 @@ final class TransportJars {
             case "amqp10", "amqp10s" -> Optional.of("outbox-amqp");
             case "kafka" -> Optional.of("outbox-kafka");
             case "nats", "tls" -> Optional.of("outbox-nats");
+            case "pubsub" -> Optional.of("outbox-pubsub");
             default -> Optional.empty();
         };
     }

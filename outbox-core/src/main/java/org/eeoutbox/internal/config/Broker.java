@@ -16,7 +16,8 @@ public record Broker(
         Prefix prefix) {
     /** For error messages. */
     public static final String FORMS = "tcp://host:61616 for Artemis, amqp://host:5672 for RabbitMQ, kafka://host:9092,"
-            + " nats://host:4222, amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's,"
+            + " nats://host:4222, pubsub://endpoint/project for Google Pub/Sub,"
+            + " amqp10://host:5672 for AMQP 1.0, or jndi:<name> for a connection factory of the server's,"
             + " such as jndi:java:comp/DefaultJMSConnectionFactory";
 
     // Artemis puts a list of URLs in parentheses.
@@ -31,6 +32,7 @@ public record Broker(
             case "jndi" -> "jms";
             case "amqp", "amqps" -> "rabbitmq";
             case "amqp10", "amqp10s" -> url.contains(".servicebus.") ? "servicebus" : "amqp";
+            case "pubsub" -> "gcp_pubsub";
             case "tls" -> "nats";
             default -> scheme();
         };

@@ -24,6 +24,8 @@ public final class Transports {
             "outbox-kafka",
             "nats",
             "outbox-nats",
+            "pubsub",
+            "outbox-pubsub",
             "tls",
             "outbox-nats");
 
