@@ -19,8 +19,10 @@ import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.Scope;
 import org.eeoutbox.status.Tenants;
+import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.LocalNode;
 import org.eeoutbox.testing.MariaDb;
+import org.eeoutbox.testing.MySql;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Store;
@@ -63,7 +65,7 @@ class RestoreIT extends RelayRig {
             first.tokens().hasRead(first.tokens().holder(token.get()).orElseThrow(), 2);
         });
         Backup backup = tool.backUp(database);
-        // MariaDB tells a table's age in seconds.
+        // MariaDB and MySQL tell a table's age in seconds.
         Thread.sleep(1000);
         publishAndSend(
                 database,
@@ -110,10 +112,20 @@ class RestoreIT extends RelayRig {
 
     @Test
     void aDumpOfMariaDb() throws Exception {
+        checkDump(MariaDb.shared());
+    }
+
+    @Test
+    @Tag("x86")
+    void aDumpOfMySql() throws Exception {
+        checkDump(MySql.shared());
+    }
+
+    private void checkDump(DatabaseServer server) throws Exception {
         check(
-                MariaDb.shared().newDatabase(),
+                server.newDatabase(),
                 original -> {
-                    Database copy = MariaDb.shared().newDatabase();
+                    Database copy = server.newDatabase();
                     copyTables(original, copy);
                     return () -> copyTables(copy, original);
                 },
@@ -128,9 +140,10 @@ class RestoreIT extends RelayRig {
                 String columns = String.join(
                         ", ",
                         source.rows(
-                                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND extra NOT LIKE '%GENERATED%'",
+                                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND extra NOT LIKE '%STORED GENERATED%'",
                                 schema, table));
-                target.update("CREATE OR REPLACE TABLE %1$s LIKE %2$s.%1$s".formatted(table, schema));
+                target.update("DROP TABLE IF EXISTS " + table);
+                target.update("CREATE TABLE %1$s LIKE %2$s.%1$s".formatted(table, schema));
                 target.update("INSERT INTO %1$s (%3$s) SELECT %3$s FROM %2$s.%1$s".formatted(table, schema, columns));
             }
         }

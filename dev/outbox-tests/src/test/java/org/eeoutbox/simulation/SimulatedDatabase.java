@@ -50,7 +50,9 @@ final class SimulatedDatabase implements AutoCloseable {
         try (ResultSet column =
                 connection.getMetaData().getColumns(connection.getCatalog(), null, h2 ? "OUTBOX%" : "outbox%", "%")) {
             while (column.next()) {
-                if (!"YES".equals(column.getString("IS_GENERATEDCOLUMN"))) {
+                // MySQL's driver also calls a column generated if its default is an expression.
+                if (!"YES".equals(column.getString("IS_GENERATEDCOLUMN"))
+                        || (database.url().startsWith("jdbc:mysql:") && column.getString("COLUMN_DEF") != null)) {
                     tables.merge(
                             column.getString("TABLE_NAME").toLowerCase(Locale.ROOT),
                             column.getString("COLUMN_NAME"),

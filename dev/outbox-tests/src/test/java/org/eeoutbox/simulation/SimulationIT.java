@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.MariaDb;
+import org.eeoutbox.testing.MySql;
 import org.eeoutbox.testing.Postgres;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,13 @@ class SimulationIT {
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnMariaDb() throws Exception {
         run(MariaDb.shared().newDatabase(), 50);
+    }
+
+    @Test
+    @Tag("x86")
+    @Timeout(value = 4, unit = TimeUnit.HOURS)
+    void everyGuaranteeHoldsOnMySql() throws Exception {
+        run(MySql.shared().newDatabase(), 50);
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.eeoutbox.store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.eeoutbox.launcher.Database;
+import org.eeoutbox.testing.DatabaseServer;
 import org.eeoutbox.testing.MariaDb;
 import org.eeoutbox.testing.Processes;
 import org.eeoutbox.testing.Scratch;
@@ -14,9 +15,13 @@ class MariaDbMigrationIT extends MigrationContract {
         super("mysql", "349e7d1fbbbe6e7762666efa195f514bb97811f7b6efea7878bd11009d210824");
     }
 
+    DatabaseServer server() {
+        return MariaDb.shared();
+    }
+
     @Override
     Database newDatabase() {
-        return MariaDb.shared().newDatabase();
+        return server().newDatabase();
     }
 
     @Override
@@ -26,7 +31,7 @@ class MariaDbMigrationIT extends MigrationContract {
                         "mariadb",
                         "--no-defaults",
                         "--host=127.0.0.1",
-                        "--port=" + MariaDb.shared().port(),
+                        "--port=" + server().port(),
                         "--user=root",
                         "--default-character-set=utf8mb4",
                         tables.rows("SELECT DATABASE()").get(0))

@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
@@ -35,6 +36,15 @@ class MariaDbStoreIT extends SharedStoreContract {
     @Override
     DatabaseServer server() {
         return MariaDb.shared();
+    }
+
+    String isolationVariable() {
+        return "tx_isolation";
+    }
+
+    /** Makes the statement after it fail if it has to wait for a lock. */
+    String atOnce() {
+        return "SET STATEMENT innodb_lock_wait_timeout = 0 FOR ";
     }
 
     @Test
@@ -61,8 +71,8 @@ class MariaDbStoreIT extends SharedStoreContract {
     void ourSessionSettingsAreUndone() {
         tables.pool().setMaximumPoolSize(1);
         tables.pool().getHikariPoolMXBean().softEvictConnections();
-        String settings = "SELECT @@wait_timeout, @@net_write_timeout, @outbox_wait, @outbox_write, @outbox_level, "
-                + (MariaDb.MYSQLD == null ? "@@tx_isolation" : "@@transaction_isolation");
+        String settings = "SELECT @@wait_timeout, @@net_write_timeout, @outbox_wait, @outbox_write, @outbox_level, @@"
+                + isolationVariable();
         // Not the level that the pool had at the start.
         tables.update("SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE");
         List<String> before = tables.rows(settings);
@@ -102,6 +112,50 @@ class MariaDbStoreIT extends SharedStoreContract {
     }
 
     @Test
+    void containedCancellingMostOfTheTableWaitsForNoOpenProducer() throws SQLException {
+        tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, due_at) SELECT 't', 'T', NOW() + INTERVAL 1 DAY FROM "
+                        + tables.numbers(1, 50));
+        List<UUID> ids = tables.rows("SELECT event_id FROM outbox_pending").stream()
+                .map(UUID::fromString)
+                .toList();
+        try (Connection open = tables.begin("INSERT INTO outbox_pending (topic, event_type) VALUES ('open', 'T')")) {
+            assertThat(store.scheduled().cancel(ids, ANN)).isEqualTo(50);
+            open.rollback();
+        }
+    }
+
+    @Test
+    void containedThePurgeWaitsForNoOpenMarkWhenTheStatisticsShowAnEmptyInbox() throws SQLException {
+        tables.update("ALTER TABLE outbox_inbox STATS_AUTO_RECALC = 0");
+        tables.update("INSERT INTO outbox_inbox (consumer, event_id, expires_at) SELECT 'c', n, '2001-01-01' FROM "
+                + tables.numbers(1, 50));
+        // Has the stored statistics read again, as a restart does.
+        tables.update("ALTER TABLE outbox_inbox STATS_AUTO_RECALC = 0");
+        try (Connection open = tables.begin("INSERT INTO outbox_inbox (consumer, event_id) VALUES ('c', 'open')")) {
+            purge();
+            open.commit();
+        }
+        assertThat(tables.rows("SELECT event_id FROM outbox_inbox")).containsExactly("open");
+    }
+
+    // The writer runs on the move's thread, so a wait would last until the database ends the move's transaction.
+    @Test
+    void containedAWriterCommitsBetweenAnyTwoStatementsOfAMove() {
+        String delayed =
+                "INSERT INTO outbox_pending (topic, event_type, created_at, due_at) VALUES ('t', 'T', '2001-01-01', '2002-01-01')";
+        var written = new AtomicInteger();
+        Store interrupted = Store.attach(Steps.eachStatement(tables.pool(), () -> {
+            tables.publish("t", "k", 1);
+            tables.update(delayed);
+            written.addAndGet(2);
+        }));
+        assertThat(interrupted.move(1000, 1 << 20).events()).isPositive();
+        move();
+        assertThat(log()).hasSize(written.get());
+    }
+
+    @Test
     void containedNoWriterWaitsForTwoRelaysAndThePurgeOnANearlyEmptyTable() throws Exception {
         tables.pool().setMaximumPoolSize(40);
         tables.pool().setConnectionTimeout(60_000);
@@ -128,8 +182,7 @@ class MariaDbStoreIT extends SharedStoreContract {
     }
 
     private Object writeWithoutWaiting() throws SQLException {
-        // MySQL has no way to refuse a short wait.
-        String atOnce = MariaDb.MYSQLD == null ? "SET STATEMENT innodb_lock_wait_timeout = 0 FOR " : "";
+        String atOnce = atOnce();
         for (int i = 0; i < 40; i++) {
             UUID id = UUID.randomUUID();
             try (Connection business = tables.begin("SELECT 1 FROM outbox_head")) {

@@ -11,39 +11,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.eeoutbox.launcher.Database;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A real MariaDB with durable commits and awkward defaults: latin1, a collation that ignores case, REPEATABLE READ and a zone of its own.
- * If the variable {@code MYSQLD} names MySQL's server, it is that, through MySQL's driver.
+ * {@link MySql} starts MySQL in the same way.
  */
 public final class MariaDb implements DatabaseServer {
-    public static final String MYSQLD = System.getenv("MYSQLD");
-
     private static MariaDb shared;
 
     private final int port = Scratch.port();
+    private final @Nullable String mysqld;
 
-    private MariaDb(String... options) throws IOException, InterruptedException {
+    /** Starts MySQL's server program if one is given. */
+    MariaDb(@Nullable String mysqld, String... options) throws IOException, InterruptedException {
+        this.mysqld = mysqld;
         Path folder = Scratch.folder("mariadb");
         List<String> common = List.of(
                 "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
         String mariadbd = Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd";
         Processes.run(new ProcessBuilder(
-                MYSQLD == null
+                mysqld == null
                         ? command(
                                 "mariadb-install-db",
                                 common,
                                 "--auth-root-authentication-method=normal",
                                 "--skip-test-db")
-                        : command(MYSQLD, common, "--initialize-insecure")));
+                        : command(mysqld, common, "--initialize-insecure")));
         new Daemon(
                         folder.resolve("server.log"),
                         Map.of(),
                         command(
-                                MYSQLD == null ? mariadbd : MYSQLD,
+                                mysqld == null ? mariadbd : mysqld,
                                 Stream.concat(common.stream(), Stream.of(options))
                                         .toList(),
-                                MYSQLD == null ? "--innodb-log-file-size=256M" : "--mysqlx=OFF",
+                                mysqld == null ? "--innodb-log-file-size=256M" : "--mysqlx=OFF",
                                 "--bind-address=127.0.0.1",
                                 "--port=" + port,
                                 "--socket=socket",
@@ -68,7 +70,7 @@ public final class MariaDb implements DatabaseServer {
     public static synchronized MariaDb shared() {
         if (shared == null) {
             try {
-                shared = new MariaDb();
+                shared = new MariaDb(null);
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException("MariaDB did not start; see docs/testing.md", e);
             }
@@ -78,7 +80,7 @@ public final class MariaDb implements DatabaseServer {
 
     /** Another server, whose log can be tailed. It stops with the JVM. */
     public static MariaDb withBinaryLog() throws IOException, InterruptedException {
-        return new MariaDb("--log-bin=binlog", "--binlog-format=ROW", "--server-id=1");
+        return new MariaDb(null, "--log-bin=binlog", "--binlog-format=ROW", "--server-id=1");
     }
 
     @Override
@@ -88,7 +90,7 @@ public final class MariaDb implements DatabaseServer {
 
     @Override
     public Database newDatabase() {
-        String server = (MYSQLD == null ? "jdbc:mariadb" : "jdbc:mysql") + "://127.0.0.1:" + port + "/";
+        String server = (mysqld == null ? "jdbc:mariadb" : "jdbc:mysql") + "://127.0.0.1:" + port + "/";
         String name = Scratch.name("db");
         try (Connection connection = DriverManager.getConnection(server, "root", "");
                 Statement statement = connection.createStatement()) {
@@ -100,7 +102,7 @@ public final class MariaDb implements DatabaseServer {
         }
         // Without TLS, so that a proxy can read the statements.
         return new Database(
-                server + name + (MYSQLD == null ? "" : "?sslMode=DISABLED&allowPublicKeyRetrieval=true"),
+                server + name + (mysqld == null ? "" : "?sslMode=DISABLED&allowPublicKeyRetrieval=true"),
                 "tests",
                 "tests");
     }
