@@ -187,9 +187,10 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
                              ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""", row -> row.getString(1), Sql.texts(keys), topic);
     }
 
-    /** Updates a held row whose {@code log_position} a query finds. The query's parameters come before the condition's. */
-    default String updateHeld(String changes, String condition, String position) {
-        return "UPDATE outbox_held SET %s WHERE log_position = (%s) AND %s".formatted(changes, position, condition);
+    /** Updates the held row that the end of a query finds as {@code g}. Its parameters come before the condition's. */
+    default String updateHeld(String changes, String condition, String from) {
+        return "UPDATE outbox_held SET %s WHERE log_position = (SELECT g.log_position%s) AND %s"
+                .formatted(changes, from, condition);
     }
 
     /** Whether a subquery can carry payloads without loading them. If so, a batch is read in one statement. */

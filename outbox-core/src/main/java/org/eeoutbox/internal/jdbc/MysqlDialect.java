@@ -31,10 +31,15 @@ final class MysqlDialect implements Dialect {
             STRAIGHT_JOIN outbox_pending FORCE INDEX (PRIMARY) ON seq = j.picked""";
 
     private final String isolationVariable;
+    private final String lockPicked;
+    private final MysqlKeys byKey;
 
     MysqlDialect(String version) {
-        boolean older = version.contains("MariaDB") && !isAtLeast(version, 11, 1, 0);
-        isolationVariable = older ? "tx_isolation" : "transaction_isolation";
+        boolean mariaDb = version.contains("MariaDB");
+        isolationVariable = mariaDb && !isAtLeast(version, 11, 1, 0) ? "tx_isolation" : "transaction_isolation";
+        // MySQL refuses a lock that would cover a JSON_TABLE, and MariaDB has no OF.
+        lockPicked = mariaDb ? " FOR UPDATE SKIP LOCKED" : " FOR UPDATE OF outbox_pending SKIP LOCKED";
+        byKey = new MysqlKeys(!mariaDb && isAtLeast(version, 8, 0, 20));
     }
 
     // In SQL, because a pool remembers the level that it last set, and does not know of the application's own SET.
@@ -57,7 +62,7 @@ final class MysqlDialect implements Dialect {
 
     @Override
     public String spell(String statement, List<?> values) {
-        return MysqlSpelling.text(statement, values);
+        return MysqlSpelling.text(byKey.force(statement), values);
     }
 
     @Override
@@ -231,19 +236,22 @@ final class MysqlDialect implements Dialect {
                            ORDER BY h.topic, h.due_or_never LIMIT 1) <= CURRENT_TIMESTAMP, FALSE)""";
     }
 
+    // Not first_of_key, which is the same: MySQL may read all of an index that has every column asked for, even if
+    // forced.
     @Override
     public List<String> heldKeys(Sql sql, String topic, Set<String> keys) throws SQLException {
         return sql.list(
-                "SELECT first_of_key FROM outbox_held FORCE INDEX (outbox_held_first) WHERE topic = ? AND first_of_key = ANY (?)",
+                "SELECT event_key FROM outbox_held FORCE INDEX (outbox_held_first) WHERE topic = ? AND first_of_key = ANY (?)",
                 row -> row.getString(1),
                 topic,
                 Sql.texts(keys));
     }
 
+    // With a column that the index lacks, for the same reason.
     @Override
-    public String updateHeld(String changes, String condition, String position) {
-        return "UPDATE (%s) one STRAIGHT_JOIN outbox_held h ON h.log_position = one.log_position SET %s WHERE %s"
-                .formatted(position, changes, condition);
+    public String updateHeld(String changes, String condition, String from) {
+        return "UPDATE (SELECT g.log_position, g.size_bytes%s) one STRAIGHT_JOIN outbox_held h ON h.log_position = one.log_position SET %s WHERE %s"
+                .formatted(from, changes, condition);
     }
 
     @Override
@@ -253,8 +261,7 @@ final class MysqlDialect implements Dialect {
 
     @Override
     public List<Long> lockPending(Sql sql, List<Long> seqs) throws SQLException {
-        return sql.list(
-                "SELECT seq FROM " + PICKED + " FOR UPDATE SKIP LOCKED", row -> row.getLong(1), seqs.toString());
+        return sql.list("SELECT seq FROM " + PICKED + lockPicked, row -> row.getLong(1), seqs.toString());
     }
 
     @Override

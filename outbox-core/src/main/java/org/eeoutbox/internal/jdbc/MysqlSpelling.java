@@ -23,9 +23,7 @@ final class MysqlSpelling {
                 .replaceAll("$1")
                 .replace(Sql.LATER, "CURRENT_TIMESTAMP + INTERVAL ? * 1000 MICROSECOND")
                 .replace(Sql.EARLIEST, "TIMESTAMP '1000-01-01 00:00:00'")
-                .replace("CURRENT_TIMESTAMP", "UTC_TIMESTAMP(6)")
-                // A scan would wait for the rows that consumers are inserting.
-                .replace("DELETE FROM outbox_inbox", "DELETE outbox_inbox FROM outbox_inbox FORCE INDEX (PRIMARY)");
+                .replace("CURRENT_TIMESTAMP", "UTC_TIMESTAMP(6)");
         Iterator<Integer> sizes = values.stream()
                 .flatMap(value -> value instanceof Object[] array ? Stream.of(array.length) : Stream.empty())
                 .iterator();

@@ -62,7 +62,7 @@ public final class HeldRows {
         freeNext = dialect.updateHeld(
                 "state = 'WAITING', due_at = CURRENT_TIMESTAMP",
                 "state = 'HELD' AND target = ?",
-                "SELECT g.log_position" + laterOfKey(dialect) + " LIMIT 1");
+                laterOfKey(dialect) + " LIMIT 1");
     }
 
     /** The end of a query for a key's rows after a position. Its parameters: lane, key, key, position. */
