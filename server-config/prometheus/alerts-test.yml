@@ -159,3 +159,16 @@ tests:
         exp_alerts:
           - exp_labels: {job: o, reader: bi, severity: warning}
             exp_annotations: {summary: "Reader bi of the feed is behind, or has missed events", runbook: docs/runbook.md#outboxfeedreaderbehind}
+
+  - name: a capture that stays more than 1 GiB behind
+    interval: 1m
+    input_series:
+      - {series: 'outbox_capture_lag_bytes{job="o", instance="a", receiver="far"}', values: 2000000000x15}
+      - {series: 'outbox_capture_lag_bytes{job="o", instance="a", receiver="near"}', values: 1000000000x15}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: OutboxCaptureBehind}
+      - eval_time: 11m
+        alertname: OutboxCaptureBehind
+        exp_alerts:
+          - exp_labels: {job: o, receiver: far, severity: critical}
+            exp_annotations: {summary: Capture far is far behind its database, runbook: docs/runbook.md#outboxcapturebehind}

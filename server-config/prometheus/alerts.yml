@@ -71,6 +71,14 @@ groups:
           summary: "Receiver {{ $labels.receiver }} cannot take messages from its source"
           runbook: docs/runbook.md#outboxreceiverstalled
 
+      - alert: OutboxCaptureBehind
+        expr: max by (job, receiver) (outbox_capture_lag_bytes) > 2 ^ 30
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "Capture {{ $labels.receiver }} is far behind its database"
+          runbook: docs/runbook.md#outboxcapturebehind
+
       - alert: OutboxQueueUnread
         expr: |
           max by (job, topic, destination) (outbox_queue_messages{destination!=""}) > 0

@@ -98,7 +98,7 @@ public final class Launcher {
         System.out.println("  Log       " + chosen.log() + "\n");
         if (withShop) {
             System.out.println("  Shop      " + chosen.url() + "/shop/");
-            if (TransportJars.moduleFor(brokerUrl).isPresent()) {
+            if (ExtensionJars.moduleFor(brokerUrl).isPresent()) {
                 System.out.println("            Its consumer reads only from Artemis, so it will ship nothing.");
             }
         }
@@ -154,14 +154,14 @@ public final class Launcher {
         if (mode == Mode.DEMO) {
             archives.put("shop", checkout.resolve("outbox-example/target/shop.war"));
         }
-        List<String> tailing = mode == Mode.CONSOLE ? List.of() : TransportJars.tailing(System.getenv());
+        List<String> tailing = mode == Mode.CONSOLE ? List.of() : ExtensionJars.tailing(System.getenv());
         for (var archive : archives.entrySet()) {
             var modules = new ArrayList<String>();
-            TransportJars.moduleFor(brokerUrl).ifPresent(modules::add);
+            ExtensionJars.moduleFor(brokerUrl).ifPresent(modules::add);
             if (!tailing.isEmpty()) {
                 modules.add("outbox-capture");
             }
-            archive.setValue(TransportJars.add(checkout, modules, archive.getValue(), folder.resolve("archives")));
+            archive.setValue(ExtensionJars.add(checkout, modules, archive.getValue(), folder.resolve("archives")));
         }
         var environment = new HashMap<>(Map.of("OUTBOX_BROKER_URL", brokerUrl, "OUTBOX_ADMIN_PASSWORD", password));
         for (String from : tailing) {

@@ -8,6 +8,7 @@ import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import jakarta.json.Json;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -122,7 +123,7 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
         private final DebeziumEngine<?> engine;
         private final Thread thread;
 
-        Theirs(Map<String, String> connector) {
+        Theirs(Map<String, String> connector, String... more) {
             this.connector = connector;
             var config = new Properties();
             config.putAll(connector);
@@ -143,6 +144,7 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
                     "false",
                     "connect.keep.alive.interval.ms",
                     "500"));
+            Stream.of(more).map(setting -> setting.split("=", 2)).forEach(pair -> config.put(pair[0], pair[1]));
             engine = DebeziumEngine.create(Connect.class)
                     .using(config)
                     .notifying((changes, committer) -> {
@@ -244,7 +246,7 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
     }
 
     @Test
-    void neverLostInTheSwitchFromARunningConnector() throws Exception {
+    void neverLostInTheSwitchFromARunningConnectorAndBack() throws Exception {
         Theirs theirs = closeLater(new Theirs(connector()));
         origin.write(id(), "Order", "k", "theirs");
         eventually(() -> assertThat(theirs.records).hasSize(1));
@@ -256,10 +258,34 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
         String answer = "{\"offsets\": [{\"partition\": {\"server\": \"shop\"}, \"offset\": %s}]}"
                 .formatted(Json.createObjectBuilder(new HashMap<String, Object>(theirs.offset))
                         .build());
-        start(file(connector()), "capture.orders.offset=" + (connector().containsKey("slot.name") ? "" : answer));
+        AutoCloseable node = start(
+                file(connector()), "capture.orders.offset=" + (connector().containsKey("slot.name") ? "" : answer));
         origin.write(4, 4);
         eventually(() -> assertThat(payloads()).contains("4"));
         // A connector that is stopped may not have confirmed its last transaction.
         assertThat(payloads()).isIn(List.of("1", "2", "3", "4"), List.of("theirs", "1", "2", "3", "4"));
+
+        node.close();
+        origin.write(id(), "Order", "k", "back");
+        Theirs again = closeLater(new Theirs(connector(), resumeAsTheGuideSays()));
+        eventually(() -> assertThat(again.records).last().asString().endsWith("body=back"));
+        assertThat(again.records).as("and at most the last transaction again").hasSizeLessThanOrEqualTo(2);
+    }
+
+    private String[] resumeAsTheGuideSays() {
+        if (connector().containsKey("slot.name")) {
+            return new String[0];
+        }
+        String stored = log.rows("SELECT resume_at FROM outbox_lane WHERE topic = ?", LANE)
+                .get(0);
+        var offset = new HashMap<String, Object>(
+                Json.createReader(new StringReader(stored)).readObject().getJsonObject("offset"));
+        offset.keySet().retainAll(List.of("file", "pos", "resume_token"));
+        return new String[] {
+            "offset.storage=org.eeoutbox.internal.debezium.StartingOffset",
+            "outbox.starting.offset=" + Json.createObjectBuilder(offset).build(),
+            // Kafka Connect would have kept the table's history in a topic.
+            "snapshot.mode=" + (offset.containsKey("file") ? "recovery" : "no_data")
+        };
     }
 }

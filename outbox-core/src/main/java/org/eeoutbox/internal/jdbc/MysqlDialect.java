@@ -236,8 +236,7 @@ final class MysqlDialect implements Dialect {
                            ORDER BY h.topic, h.due_or_never LIMIT 1) <= CURRENT_TIMESTAMP, FALSE)""";
     }
 
-    // Not first_of_key, which is the same: MySQL may read all of an index that has every column asked for, even if
-    // forced.
+    // Not first_of_key, which is the same: MySQL may read all of an index that has every column asked for.
     @Override
     public List<String> heldKeys(Sql sql, String topic, Set<String> keys) throws SQLException {
         return sql.list(

@@ -47,7 +47,6 @@ final class Engine {
         var config = new Properties();
         // These describe a run of Kafka Connect.
         config.put("extended.headers.enabled", "false");
-
         config.put("skipped.operations", "u,d,t");
         config.putAll(connector);
         config.keySet().removeIf(key -> ROUTERS.matcher(key.toString()).matches());

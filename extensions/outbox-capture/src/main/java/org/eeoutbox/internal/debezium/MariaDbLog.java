@@ -53,9 +53,7 @@ final class MariaDbLog implements DatabaseLog {
                 settings,
                 3306,
                 name -> Optional.of("database.ssl.mode").filter(any -> name.matches("(?i)sslMode|useSsl")));
-        // The connector asks DriverManager, which in a server has not looked at the application's jars. This registers
-        // it.
-        var unused = new org.mariadb.jdbc.Driver();
+        registerDriver();
         config.remove("database.dbname");
         config.computeIfPresent("database.ssl.mode", (name, mode) -> switch (mode.toLowerCase(Locale.ROOT)) {
             case "false", "disabled", "preferred" -> "disable";
@@ -77,8 +75,7 @@ final class MariaDbLog implements DatabaseLog {
                 // Those of other tables must not stop it. After one of its own, a row that does not fit does.
                 "schema.history.internal.skip.unparseable.ddl",
                 "true",
-                // The client's own reconnection could repeat rows. The interval is also that of the server's signs of
-                // life.
+                // The client's own reconnection could repeat rows. The interval also paces the server's heartbeats.
                 "connect.keep.alive",
                 "false",
                 "connect.keep.alive.interval.ms",
@@ -94,6 +91,16 @@ final class MariaDbLog implements DatabaseLog {
                 .build();
         jdbc = new MariaDbConnectionConfiguration(quick);
         fields = new MariaDbFieldReader(new MariaDbConnectorConfig(quick));
+    }
+
+    /** The connector asks DriverManager, which in a server has not looked at the application's jars. */
+    private static void registerDriver() {
+        try {
+            Class.forName("org.mariadb.jdbc.Driver");
+        } catch (ClassNotFoundException e) {
+            throw new OutboxException(
+                    "Tailing MariaDB needs org.mariadb.jdbc:mariadb-java-client in the application", e);
+        }
     }
 
     private Queries connect() {

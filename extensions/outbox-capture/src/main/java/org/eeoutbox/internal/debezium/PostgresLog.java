@@ -135,8 +135,7 @@ final class PostgresLog implements DatabaseLog {
 
     private void createSlot(Queries sql) throws SQLException {
         boolean failover = Boolean.parseBoolean(config.get("slot.failover"));
-        // It waits for every open transaction that has written. Left waiting, it would make a slot that no one knows
-        // of.
+        // It waits for every open transaction that has written. Left waiting, it would make a forgotten slot.
         sql.connection().execute("SET statement_timeout = '45s'");
         try {
             sql.rows(

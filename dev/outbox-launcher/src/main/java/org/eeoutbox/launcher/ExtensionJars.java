@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Adds the extensions that the settings need to an archive, which has only the Artemis client. */
-final class TransportJars {
-    private TransportJars() {}
+final class ExtensionJars {
+    private ExtensionJars() {}
 
     static Optional<String> moduleFor(String brokerUrl) {
         return switch (brokerUrl.split(":", 2)[0].toLowerCase(Locale.ROOT)) {
@@ -31,7 +31,7 @@ final class TransportJars {
     static List<String> tailing(Map<String, String> variables) {
         return variables.keySet().stream()
                 .filter(name -> name.matches("OUTBOX_CAPTURE_.+_FROM")
-                        && variables.get(name).matches("(?is)\\s*(debezium|mongodb).*"))
+                        && variables.getOrDefault(name, "").matches("(?is)\\s*(debezium|mongodb).*"))
                 .toList();
     }
 
