@@ -1,5 +1,6 @@
 package org.eeoutbox.internal.rules;
 
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -14,8 +15,21 @@ public final class EventIds {
     private EventIds() {}
 
     public static Optional<UUID> parse(String text) {
+        // A capture asks this of every row, and the pattern takes ten times as long.
+        if (isPlain(text)) {
+            return Optional.of(UUID.fromString(text));
+        }
         Matcher id = ID.matcher(text);
         return id.matches() ? Optional.of(UUID.fromString(id.replaceFirst("$1-$2-$3-$4-$5"))) : Optional.empty();
+    }
+
+    private static boolean isPlain(String text) {
+        boolean plain = text.length() == 36;
+        for (int index = 0; plain && index < 36; index++) {
+            boolean hyphen = index == 8 || index == 13 || index == 18 || index == 23;
+            plain = hyphen ? text.charAt(index) == '-' : HexFormat.isHexDigit(text.charAt(index));
+        }
+        return plain;
     }
 
     public static UUID require(String text) {

@@ -3,6 +3,8 @@ package org.eeoutbox.internal.rules;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.eeoutbox.internal.wire.DestinationName;
 import org.eeoutbox.internal.wire.JmsProperties;
@@ -25,6 +27,11 @@ final class HeaderRules {
 
     private static final long LATEST_EXPIRY =
             Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
+    /** The same few names come with every event. */
+    private static final Set<String> VALID = ConcurrentHashMap.newKeySet();
+
+    private static final int MOST_REMEMBERED = 1000;
 
     private final Map<String, String> byProperty = new HashMap<>();
 
@@ -60,6 +67,9 @@ final class HeaderRules {
     }
 
     static void checkName(@Nullable String name) {
+        if (name != null && VALID.contains(name)) {
+            return;
+        }
         if (name == null || !NAME.matcher(name).matches()) {
             throw Headers.refused(
                     name,
@@ -73,6 +83,9 @@ final class HeaderRules {
         }
         if (BROKERS.matcher(name).matches()) {
             throw Headers.refused(name, "is reserved: Kafka, NATS or RabbitMQ gives it a meaning of its own");
+        }
+        if (VALID.size() < MOST_REMEMBERED) {
+            VALID.add(name);
         }
     }
 

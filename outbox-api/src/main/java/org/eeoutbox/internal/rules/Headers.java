@@ -151,7 +151,9 @@ public final class Headers {
             case VALUE_NUMBER -> number(name, parser.getString());
             case VALUE_STRING -> {
                 String text = parser.getString();
-                Text.storedSize("header " + Text.quote(name), text);
+                if (!Text.isStorable(text)) {
+                    Text.storedSize("header " + Text.quote(name), text);
+                }
                 yield text;
             }
             case START_OBJECT -> typedLong(name, parser);

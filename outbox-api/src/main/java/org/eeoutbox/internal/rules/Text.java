@@ -2,8 +2,7 @@ package org.eeoutbox.internal.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.eeoutbox.OutboxException;
@@ -48,6 +47,9 @@ public final class Text {
 
     /** Cuts text to a length and makes it storable. */
     public static String clip(String text, int maxLength) {
+        if (text.length() <= maxLength && isStorable(text)) {
+            return text;
+        }
         int end = text.length() <= maxLength ? text.length() : maxLength - 1;
         if (end < text.length() && Character.isHighSurrogate(text.charAt(end - 1))) {
             end--;
@@ -69,12 +71,10 @@ public final class Text {
 
     /** Empty unless the bytes are UTF-8 that every database stores. */
     public static Optional<String> of(byte[] bytes) {
-        try {
-            return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString())
-                    .filter(text -> text.indexOf(0) < 0);
-        } catch (CharacterCodingException e) {
-            return Optional.empty();
-        }
+        String text = new String(bytes, UTF_8);
+        // The replacement character stands for bytes that are not UTF-8, unless it was there.
+        boolean whole = text.indexOf(REPLACEMENT) < 0 || Arrays.equals(bytes, text.getBytes(UTF_8));
+        return whole && text.indexOf(0) < 0 ? Optional.of(text) : Optional.empty();
     }
 
     /** The bytes as text if they are that, and otherwise in hex. */
@@ -83,7 +83,13 @@ public final class Text {
     }
 
     public static boolean isStorable(String text) {
-        return text.codePoints().allMatch(Text::isStorable);
+        for (int index = 0; index < text.length(); index++) {
+            char unit = text.charAt(index);
+            if (unit == 0 || Character.isSurrogate(unit)) {
+                return text.codePoints().allMatch(Text::isStorable);
+            }
+        }
+        return true;
     }
 
     private static boolean isStorable(int c) {

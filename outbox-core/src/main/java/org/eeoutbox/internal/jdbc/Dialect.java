@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.schema.Grants;
 import org.jspecify.annotations.Nullable;
@@ -250,6 +251,14 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
             moved += sql.update(one, head + moved + 1, seq);
         }
         return moved;
+    }
+
+    /** Runs in a transaction. No two rows may be the same. */
+    default void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
+        sql.batch(
+                Column.insertInto(table, columns) + " VALUES (?" + ", ?".repeat(columns.size() - 1) + ")",
+                IntStream.range(0, columns.get(0).values().size()).boxed().toList(),
+                row -> columns.stream().map(column -> column.values().get(row)).toList());
     }
 
     /** Runs an insert, and returns false without harming the transaction if its key exists. */

@@ -1,8 +1,13 @@
 package org.eeoutbox.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Array;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
@@ -227,5 +232,32 @@ final class PostgresDialect implements Dialect {
     @Override
     public boolean insertIfAbsent(Sql sql, String insert, @Nullable Object... values) throws SQLException {
         return sql.update(insert + " ON CONFLICT DO NOTHING", values) == 1;
+    }
+
+    // One statement with an array for each column costs the server half as much as a statement for each row.
+    @Override
+    public void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
+        var selected = new ArrayList<String>();
+        var values = new ArrayList<@Nullable Object>();
+        for (Column<?> column : columns) {
+            Object first = column.values().get(0);
+            if (column.values().stream().allMatch(value -> Objects.equals(value, first))) {
+                selected.add("?");
+                values.add(first);
+            } else if (column.type() == Instant.class) {
+                selected.add("TIMESTAMPTZ 'epoch' + unnest(?) * INTERVAL '1 microsecond'");
+                values.add(column.values().stream()
+                        .mapToLong(time -> micros((Instant) requireNonNull(time)))
+                        .toArray());
+            } else {
+                selected.add("unnest(?)");
+                values.add(column.values().toArray((Object[]) Array.newInstance(column.type(), 0)));
+            }
+        }
+        sql.update(Column.insertInto(table, columns) + " SELECT " + String.join(", ", selected), values.toArray());
+    }
+
+    private static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 }

@@ -72,7 +72,11 @@ public record Received(RawEvent event, @Nullable Instant time, int size) {
                 ? Payload.of(bytes, type)
                 : text != null ? Payload.of(text, type) : Payload.of(((String) body).getBytes(UTF_8), type);
         try {
-            Payload checked = RULES.checkPayload(typed.apply(requireNonNullElse(contentType, Payload.JSON)));
+            // Without a type that could name another charset, the text need not be decoded again.
+            Payload checked = RULES.checkPayload(
+                    contentType == null && text != null
+                            ? Payload.of(text, Payload.JSON)
+                            : typed.apply(requireNonNullElse(contentType, Payload.JSON)));
             if (!checked.isText() || Text.isStorable(checked.text())) {
                 return checked;
             }

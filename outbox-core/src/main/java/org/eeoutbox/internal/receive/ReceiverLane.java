@@ -1,22 +1,14 @@
 package org.eeoutbox.internal.receive;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.eeoutbox.Payload;
 import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.jdbc.Database;
@@ -24,17 +16,10 @@ import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.lane.LaneRow;
 import org.eeoutbox.internal.log.Head;
-import org.eeoutbox.internal.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
 /** A receiver's row among the lanes. Its lease lets one node at a time receive, which is what keeps the order. */
 public final class ReceiverLane {
-    private static final String APPEND = """
-            INSERT INTO outbox_log (log_position, event_id, topic, event_type, event_key, tenant, source, payload_version,
-                                    traceparent, content_type, headers, payload, payload_bytes, size_bytes, created_at,
-                                    unsent_since, logged_at, origin)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""";
-
     private static final String STALL = """
             UPDATE outbox_lane SET stalls = stalls + 1, stalled_since = COALESCE(stalled_since, CURRENT_TIMESTAMP),
                    stall_reason = ?, retry_at = %s, turned_at = CURRENT_TIMESTAMP
@@ -168,7 +153,12 @@ public final class ReceiverLane {
             }
             if (!batch.isEmpty()) {
                 source.onAppend(sql);
-                insert(sql, batch, topics);
+                new Append(batch)
+                        .run(
+                                sql,
+                                database.dialect(),
+                                receiver.isCapture() ? null : receiver.lane().target(),
+                                topics);
             }
             return true;
         });
@@ -176,38 +166,5 @@ public final class ReceiverLane {
             afterAppend.accept(topics);
         }
         return owner;
-    }
-
-    /** A captured event is this outbox's own, and so has no origin. */
-    private void insert(Sql sql, List<Received> batch, Set<String> topics) throws SQLException {
-        var last = new AtomicLong(Head.lock(sql));
-        Head.advance(sql, last.get() + batch.size());
-        if (receiver.isCapture()) {
-            Head.addLanes(sql, topics);
-        }
-        Instant now = Head.movedAt(sql).orElseThrow();
-        sql.batch(APPEND, batch, received -> {
-            RawEvent event = received.event();
-            Payload payload = requireNonNull(event.payload());
-            return Arrays.asList(
-                    last.incrementAndGet(),
-                    event.id(),
-                    event.topic(),
-                    event.type(),
-                    event.key(),
-                    event.tenant(),
-                    event.source(),
-                    event.payloadVersion(),
-                    event.traceparent(),
-                    payload.contentType(),
-                    event.headers(),
-                    payload.isText() ? payload.text() : null,
-                    payload.isText() ? null : payload.bytes(),
-                    received.size(),
-                    requireNonNullElse(received.time(), now),
-                    now,
-                    now,
-                    receiver.isCapture() ? null : receiver.lane().target());
-        });
     }
 }

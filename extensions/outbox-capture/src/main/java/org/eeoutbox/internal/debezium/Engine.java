@@ -24,9 +24,11 @@ final class Engine {
             "tombstones.on.delete", "false",
             "heartbeat.interval.ms", "1000",
             "poll.interval.ms", "10",
-            "max.batch.size", "1024",
-            "max.queue.size", "4096",
-            "max.queue.size.in.bytes", Integer.toString(16 << 20),
+            "statistics.metrics.enabled", "false",
+            // The engine's records are many times the size of their rows, so few of them wait.
+            "max.batch.size", "256",
+            "max.queue.size", "512",
+            "max.queue.size.in.bytes", Integer.toString(4 << 20),
             "record.processing.threads", "1");
 
     /** Left to the router, which can park a row where the engine could only stop. */

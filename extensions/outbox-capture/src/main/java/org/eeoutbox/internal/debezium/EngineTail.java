@@ -9,8 +9,9 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -26,10 +27,17 @@ final class EngineTail implements Tail {
     /** The engine gives a sign of life every second or two. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    /** In bytes. It lets the engine go on while a batch is appended. */
+    private static final int READ_AHEAD = 4 << 20;
+
+    /** About what a row takes beside its body. */
+    private static final int OVERHEAD = 1024;
+
     private final DatabaseLog log;
     private final Router router;
     private final Engine engine;
-    private final BlockingQueue<List<Step>> batches = new ArrayBlockingQueue<>(2);
+    private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(READ_AHEAD);
 
     // The engine's thread has these.
     private Position read;
@@ -49,6 +57,8 @@ final class EngineTail implements Tail {
             Position position,
             @Nullable Receipt receipt) {}
 
+    private record Batch(List<Step> steps, int size) {}
+
     private record Receipt(
             ChangeEvent<SourceRecord, SourceRecord> change,
             RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer) {}
@@ -67,14 +77,19 @@ final class EngineTail implements Tail {
             RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer)
             throws InterruptedException {
         var steps = new ArrayList<Step>(changes.size());
+        long size = 0;
         for (ChangeEvent<SourceRecord, SourceRecord> change : changes) {
             SourceRecord record = change.value();
             CapturedRow row = advance(record) ? router.route(record) : null;
-            steps.add(new Step(
-                    row, read, log.needsAcknowledging(record.sourceOffset()) ? new Receipt(change, committer) : null));
+            // Only the last keeps the engine's record.
+            boolean confirms = steps.size() == changes.size() - 1 && log.needsAcknowledging(record.sourceOffset());
+            steps.add(new Step(row, read, confirms ? new Receipt(change, committer) : null));
+            size += OVERHEAD + (row == null || row.body() == null ? 0 : row.body().length);
         }
         if (!steps.isEmpty()) {
-            batches.put(steps);
+            var whole = new Batch(steps, (int) Math.min(size, READ_AHEAD));
+            room.acquire(whole.size());
+            batches.add(whole);
         }
     }
 
@@ -99,12 +114,13 @@ final class EngineTail implements Tail {
     @Override
     public @Nullable CapturedRow next(Duration wait) throws InterruptedException {
         if (!batch.hasNext()) {
-            List<Step> steps = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-            if (steps == null) {
+            Batch next = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+            if (next == null) {
                 requireAlive();
                 return null;
             }
-            batch = steps.iterator();
+            room.release(next.size());
+            batch = next.steps().iterator();
             answered = true;
             heardAt = System.nanoTime();
         }

@@ -1,11 +1,11 @@
 package org.eeoutbox.internal.debezium;
 
-import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonString;
+import jakarta.json.spi.JsonProvider;
 import java.io.StringReader;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +17,9 @@ import org.eeoutbox.OutboxException;
  * <p>The connectors' own offsets within a transaction are not used. On PostgreSQL, the rows of one {@code COPY} share theirs.
  */
 record Position(Map<String, Object> offset, long rows) {
+    // Each call of Json's own methods searches the class path for it.
+    private static final JsonProvider JSON = JsonProvider.provider();
+
     static Position parse(String text) {
         JsonObject json = read(text);
         return new Position(
@@ -36,7 +39,7 @@ record Position(Map<String, Object> offset, long rows) {
     }
 
     static JsonObject read(String text) {
-        try (JsonReader reader = Json.createReader(new StringReader(text))) {
+        try (JsonReader reader = JSON.createReader(new StringReader(text))) {
             return reader.readObject();
         }
     }
@@ -54,7 +57,7 @@ record Position(Map<String, Object> offset, long rows) {
     }
 
     String offsetAsJson() {
-        return Json.createObjectBuilder(new TreeMap<>(offset)).build().toString();
+        return JSON.createObjectBuilder(new TreeMap<>(offset)).build().toString();
     }
 
     @Override
