@@ -21,6 +21,8 @@ import org.eeoutbox.transports.KafkaBroker;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 @Tag("slow")
@@ -200,5 +202,27 @@ class TailOnPostgresIT extends TailContract<TableOrigin> {
                         "placeholder")
                 .forEach((setting, error) -> assertThatThrownBy(() -> start(file(connector(setting))))
                         .hasMessageContaining(error));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"VARCHAR(8000)", "JSONB"})
+    void theSameRowsGiveTheSameRecordsFromATableAsQuarkusWritesIt(String payloadType) throws Exception {
+        KafkaBroker kafka = Kafka.shared();
+        kafka.create(origin.topic());
+        origin.tables.update("""
+                DROP TABLE outboxevent;
+                CREATE TABLE OutboxEvent (id UUID PRIMARY KEY, aggregatetype VARCHAR(255) NOT NULL, aggregateid VARCHAR(255) NOT NULL,
+                    type VARCHAR(255) NOT NULL, timestamp TIMESTAMP(6) WITH TIME ZONE NOT NULL, payload %s, tracingspancontext VARCHAR(256))""".formatted(payloadType));
+        Map<String, String> connector = connector();
+        Theirs theirs = closeLater(new Theirs(connector));
+        connector.replace("slot.name", Scratch.name("ours"));
+        start(kafka, file(connector), "capture.orders.format=debezium");
+
+        origin.tables
+                .begin("""
+                INSERT INTO OutboxEvent VALUES (gen_random_uuid(), '%s', '7', 'OrderCreated', now(), '{"id":7,"a":[1.50]}', 'traceparent=%s');
+                DELETE FROM OutboxEvent; COMMIT""".formatted(origin.aggregateType(), TableOrigin.TRACE))
+                .close();
+        eventually(() -> assertThat(describe(kafka, origin.topic())).hasSize(1).isEqualTo(theirs.records));
     }
 }

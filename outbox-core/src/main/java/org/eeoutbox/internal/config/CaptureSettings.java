@@ -78,7 +78,8 @@ public record CaptureSettings(
     private static Optional<CaptureSettings> read(SettingsReader in, String name) {
         String prefix = "capture." + name + ".";
         // These are read as secrets, since the message for a wrong value would quote a URL's password.
-        String from = in.secret(prefix + "from").orElse("").strip();
+        String from =
+                in.secret(prefix + "from").orElse("").replace('\u00a0', ' ').strip();
         String url = in.secret(prefix + "url").map(String::strip).orElse(null);
         String user = in.find(prefix + "user", Function.identity()).orElse(null);
         String password = in.secret(prefix + "password").orElse(null);

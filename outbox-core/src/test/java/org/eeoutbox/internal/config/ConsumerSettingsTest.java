@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsumerSettingsTest {
     /** Settings are separated by two semicolons. */
-    private static Settings read(String settings) {
+    static Settings read(String settings) {
         var properties = new HashMap<>(Map.of("outbox.broker.url", "tcp://localhost:61616"));
         Stream.of(settings.split(";;"))
                 .map(pair -> pair.split("=", 2))

@@ -36,6 +36,8 @@ final class MongoLog implements DatabaseLog {
     private final TailSettings settings;
     private final Map<String, String> config;
     private final String[] collection;
+    private Map<String, Object> watched = Map.of();
+    private int watchesAtRest;
 
     MongoLog(TailSettings settings, Map<String, String> given) {
         this.settings = settings;
@@ -88,9 +90,15 @@ final class MongoLog implements DatabaseLog {
         look(stream -> stream.resumeAfter(ResumeTokens.fromBase64(String.valueOf(offset.get(TOKEN)))));
     }
 
-    /** The engine's own stream fails on all that a check could find. */
+    /** The engine does not notice that its stream has ended. A live one moves on every ten seconds, even when idle. */
     @Override
-    public void watch(Map<String, Object> offset) {}
+    public void watch(Map<String, Object> offset) {
+        watchesAtRest = offset.equals(watched) ? watchesAtRest + 1 : 0;
+        watched = offset;
+        if (watchesAtRest >= 3) {
+            check(offset);
+        }
+    }
 
     /** Opens a change stream for a moment, and returns where that stands. */
     private BsonDocument look(UnaryOperator<ChangeStreamIterable<Document>> from) {
