@@ -223,6 +223,9 @@ class TailOnPostgresIT extends TailContract<TableOrigin> {
                 INSERT INTO OutboxEvent VALUES (gen_random_uuid(), '%s', '7', 'OrderCreated', now(), '{"id":7,"a":[1.50]}', 'traceparent=%s');
                 DELETE FROM OutboxEvent; COMMIT""".formatted(origin.aggregateType(), TableOrigin.TRACE))
                 .close();
-        eventually(() -> assertThat(describe(kafka, origin.topic())).hasSize(1).isEqualTo(theirs.records));
+        eventually(() -> assertThat(theirs.records).hasSize(1));
+        // Kafka Connect adds this header only with its tracing interceptor.
+        String traced = theirs.records.get(0).replace("} body=", ", traceparent=" + TableOrigin.TRACE + "} body=");
+        eventually(() -> assertThat(describe(kafka, origin.topic())).containsExactly(traced));
     }
 }

@@ -3,6 +3,7 @@ package org.eeoutbox.internal.debezium;
 import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
+import jakarta.json.JsonValue;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -73,9 +74,15 @@ final class ConnectorFile {
             String text = Files.readString(file).replaceFirst("^\uFEFF", "").strip();
             if (text.startsWith("{")) {
                 JsonObject json = Position.read(text);
-                (json.get("config") instanceof JsonObject config ? config : json)
-                        .forEach((name, value) -> all.put(
-                                name, value instanceof JsonString string ? string.getString() : value.toString()));
+                (json.get("config") instanceof JsonObject config ? config : json).forEach((name, value) -> {
+                    if (!value.equals(JsonValue.NULL)) {
+                        all.put(
+                                name,
+                                value instanceof JsonString string
+                                        ? string.getString().strip()
+                                        : value.toString());
+                    }
+                });
             } else {
                 var properties = new Properties();
                 properties.load(new StringReader(text));
