@@ -158,7 +158,7 @@ class MariaDbStoreIT extends SharedStoreContract {
     @Test
     void containedNoWriterWaitsForTwoRelaysAndThePurgeOnANearlyEmptyTable() throws Exception {
         tables.pool().setMaximumPoolSize(40);
-        tables.pool().setConnectionTimeout(60_000);
+        openConnections(40);
         ExecutorService threads = Executors.newCachedThreadPool();
         var tasks = new ArrayList<Callable<Object>>();
         for (int writer = 0; writer < 32; writer++) {
@@ -179,6 +179,16 @@ class MariaDbStoreIT extends SharedStoreContract {
         }
         assertThat(tables.rows("SELECT event_id FROM outbox_log UNION ALL SELECT event_id FROM outbox_inbox"))
                 .isEmpty();
+    }
+
+    /** Beforehand, since a login can be slow, and the pool makes one at a time. */
+    private void openConnections(int count) throws SQLException {
+        if (count > 0) {
+            try (Connection held = tables.pool().getConnection()) {
+                assertThat(held.isValid(5)).isTrue();
+                openConnections(count - 1);
+            }
+        }
     }
 
     private Object writeWithoutWaiting() throws SQLException {
