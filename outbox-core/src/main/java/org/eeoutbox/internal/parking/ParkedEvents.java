@@ -29,7 +29,7 @@ public final class ParkedEvents {
     private static final int MAX_CAUSES = 100;
     private static final int MAX_NAMES = 6;
     private static final String PAGE = """
-            SELECT shown.*, l.route_kind, l.destination, l.consumer, l.transport, l.converter, l.group_by, l.may_drop,
+            SELECT shown.*, l.route_kind, l.destination, l.consumer, l.transport, l.converter, l.group_by, l.may_drop, l.message_format,
                    (SELECT COUNT(*) FROM outbox_held b WHERE %1$s) AS held,
                    (SELECT MIN(b.unsent_since) FROM outbox_held b WHERE %1$s) AS oldest
               FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position, p.target LIMIT ?) shown
