@@ -16,6 +16,10 @@ public final class GlassFish extends DomainServer {
 
     private static final String CONFIG = "<config name=\"server-config\">";
 
+    /** A WAR's class loader can fail when two threads load the first classes of a package. */
+    private static final String ONE_DEPLOYER =
+            "<system-property name=\"org.jboss.weld.bootstrap.concurrentDeployment\" value=\"false\"/>";
+
     private String commands = "";
 
     public GlassFish(Path build, Path folder, int port) {
@@ -28,7 +32,7 @@ public final class GlassFish extends DomainServer {
         createDomain(
                 database,
                 xml -> xml.replaceAll("<jvm-options>(-Dorg.glassfish.additionalOSGiBundlesToStart|-Xmx).*", "")
-                        .replace(CONFIG, CONFIG + variables()),
+                        .replace(CONFIG, CONFIG + ONE_DEPLOYER + variables()),
                 LOGGING);
         commands = commands("glassfish/" + database.kind() + "-resources.xml", archives, "")
                 .toString();

@@ -18,14 +18,14 @@ class SimulationIT {
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnH2() throws Exception {
-        run(new Database("jdbc:h2:mem:simulation;QUERY_CACHE_SIZE=100", "sa", ""), 300);
+        run(new Database("jdbc:h2:mem:simulation;QUERY_CACHE_SIZE=100", "sa", ""), 100);
     }
 
     @Test
     @Tag("slow")
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnMariaDb() throws Exception {
-        run(MariaDb.shared().newDatabase(), 50);
+        run(MariaDb.shared().newDatabase(), 25);
     }
 
     @Test

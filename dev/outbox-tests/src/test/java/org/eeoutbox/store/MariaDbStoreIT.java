@@ -30,6 +30,8 @@ import org.eeoutbox.testing.Store;
 import org.eeoutbox.testing.Tables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class MariaDbStoreIT extends SharedStoreContract {
@@ -111,8 +113,9 @@ class MariaDbStoreIT extends SharedStoreContract {
         }
     }
 
-    @Test
-    void containedCancellingMostOfTheTableWaitsForNoOpenProducer() throws SQLException {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void containedCancellingOrReleasingMostOfTheTableWaitsForNoOpenProducer(boolean cancel) throws SQLException {
         tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, due_at) SELECT 't', 'T', NOW() + INTERVAL 1 DAY FROM "
                         + tables.numbers(1, 50));
@@ -120,7 +123,11 @@ class MariaDbStoreIT extends SharedStoreContract {
                 .map(UUID::fromString)
                 .toList();
         try (Connection open = tables.begin("INSERT INTO outbox_pending (topic, event_type) VALUES ('open', 'T')")) {
-            assertThat(store.scheduled().cancel(ids, ANN)).isEqualTo(50);
+            assertThat(
+                            cancel
+                                    ? store.scheduled().cancel(ids, ANN)
+                                    : store.scheduled().sendNow(ids, ANN))
+                    .isEqualTo(50);
             open.rollback();
         }
     }

@@ -138,7 +138,13 @@ class MetricsIT {
         site.tables.update(
                 "INSERT INTO outbox_lane (topic, cursor_position, route_owner) VALUES ('in > receiver:in', 0, '/other')");
         site.publish("t", null, "k", "1");
-        eventually(() -> assertThat(scrape()).contains("outbox_queue_messages{"));
+        site.tables.update("""
+                INSERT INTO outbox_lane (topic, route_owner, route_kind, destination, transport)
+                VALUES ('c > receiver:c', '/other', 'QUEUE', 'debezium:a.b', '(capture)');
+                INSERT INTO outbox_queue (messages, consumers, transport, destination, seen_at)
+                VALUES (4096, 1, '(capture)', 'c > receiver:c', now())""");
+        eventually(() -> assertThat(scrape())
+                .contains("outbox_queue_messages{", "outbox_capture_lag_bytes{receiver=\"c\",topic=\"c\"} 4096"));
         String metrics = scrape();
         promtool(metrics, "check", "metrics");
         promtool("", "test", "rules", folder.resolve("alerts-test.yml").toString());

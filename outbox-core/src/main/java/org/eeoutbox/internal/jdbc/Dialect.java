@@ -253,6 +253,11 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return moved;
     }
 
+    /** Deletes rows that the caller has locked, without waiting for any other. */
+    default int deletePending(Sql sql, List<Long> seqs) throws SQLException {
+        return sql.update("DELETE FROM outbox_pending WHERE seq = ANY (?)", Sql.longs(seqs));
+    }
+
     /** Runs in a transaction. No two rows may be the same. */
     default void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
         sql.batch(

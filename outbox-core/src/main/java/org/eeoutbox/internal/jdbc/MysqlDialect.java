@@ -265,10 +265,13 @@ final class MysqlDialect implements Dialect {
 
     @Override
     public int moveRows(Sql sql, String copy, long head, List<Long> seqs) throws SQLException {
-        String array = seqs.toString();
         return Math.min(
-                sql.update(copy.formatted("? + j.place", PICKED), head, array),
-                sql.update("DELETE outbox_pending FROM " + PICKED, array));
+                sql.update(copy.formatted("? + j.place", PICKED), head, seqs.toString()), deletePending(sql, seqs));
+    }
+
+    @Override
+    public int deletePending(Sql sql, List<Long> seqs) throws SQLException {
+        return sql.update("DELETE outbox_pending FROM " + PICKED, seqs.toString());
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class ScheduledEvents {
     private record Row(long seq, EventSummary event) {}
 
     private interface Change {
-        void apply(Sql sql, Object seqs) throws SQLException;
+        void apply(Sql sql, List<Long> seqs) throws SQLException;
     }
 
     public ScheduledEvents(Database database) {
@@ -61,18 +61,14 @@ public final class ScheduledEvents {
 
     /** Deletes those that are still scheduled, and returns their number. */
     public int cancel(List<UUID> ids, Actor actor) {
-        return change(
-                ids,
-                "cancel",
-                actor,
-                (sql, seqs) -> sql.update("DELETE FROM outbox_pending WHERE seq = ANY (?)", seqs));
+        return change(ids, "cancel", actor, database.dialect()::deletePending);
     }
 
     /** They fall due now, and so follow what has been published until now. */
     public int sendNow(List<UUID> ids, Actor actor) {
         String update = "UPDATE outbox_pending SET due_at = NULL, due_epoch_ms = ? WHERE seq = ANY (?)";
         return change(
-                ids, "send", actor, (sql, seqs) -> sql.update(update, sql.time().toEpochMilli(), seqs));
+                ids, "send", actor, (sql, seqs) -> sql.update(update, sql.time().toEpochMilli(), Sql.longs(seqs)));
     }
 
     private int change(List<UUID> ids, String action, Actor actor, Change change) {
@@ -86,7 +82,7 @@ public final class ScheduledEvents {
                     List<Long> locked = database.dialect()
                             .lockPending(sql, seen.stream().map(Row::seq).toList());
                     List<Row> still = find(sql, new Where(NOT_DUE).and("seq = ANY (?)", Sql.longs(locked)), "");
-                    change.apply(sql, seqs(still));
+                    change.apply(sql, still.stream().map(Row::seq).toList());
                     AuditTrail.add(
                             sql,
                             actor,
@@ -97,10 +93,6 @@ public final class ScheduledEvents {
                                     .toList());
                     return still.size();
                 });
-    }
-
-    private static Object seqs(List<Row> rows) {
-        return Sql.longs(rows.stream().map(Row::seq).toList());
     }
 
     private static Where matching(ScheduledFilter filter, Tenants tenants) {
