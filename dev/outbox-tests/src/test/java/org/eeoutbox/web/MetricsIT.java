@@ -139,8 +139,8 @@ class MetricsIT {
                 "INSERT INTO outbox_lane (topic, cursor_position, route_owner) VALUES ('in > receiver:in', 0, '/other')");
         site.publish("t", null, "k", "1");
         site.tables.update("""
-                INSERT INTO outbox_lane (topic, route_owner, route_kind, destination, transport)
-                VALUES ('c > receiver:c', '/other', 'QUEUE', 'debezium:a.b', '(capture)');
+                INSERT INTO outbox_lane (topic, route_owner, route_kind, destination, transport, group_by)
+                VALUES ('c > receiver:c', '/other', 'QUEUE', 'debezium:a.b', '(capture)', '');
                 INSERT INTO outbox_queue (messages, consumers, transport, destination, seen_at)
                 VALUES (4096, 1, '(capture)', 'c > receiver:c', now())""");
         eventually(() -> assertThat(scrape())
