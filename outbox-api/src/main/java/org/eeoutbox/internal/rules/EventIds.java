@@ -15,7 +15,7 @@ public final class EventIds {
     private EventIds() {}
 
     public static Optional<UUID> parse(String text) {
-        // A capture asks this of every row, and the pattern takes ten times as long.
+        // A capture asks this of every row, and the pattern is slow.
         if (isPlain(text)) {
             return Optional.of(UUID.fromString(text));
         }

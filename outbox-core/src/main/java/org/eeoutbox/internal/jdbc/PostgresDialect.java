@@ -234,7 +234,7 @@ final class PostgresDialect implements Dialect {
         return sql.update(insert + " ON CONFLICT DO NOTHING", values) == 1;
     }
 
-    // One statement with an array for each column costs the server half as much as a statement for each row.
+    // One statement with an array for each column costs the server less than a statement for each row.
     @Override
     public void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
         var selected = new ArrayList<String>();
@@ -247,7 +247,7 @@ final class PostgresDialect implements Dialect {
             } else if (column.type() == Instant.class) {
                 selected.add("TIMESTAMPTZ 'epoch' + unnest(?) * INTERVAL '1 microsecond'");
                 values.add(column.values().stream()
-                        .mapToLong(time -> micros((Instant) requireNonNull(time)))
+                        .mapToLong(time -> Sql.micros((Instant) requireNonNull(time)))
                         .toArray());
             } else {
                 selected.add("unnest(?)");
@@ -255,9 +255,5 @@ final class PostgresDialect implements Dialect {
             }
         }
         sql.update(Column.insertInto(table, columns) + " SELECT " + String.join(", ", selected), values.toArray());
-    }
-
-    private static long micros(Instant time) {
-        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 }

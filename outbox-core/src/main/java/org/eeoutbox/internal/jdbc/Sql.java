@@ -90,6 +90,11 @@ public final class Sql {
         return Math.max(0, Duration.between(instant(row, column), now).toSeconds());
     }
 
+    /** Since 1970, at the precision of the databases. */
+    public static long micros(Instant time) {
+        return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    }
+
     /** A parameter for {@code = ANY (?)}. */
     public static Object longs(Collection<Long> values) {
         return values.toArray(Long[]::new);
@@ -156,9 +161,7 @@ public final class Sql {
     public <T> List<T> list(String text, Mapper<T> mapper, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(text, values)) {
             bind(statement, Arrays.asList(values));
-            return all(
-                    framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery(),
-                    mapper);
+            return all(query(statement), mapper);
         }
     }
 
@@ -200,8 +203,7 @@ public final class Sql {
     /** The names of a query's columns, in lower case. */
     public List<String> columns(String query) throws SQLException {
         try (PreparedStatement statement = prepare(query);
-                ResultSet rows =
-                        framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery()) {
+                ResultSet rows = query(statement)) {
             var names = new ArrayList<String>();
             for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
                 names.add(rows.getMetaData().getColumnLabel(column).toLowerCase(Locale.ROOT));
@@ -230,6 +232,10 @@ public final class Sql {
                 .replace("\noutbox_", "\n outbox_")
                 .replace(" outbox_", " " + ours);
         return framed ? "BEGIN ISOLATION LEVEL READ COMMITTED; " + spelt + "; COMMIT" : spelt;
+    }
+
+    private ResultSet query(PreparedStatement statement) throws SQLException {
+        return framed ? skipTo(0, statement, statement::execute).getResultSet() : statement.executeQuery();
     }
 
     private interface Call {

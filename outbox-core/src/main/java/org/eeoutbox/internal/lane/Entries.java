@@ -64,7 +64,7 @@ public final class Entries {
         Instant time = Sql.instant(row, "created_at");
         // A correction has its original's time.
         Instant made = row.getObject("replaces") == null ? time : Sql.instant(row, "logged_at");
-        long stamp = made.getEpochSecond() * 1_000_000 + made.getNano() / 1000;
+        long stamp = Sql.micros(made);
         return new Entry(
                 slot.position(),
                 slot.content(),
