@@ -15,6 +15,8 @@ class TracesIT extends RelayRig {
 
     @Test
     void aRefusedSendIsAnErrorWithoutItsTextAndOnlySampledEventsHaveSpans() {
+        // Other tests in this JVM run Debezium alone, which sets one.
+        GlobalOpenTelemetry.resetForTest();
         node("retry.attempts=1");
         // The application sets its SDK after the outbox has started.
         var exported = InMemorySpanExporter.create();

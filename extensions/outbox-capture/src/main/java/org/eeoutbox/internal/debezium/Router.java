@@ -43,6 +43,7 @@ final class Router implements AutoCloseable {
 
     private final DatabaseLog log;
     private final Transformations transformations;
+    private final String traceColumn;
     private final Converter keys;
     private final Converter values;
     private final HeaderConverter headers;
@@ -52,11 +53,16 @@ final class Router implements AutoCloseable {
     Router(DatabaseLog log, Map<String, String> given) {
         this.log = log;
         bytesAsTheyAre = given.isEmpty();
-        Configuration config = Configuration.from(
+        transformations = Untraced.transformations(
                 !given.isEmpty()
                         ? given
                         : Map.of("transforms", "outbox", "transforms.outbox.type", log.isExact() ? MONGODB : SQL));
-        transformations = new Transformations(config);
+        traceColumn = given.entrySet().stream()
+                .filter(setting -> setting.getKey().endsWith(".tracing.span.context.field"))
+                .map(Map.Entry::getValue)
+                .findAny()
+                .orElse("tracingspancontext");
+        Configuration config = Configuration.from(given);
         keys = converter(config, "key", Converter.class, StringConverter.class);
         keys.configure(options(config, "key"), true);
         values = converter(config, "value", Converter.class, StringConverter.class);
@@ -138,7 +144,7 @@ final class Router implements AutoCloseable {
         }
         Header id = record.headers().lastWithName("id");
         String wireKey = text(keys.fromConnectData(record.topic(), record.keySchema(), record.key()));
-        Matcher trace = TRACEPARENT.matcher(requireNonNullElse(columns.apply("tracingspancontext"), ""));
+        Matcher trace = TRACEPARENT.matcher(requireNonNullElse(columns.apply(traceColumn), ""));
         return new CapturedRow(
                 record.topic(),
                 id == null || id.value() == null ? null : id.value() instanceof String plain ? plain : texts.get("id"),
