@@ -362,6 +362,8 @@
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <fork>$${surefire.forkNumber}</fork>
+            <!-- Payara closes an idle connection after 30 s, and a POST that meets that moment is lost. -->
+            <jdk.httpclient.keepalive.timeout>5</jdk.httpclient.keepalive.timeout>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
