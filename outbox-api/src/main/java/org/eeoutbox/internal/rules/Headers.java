@@ -61,7 +61,7 @@ public final class Headers {
                     portable.put(name, rules.check(name, value));
                 }
             } catch (OutboxException reserved) {
-                portable.remove(name);
+                // The caller keeps it among the others.
             }
         });
         return portable;
