@@ -79,6 +79,22 @@ class TailOnPostgresIT extends TailContract<TableOrigin> {
     }
 
     @Test
+    void aStepBeforeTheRouterSeesWhereTheChangeCameFrom() throws Exception {
+        start(file(connector(
+                "transforms=origin,outbox",
+                "transforms.origin.type=org.apache.kafka.connect.transforms.HeaderFrom$Value",
+                "transforms.origin.fields=source",
+                "transforms.origin.headers=origin",
+                "transforms.origin.operation=copy")));
+        origin.write(1, 1);
+        awaitLogged(1);
+        assertThat(log.rows("SELECT headers FROM outbox_log"))
+                .singleElement()
+                .asString()
+                .contains("outboxevent", "sequence");
+    }
+
+    @Test
     void aRouteGivesTheFormatAndACapturedEventIsOtherwiseACloudEventInItsTrace() throws Exception {
         KafkaBroker kafka = Kafka.shared();
         for (String topic : List.of("outbox.event.Plain", "outbox.event.Kept", "published", "orders")) {

@@ -67,6 +67,9 @@ final class PostgresLog implements DatabaseLog {
                 "status.update.interval.ms", "2000",
                 "snapshot.mode", "no_data"));
         config.putIfAbsent("topic.prefix", "outbox");
+        if (Router.takesEveryRowFirst(given)) {
+            config.put("sourceinfo.struct.maker", BareSource.class.getName());
+        }
         var quick = new HashMap<>(config);
         quick.putAll(Map.of("database.connectTimeout", "3", "database.socketTimeout", "60"));
         jdbc = new PostgresConnectorConfig(Configuration.from(quick)).getJdbcConfig();

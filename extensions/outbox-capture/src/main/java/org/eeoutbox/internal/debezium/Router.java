@@ -98,6 +98,13 @@ final class Router implements AutoCloseable {
         }
     }
 
+    /** Whether no other step sees a whole change, which it could pass on to consumers. */
+    static boolean takesEveryRowFirst(Map<String, String> given) {
+        String first = "transforms."
+                + given.getOrDefault("transforms", "").split(",", -1)[0].strip();
+        return given.isEmpty() || (SQL.equals(given.get(first + ".type")) && !given.containsKey(first + ".predicate"));
+    }
+
     private static <T> T converter(Configuration config, String part, Class<T> kind, Class<? extends T> otherwise) {
         try {
             return Class.forName(config.getString(part + ".converter", otherwise.getName()))

@@ -63,6 +63,19 @@ class RouterTest {
         assertThat(row.body()).asString(UTF_8).isEqualTo("{}");
     }
 
+    @Test
+    void knowsWhetherAnotherStepCanSeeAWholeChange() {
+        String router = "io.debezium.transforms.outbox.EventRouter";
+        assertThat(Router.takesEveryRowFirst(Map.of())).isTrue();
+        assertThat(Router.takesEveryRowFirst(Map.of("transforms", "a , b", "transforms.a.type", router)))
+                .isTrue();
+        assertThat(Router.takesEveryRowFirst(Map.of("transforms", "b, a", "transforms.a.type", router)))
+                .isFalse();
+        assertThat(Router.takesEveryRowFirst(
+                        Map.of("transforms", "a", "transforms.a.type", router, "transforms.a.predicate", "some")))
+                .isFalse();
+    }
+
     private CapturedRow route(String connector, String traceColumn) throws IOException {
         Path file = connector == null ? null : Files.writeString(folder.resolve("connector"), connector);
         var settings = new TailSettings(
