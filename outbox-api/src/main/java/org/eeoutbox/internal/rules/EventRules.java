@@ -2,6 +2,8 @@ package org.eeoutbox.internal.rules;
 
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.eeoutbox.Envelope;
@@ -18,13 +20,17 @@ public final class EventRules {
 
     private static final String RESERVED = "activemq.";
 
-    // The characters that every common broker takes literally in a destination's name.
-    private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,199}");
+    private static final int MAX_TOPIC_LENGTH = 200;
     private static final Pattern TRACEPARENT = Pattern.compile("[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}");
 
     private final int maxPayloadBytes;
 
     private final Headers.Names headerNames;
+
+    /** Events that follow each other often have the same headers. Threads may overwrite each other's, which only costs time. */
+    private Parsed last = new Parsed(null, Map.of());
+
+    private record Parsed(@Nullable String json, Map<String, Object> headers) {}
 
     public EventRules(int maxPayloadBytes) {
         this(maxPayloadBytes, Headers.Names.PORTABLE);
@@ -65,8 +71,17 @@ public final class EventRules {
                 event.tenant(),
                 version,
                 traceparent(given(event.traceparent())),
-                Headers.parse(event.headers(), headerNames),
+                headers(event.headers()),
                 Payloads.check(event.payload(), maxPayloadBytes));
+    }
+
+    private Map<String, Object> headers(@Nullable String json) {
+        Parsed known = last;
+        if (!Objects.equals(json, known.json())) {
+            known = new Parsed(json, Map.copyOf(Headers.parse(json, headerNames)));
+            last = known;
+        }
+        return known.headers();
     }
 
     /** An SQL producer's library often writes an empty text for none. A key or a tenant is not guessed at so. */
@@ -103,17 +118,29 @@ public final class EventRules {
     }
 
     public static boolean isTopic(String topic) {
-        return TOPIC.matcher(topic).matches() && !topic.startsWith(RESERVED);
+        return isPortable(topic) && !topic.startsWith(RESERVED);
     }
 
     public static void checkTopic(@Nullable String topic) {
-        if (topic == null || !TOPIC.matcher(topic).matches()) {
+        if (topic == null || !isPortable(topic)) {
             throw new OutboxException("The topic " + Text.quote(topic) + " is not valid: use 1 to 200 of the"
                     + " characters A-Z a-z 0-9 . _ - and start with a letter or digit");
         }
         if (topic.startsWith(RESERVED)) {
             throw new OutboxException("The topic " + Text.quote(topic) + " is reserved: activemq.* is the broker's");
         }
+    }
+
+    /** Whether every common broker takes it literally as a destination's name. It runs for each event, where a pattern is slow. */
+    private static boolean isPortable(String topic) {
+        for (int index = 0; index < topic.length(); index++) {
+            char c = topic.charAt(index);
+            boolean letterOrDigit = c < 0x80 && Character.isLetterOrDigit(c);
+            if (!letterOrDigit && (index == 0 || (c != '.' && c != '_' && c != '-'))) {
+                return false;
+            }
+        }
+        return !topic.isEmpty() && topic.length() <= MAX_TOPIC_LENGTH;
     }
 
     public static void checkInboxKey(@Nullable String consumer, @Nullable String eventId) {

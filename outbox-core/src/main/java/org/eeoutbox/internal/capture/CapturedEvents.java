@@ -35,6 +35,12 @@ final class CapturedEvents {
     private final CaptureSettings capture;
     private final String source;
 
+    /** Most rows have the headers of the row before. */
+    private Written last = new Written(Map.of(), null);
+
+    private record Written(
+            Map<String, Object> headers, @Nullable String json) {}
+
     CapturedEvents(CaptureSettings capture) {
         this.capture = capture;
         source = "/" + capture.name();
@@ -89,12 +95,17 @@ final class CapturedEvents {
         }
     }
 
-    private static @Nullable String toJson(Map<String, Object> headers, List<String> flaws) {
+    private @Nullable String toJson(Map<String, Object> headers, List<String> flaws) {
         if (!flaws.isEmpty()) {
             headers.put(Headers.UNREADABLE, Text.line(flaws.get(0), 500));
         }
-        String json = Headers.toJsonUnchecked(headers);
-        return json == null ? null : Text.clip(json, Integer.MAX_VALUE);
+        Written known = last;
+        if (!headers.equals(known.headers())) {
+            String json = Headers.toJsonUnchecked(headers);
+            known = new Written(Map.copyOf(headers), json == null ? null : Text.clip(json, Integer.MAX_VALUE));
+            last = known;
+        }
+        return known.json();
     }
 
     private static long size(byte @Nullable [] body, @Nullable String headers) {

@@ -77,7 +77,7 @@ public record Received(RawEvent event, @Nullable Instant time, int size) {
                     contentType == null && text != null
                             ? Payload.of(text, Payload.JSON)
                             : typed.apply(requireNonNullElse(contentType, Payload.JSON)));
-            if (!checked.isText() || Text.isStorable(checked.text())) {
+            if (!checked.isText() || checked.text().equals(text) || Text.isStorable(checked.text())) {
                 return checked;
             }
         } catch (OutboxException malformed) {
