@@ -133,6 +133,9 @@ public final class EventRules {
 
     /** Whether every common broker takes it literally as a destination's name. It runs for each event, where a pattern is slow. */
     private static boolean isPortable(String topic) {
+        if (topic.isEmpty() || topic.length() > MAX_TOPIC_LENGTH) {
+            return false;
+        }
         for (int index = 0; index < topic.length(); index++) {
             char c = topic.charAt(index);
             boolean letterOrDigit = c < 0x80 && Character.isLetterOrDigit(c);
@@ -140,7 +143,7 @@ public final class EventRules {
                 return false;
             }
         }
-        return !topic.isEmpty() && topic.length() <= MAX_TOPIC_LENGTH;
+        return true;
     }
 
     public static void checkInboxKey(@Nullable String consumer, @Nullable String eventId) {
