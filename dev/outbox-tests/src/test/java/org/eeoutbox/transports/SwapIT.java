@@ -86,6 +86,30 @@ public class SwapIT {
     }
 
     @Test
+    void theShopsEventGoesToTheDestinationWithThePrefix() throws Exception {
+        Database database = Postgres.shared().newDatabase();
+        try (var broker = new ArtemisBroker(false);
+                var script = new StartScript();
+                var tables = new Tables(database)) {
+            broker.start();
+            Map<String, String> variables = variables(database, broker);
+            variables.put("OUTBOX_DESTINATION_PREFIX", "staging.");
+            assertThat(script.start(variables)).contains("is running");
+            String id = pay(script);
+            awaitSent(tables, 1);
+            assertThat(broker.read("staging." + TOPIC))
+                    .extracting(Envelope::key)
+                    .contains(id);
+            assertThat(broker.read(TOPIC)).isEmpty();
+        }
+    }
+
+    private static String pay(StartScript script) {
+        return Http.json(Http.post(script.url + "/shop/api/payments", "{}", "Content-Type", "application/json"))
+                .getString("paymentId");
+    }
+
+    @Test
     void theEarOnWildFlySendsFromMariaDbOverAmqp() throws Exception {
         Database database = MariaDb.shared().newDatabase();
         try (var broker = new ArtemisBroker(true);
@@ -93,9 +117,7 @@ public class SwapIT {
                 var tables = new Tables(database)) {
             broker.start();
             assertThat(script.start(variables(database, broker), "wildfly")).contains("is running");
-            String id = Http.json(
-                            Http.post(script.url + "/shop/api/payments", "{}", "Content-Type", "application/json"))
-                    .getString("paymentId");
+            String id = pay(script);
             awaitSent(tables, 1);
             assertThat(broker.read(TOPIC)).extracting(Envelope::key).contains(id);
         }
