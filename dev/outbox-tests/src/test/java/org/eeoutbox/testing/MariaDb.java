@@ -27,8 +27,12 @@ public final class MariaDb implements DatabaseServer {
     MariaDb(@Nullable String mysqld, String... options) throws IOException, InterruptedException {
         this.mysqld = mysqld;
         Path folder = Scratch.folder("mariadb");
+        // A server that starts deletes the temporary tables in its tmpdir, also those of another server.
         List<String> common = List.of(
-                "--no-defaults", "--datadir=" + folder.resolve("data"), "--user=" + System.getProperty("user.name"));
+                "--no-defaults",
+                "--datadir=" + folder.resolve("data"),
+                "--tmpdir=" + folder,
+                "--user=" + System.getProperty("user.name"));
         String mariadbd = Files.exists(Path.of("/usr/sbin/mariadbd")) ? "/usr/sbin/mariadbd" : "mariadbd";
         Processes.run(new ProcessBuilder(
                 mysqld == null
