@@ -1,19 +1,21 @@
 package org.eeoutbox.capture;
 
-import java.io.IOException;
+import org.eeoutbox.testing.Shared;
 import org.eeoutbox.transports.KafkaBroker;
 
-/** One broker for the tests of this package that do not kill it. It stops with the JVM. */
+/** One broker for the tests of this package that do not kill it. */
 final class Kafka {
-    private static KafkaBroker shared;
+    private static final Shared<KafkaBroker> SHARED = new Shared<>(
+            () -> {
+                var broker = new KafkaBroker();
+                broker.start();
+                return broker;
+            },
+            KafkaBroker::close);
 
     private Kafka() {}
 
-    static synchronized KafkaBroker shared() throws IOException {
-        if (shared == null) {
-            shared = new KafkaBroker();
-            shared.start();
-        }
-        return shared;
+    static KafkaBroker shared() {
+        return SHARED.get();
     }
 }

@@ -17,13 +17,14 @@ import org.bson.Document;
 import org.bson.types.ObjectId;
 import org.eeoutbox.testing.Daemon;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Shared;
 
-/** A collection on a real MongoDB, a replica set of one. It stops with the JVM. */
+/** A collection on a real MongoDB, a replica set of one. */
 final class MongoOrigin implements TailedOrigin {
-    private static String server;
+    private static final Shared<String> SERVER = new Shared<>(MongoOrigin::startReplicaSet);
 
     private final String type = Scratch.name("Order");
-    private final MongoClient client = MongoClients.create(server());
+    private final MongoClient client = MongoClients.create(SERVER.get());
     private final String name = Scratch.name("db") + ".outboxevent";
     final MongoCollection<Document> collection =
             client.getDatabase(name.split("\\.")[0]).getCollection("outboxevent");
@@ -49,25 +50,22 @@ final class MongoOrigin implements TailedOrigin {
                 "--wiredTigerCacheSizeGB=0.5",
                 "--setParameter=diagnosticDataCollectionEnabled=false"));
         command.addAll(List.of(options));
-        new Daemon(folder.resolve("server.log"), Map.of(), command).await("Waiting for connections");
+        new Daemon(folder.resolve("server.log"), Map.of(), command).stopLater().await("Waiting for connections");
         return "mongodb://127.0.0.1:" + port + "/";
     }
 
-    private static synchronized String server() {
-        if (server == null) {
-            String url = start("--replSet=tests", "--setParameter=transactionLifetimeLimitSeconds=300");
-            try (MongoClient direct = MongoClients.create(url + "?directConnection=true")) {
-                direct.getDatabase("admin")
-                        .runCommand(Document.parse("{replSetInitiate: {_id: 'tests', members: [{_id: 0, host: '%s'}]}}"
-                                .formatted(URI.create(url).getAuthority())));
-                eventually(() -> assertThat(direct.getDatabase("admin")
-                                .runCommand(new Document("hello", 1))
-                                .getBoolean("isWritablePrimary"))
-                        .isTrue());
-            }
-            server = url;
+    private static String startReplicaSet() {
+        String url = start("--replSet=tests", "--setParameter=transactionLifetimeLimitSeconds=300");
+        try (MongoClient direct = MongoClients.create(url + "?directConnection=true")) {
+            direct.getDatabase("admin")
+                    .runCommand(Document.parse("{replSetInitiate: {_id: 'tests', members: [{_id: 0, host: '%s'}]}}"
+                            .formatted(URI.create(url).getAuthority())));
+            eventually(() -> assertThat(direct.getDatabase("admin")
+                            .runCommand(new Document("hello", 1))
+                            .getBoolean("isWritablePrimary"))
+                    .isTrue());
         }
-        return server;
+        return url;
     }
 
     @Override
@@ -77,7 +75,7 @@ final class MongoOrigin implements TailedOrigin {
 
     @Override
     public Map<String, String> settings() {
-        return Map.of("from", server() + name + "?replicaSet=tests");
+        return Map.of("from", SERVER.get() + name + "?replicaSet=tests");
     }
 
     private static Document event(Object id, String aggregateType, String key, String payload) {
@@ -127,7 +125,7 @@ final class MongoOrigin implements TailedOrigin {
                 "connector.class",
                 "io.debezium.connector.mongodb.MongoDbConnector",
                 "mongodb.connection.string",
-                server() + "?replicaSet=tests",
+                SERVER.get() + "?replicaSet=tests",
                 "collection.include.list",
                 name,
                 "transforms.outbox.type",

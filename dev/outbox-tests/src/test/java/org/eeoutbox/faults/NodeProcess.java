@@ -9,11 +9,12 @@ import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.PayaraMicro;
 import org.eeoutbox.testing.Processes;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Shared;
 import org.eeoutbox.testing.TestApp;
 
 /** Payara Micro with the shop and the test application, under a new node name at each start. */
 final class NodeProcess implements AutoCloseable {
-    private static final Path WAR = TestApp.save(TestApp.war());
+    private static final Shared<Path> WAR = new Shared<>(() -> TestApp.save(TestApp.war()));
 
     final Map<String, String> environment = new HashMap<>();
     final TestApp app;
@@ -36,7 +37,7 @@ final class NodeProcess implements AutoCloseable {
         if (!isReady()) {
             ready = false;
             environment.put("OUTBOX_NODE", Scratch.name("node"));
-            process = payara.start(database, Map.of("shop", WAR), environment);
+            process = payara.start(database, Map.of("shop", WAR.get()), environment);
             payara.awaitReady(List.of("/shop/api/payments"));
             ready = true;
         }

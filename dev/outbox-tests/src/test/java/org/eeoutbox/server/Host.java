@@ -31,11 +31,12 @@ import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Shared;
 import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;
 import org.jboss.shrinkwrap.api.Archive;
 
-/** A running server with PostgreSQL and Artemis. The shared ones have a pool {@code jdbc/second}, and stop with the JVM. */
+/** A running server with PostgreSQL and Artemis. The shared ones have a pool {@code jdbc/second}. */
 final class Host {
     private static final Path BUILD = Scratch.CHECKOUT.resolve("dev/outbox-launcher/target");
     static final String JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g";
@@ -48,10 +49,10 @@ final class Host {
               <group name="outbox-reader"><member name="a-oncall"/></group>
             </basicRegistry>""";
 
-    private static Host payara;
-    private static Host wildFly;
-    private static Host glassFish;
-    private static Host liberty;
+    private static final Shared<Host> PAYARA = new Shared<>(Host::startPayara, Host::stop);
+    private static final Shared<Host> WILDFLY = new Shared<>(Host::startWildFly, Host::stop);
+    private static final Shared<Host> GLASSFISH = new Shared<>(Host::startGlassFish, Host::stop);
+    private static final Shared<Host> LIBERTY = new Shared<>(Host::startLiberty, Host::stop);
 
     final Server server;
     final Tables tables;
@@ -74,44 +75,48 @@ final class Host {
         server.awaitReady(List.of());
     }
 
-    static synchronized Host payara() throws Exception {
-        if (payara == null) {
-            PayaraServer server = newPayara();
-            payara = new Host(
-                    server,
-                    Postgres.shared().newDatabase(),
-                    Map.of(),
-                    Map.of(
-                            "OUTBOX_GROUP_VIEWER",
-                            "support",
-                            "OUTBOX_GROUP_OPERATOR",
-                            "oncall",
-                            "OUTBOX_GROUP_READER",
-                            "oncall"));
-            addSecondPool(server, "payara");
-        }
-        return payara;
+    static Host payara() {
+        return PAYARA.get();
     }
 
-    static synchronized Host wildFly() throws Exception {
-        if (wildFly == null) {
-            wildFly = new Host(
-                    newWildFly("standalone.xml", """
+    private static Host startPayara() throws Exception {
+        PayaraServer server = newPayara();
+        var host = new Host(
+                server,
+                Postgres.shared().newDatabase(),
+                Map.of(),
+                Map.of(
+                        "OUTBOX_GROUP_VIEWER",
+                        "support",
+                        "OUTBOX_GROUP_OPERATOR",
+                        "oncall",
+                        "OUTBOX_GROUP_READER",
+                        "oncall"));
+        addSecondPool(server, "payara");
+        return host;
+    }
+
+    static Host wildFly() {
+        return WILDFLY.get();
+    }
+
+    private static Host startWildFly() throws Exception {
+        return new Host(newWildFly("standalone.xml", """
                     data-source add --name=second --jndi-name=java:/jdbc/second --driver-name=postgresql.jar \
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}
                     data-source add --name=plain --jndi-name=java:/jdbc/plain --driver-name=postgresql.jar --jta=false \
                     --connection-url=${env.OUTBOX_DB_URL} --user-name=${env.OUTBOX_DB_USER}"""), Postgres.shared().newDatabase(), Map.of(), Map.of());
-        }
-        return wildFly;
     }
 
-    static synchronized Host glassFish() throws Exception {
-        if (glassFish == null) {
-            GlassFish server = newGlassFish();
-            glassFish = new Host(server, Postgres.shared().newDatabase(), Map.of(), Map.of());
-            addSecondPool(server, "glassfish");
-        }
-        return glassFish;
+    static Host glassFish() {
+        return GLASSFISH.get();
+    }
+
+    private static Host startGlassFish() throws Exception {
+        GlassFish server = newGlassFish();
+        var host = new Host(server, Postgres.shared().newDatabase(), Map.of(), Map.of());
+        addSecondPool(server, "glassfish");
+        return host;
     }
 
     private static void addSecondPool(DomainServer server, String folder) throws Exception {
@@ -122,15 +127,16 @@ final class Host {
         server.asadmin("add-resources", second.toString());
     }
 
-    static synchronized Host liberty() throws Exception {
-        if (liberty == null) {
-            liberty = new Host(
-                    newLiberty(REGISTRY + libertyPool("second", "") + libertyPool("plain", "transactional='false'")),
-                    Postgres.shared().newDatabase(),
-                    Map.of(),
-                    Map.of());
-        }
-        return liberty;
+    static Host liberty() {
+        return LIBERTY.get();
+    }
+
+    private static Host startLiberty() throws Exception {
+        return new Host(
+                newLiberty(REGISTRY + libertyPool("second", "") + libertyPool("plain", "transactional='false'")),
+                Postgres.shared().newDatabase(),
+                Map.of(),
+                Map.of());
     }
 
     /** The data source of {@code server-config}, under another name. */

@@ -46,6 +46,12 @@ public final class Daemon {
         return new Daemon(log, Map.of("CLASSPATH", System.getProperty("java.class.path")), command);
     }
 
+    /** Has it killed when the test or class that started it has ended. */
+    public Daemon stopLater() {
+        Leftovers.later(this::kill);
+        return this;
+    }
+
     /** Waits until its output has this text. */
     public Daemon await(String text) {
         eventually(() -> assertThat(!process.isAlive() || output().contains(text))

@@ -6,6 +6,7 @@ import org.eeoutbox.launcher.Database;
 public interface DatabaseServer {
     int port();
 
+    /** It is dropped when the test or class that asked for it has ended. */
     Database newDatabase();
 
     /** The same database, reached through a proxy. */

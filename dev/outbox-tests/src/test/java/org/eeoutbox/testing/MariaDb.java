@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * {@link MySql} starts MySQL in the same way.
  */
 public final class MariaDb implements DatabaseServer {
-    private static MariaDb shared;
+    private static final Shared<MariaDb> SHARED = new Shared<>(() -> new MariaDb(null));
 
     private final int port = Scratch.port();
     private final @Nullable String mysqld;
@@ -61,6 +61,7 @@ public final class MariaDb implements DatabaseServer {
                                 "--transaction-isolation=REPEATABLE-READ",
                                 "--default-time-zone=+09:00",
                                 "--sql-mode=TRADITIONAL,ONLY_FULL_GROUP_BY"))
+                .stopLater()
                 .await("ready for connections");
     }
 
@@ -70,19 +71,12 @@ public final class MariaDb implements DatabaseServer {
                 .toList();
     }
 
-    /** One server for all tests. It stops with the JVM. */
-    public static synchronized MariaDb shared() {
-        if (shared == null) {
-            try {
-                shared = new MariaDb(null);
-            } catch (IOException | InterruptedException e) {
-                throw new IllegalStateException("MariaDB did not start; see docs/testing.md", e);
-            }
-        }
-        return shared;
+    /** One server for all tests. */
+    public static MariaDb shared() {
+        return SHARED.get();
     }
 
-    /** Another server, whose log can be tailed. It stops with the JVM. */
+    /** Another server, whose log can be tailed. It stops with the test or class that asked for it. */
     public static MariaDb withBinaryLog() throws IOException, InterruptedException {
         return new MariaDb(null, "--log-bin=binlog", "--binlog-format=ROW", "--server-id=1");
     }
@@ -94,20 +88,32 @@ public final class MariaDb implements DatabaseServer {
 
     @Override
     public Database newDatabase() {
-        String server = (mysqld == null ? "jdbc:mariadb" : "jdbc:mysql") + "://127.0.0.1:" + port + "/";
         String name = Scratch.name("db");
-        try (Connection connection = DriverManager.getConnection(server, "root", "");
+        run(
+                "CREATE DATABASE " + name,
+                "CREATE USER IF NOT EXISTS tests@localhost IDENTIFIED BY 'tests'",
+                "GRANT ALL ON *.* TO tests@localhost WITH GRANT OPTION");
+        Leftovers.later(() ->
+                run("SET lock_wait_timeout = 10, innodb_lock_wait_timeout = 10", "DROP DATABASE IF EXISTS " + name));
+        // Without TLS, so that a proxy can read the statements.
+        return new Database(
+                url() + name + (mysqld == null ? "" : "?sslMode=DISABLED&allowPublicKeyRetrieval=true"),
+                "tests",
+                "tests");
+    }
+
+    private String url() {
+        return (mysqld == null ? "jdbc:mariadb" : "jdbc:mysql") + "://127.0.0.1:" + port + "/";
+    }
+
+    private void run(String... statements) {
+        try (Connection connection = DriverManager.getConnection(url(), "root", "");
                 Statement statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name);
-            statement.execute("CREATE USER IF NOT EXISTS tests@localhost IDENTIFIED BY 'tests'");
-            statement.execute("GRANT ALL ON *.* TO tests@localhost WITH GRANT OPTION");
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
-        // Without TLS, so that a proxy can read the statements.
-        return new Database(
-                server + name + (mysqld == null ? "" : "?sslMode=DISABLED&allowPublicKeyRetrieval=true"),
-                "tests",
-                "tests");
     }
 }

@@ -5,25 +5,22 @@ import org.eeoutbox.launcher.Database;
 
 /** A real MySQL with the awkward defaults of {@link MariaDb}, for the tests with the tag "x86". */
 public final class MySql {
-    private static DatabaseServer shared;
+    private static final Shared<DatabaseServer> SHARED = new Shared<>(MySql::start);
 
     private MySql() {}
 
-    /** One server for all tests, reached through MySQL's driver. It stops with the JVM. */
-    public static synchronized DatabaseServer shared() {
-        if (shared == null) {
-            String program = System.getenv("MYSQLD");
-            if (program == null || program.isBlank()) {
-                throw new IllegalStateException(
-                        "MYSQLD must name MySQL's server program. Run: eval \"$(dev/x86-servers.sh target/x86)\"");
-            }
-            try {
-                shared = new MariaDb(program);
-            } catch (IOException | InterruptedException e) {
-                throw new IllegalStateException("MySQL did not start; see docs/testing.md", e);
-            }
+    /** One server for all tests, reached through MySQL's driver. */
+    public static DatabaseServer shared() {
+        return SHARED.get();
+    }
+
+    private static DatabaseServer start() throws IOException, InterruptedException {
+        String program = System.getenv("MYSQLD");
+        if (program == null || program.isBlank()) {
+            throw new IllegalStateException(
+                    "MYSQLD must name MySQL's server program. Run: eval \"$(dev/x86-servers.sh target/x86)\"");
         }
-        return shared;
+        return new MariaDb(program);
     }
 
     /** The same server, reached as {@code start.sh} reaches it. */

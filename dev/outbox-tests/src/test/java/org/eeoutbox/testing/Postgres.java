@@ -19,7 +19,7 @@ import org.eeoutbox.launcher.Database;
 
 /** A real PostgreSQL on loopback, with durable commits. */
 public final class Postgres implements DatabaseServer, AutoCloseable {
-    private static Postgres shared;
+    private static final Shared<Postgres> SHARED = new Shared<>(Postgres::new, Postgres::close);
 
     private final Path folder = Scratch.folder("postgres");
     private final int port = Scratch.port();
@@ -29,12 +29,9 @@ public final class Postgres implements DatabaseServer, AutoCloseable {
         start();
     }
 
-    /** One server for all tests that do not kill it. It stops with the JVM. */
-    public static synchronized Postgres shared() {
-        if (shared == null) {
-            shared = new Postgres();
-        }
-        return shared;
+    /** One server for all tests that do not kill it. */
+    public static Postgres shared() {
+        return SHARED.get();
     }
 
     public void start() {
@@ -96,13 +93,22 @@ public final class Postgres implements DatabaseServer, AutoCloseable {
 
     public Database newDatabase(String options) {
         String name = Scratch.name("db");
+        run("CREATE DATABASE " + name + " " + options + " TEMPLATE template0");
+        Leftovers.later(() -> {
+            if (Files.exists(folder.resolve("postmaster.pid"))) {
+                run("DROP DATABASE IF EXISTS " + name + " WITH (FORCE)");
+            }
+        });
+        return new Database("jdbc:postgresql://127.0.0.1:" + port + "/" + name, "postgres", "postgres");
+    }
+
+    private void run(String sql) {
         try (Connection connection = server.getPostgresDatabase().getConnection();
                 Statement statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name + " " + options + " TEMPLATE template0");
+            statement.execute(sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
-        return new Database("jdbc:postgresql://127.0.0.1:" + port + "/" + name, "postgres", "postgres");
     }
 
     @Override

@@ -6,13 +6,19 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Places and ports for the servers that tests start. */
 public final class Scratch {
     public static final Path CHECKOUT =
             Path.of(System.getProperty("checkout", "../..")).toAbsolutePath();
+
+    // Without digits, since brokers keep their messages in numbered files that also end in ".log".
+    private static final Pattern LOG = Pattern.compile("\\D+\\.log|start\\.txt");
 
     private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -23,13 +29,24 @@ public final class Scratch {
 
     private Scratch() {}
 
-    /** A new folder under {@code target}, where its logs can be read after a failure. */
+    /** A new folder under {@code target}. When the test or class that asked for it has ended, only its logs are left. */
     public static Path folder(String name) {
         try {
-            return Files.createTempDirectory(
+            Path folder = Files.createTempDirectory(
                     Files.createDirectories(CHECKOUT.resolve("dev/outbox-tests/target/servers")), name);
+            Leftovers.later(() -> keepOnlyLogs(folder));
+            return folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void keepOnlyLogs(Path folder) throws IOException {
+        try (Stream<Path> tree = Files.walk(folder)) {
+            // A folder that still holds a log refuses to go.
+            tree.sorted(Comparator.reverseOrder())
+                    .filter(path -> !LOG.matcher(path.getFileName().toString()).matches())
+                    .forEach(path -> path.toFile().delete());
         }
     }
 

@@ -27,15 +27,18 @@ import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Shared;
 import org.eeoutbox.testing.Store;
 import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;
 
-/** The built console beside the shop on Payara Micro, with PostgreSQL and Artemis. It stops with the JVM. */
+/** The built console beside the shop on Payara Micro, with PostgreSQL and Artemis. */
 final class Site {
     static final String PASSWORD = "hush-hush";
 
-    private static Site shared;
+    private static final Shared<Site> SHARED = new Shared<>(
+            () -> new Site(System.getProperty("site.options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m")),
+            Site::stop);
 
     final Tables tables;
     final Proxy brokerLink;
@@ -110,12 +113,18 @@ final class Site {
     }
 
     /** Returns the site with an empty outbox. */
-    static synchronized Site emptied() throws Exception {
-        if (shared == null) {
-            shared = new Site(System.getProperty("site.options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m"));
-        }
-        shared.empty();
-        return shared;
+    static Site emptied() throws Exception {
+        Site site = SHARED.get();
+        site.empty();
+        return site;
+    }
+
+    private void stop() throws Exception {
+        server.stop();
+        tables.close();
+        databaseLink.close();
+        brokerLink.close();
+        broker.stop();
     }
 
     private void empty() throws Exception {
