@@ -7,6 +7,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.StoreScope;
 import org.junit.jupiter.api.extension.TestInstanceFactoryContext;
 import org.junit.jupiter.api.extension.TestInstancePreConstructCallback;
 
@@ -22,8 +23,9 @@ public final class Leftovers implements BeforeAllCallback, TestInstancePreConstr
 
     /** Runs after the {@code @AfterEach} or {@code @AfterAll} methods, and before the removal of anything older. */
     static void later(AutoCloseable removal) {
-        ExtensionContext owner = SHARING.get() ? running.getRoot() : running;
-        owner.getStore(NAMESPACE).put(new Object(), (AutoCloseable) () -> {
+        // Not the root context, of which Failsafe gives each class a new one.
+        StoreScope scope = SHARING.get() ? StoreScope.LAUNCHER_SESSION : StoreScope.EXTENSION_CONTEXT;
+        running.getStore(scope, NAMESPACE).put(new Object(), (AutoCloseable) () -> {
             try {
                 removal.close();
             } catch (Exception e) {
@@ -66,7 +68,7 @@ public final class Leftovers implements BeforeAllCallback, TestInstancePreConstr
     }
 
     private static void enter(ExtensionContext context) {
-        ExtensionContext outer = running == null ? context.getRoot() : running;
+        ExtensionContext outer = running;
         running = context;
         context.getStore(NAMESPACE).put(new Object(), (AutoCloseable) () -> running = outer);
     }
