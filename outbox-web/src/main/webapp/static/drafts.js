@@ -1,5 +1,11 @@
 // What has been typed or ticked and not yet acted on. It is kept with the tab's history entry, and so outlasts Back and a reload.
 import {all} from './dom.js';
+import {isGone, owner} from './owner.js';
+
+// Back can lead to an entry of the tab's earlier user.
+if (history.state && history.state.owner !== owner) {
+  history.replaceState(null, '');
+}
 
 const drafts = new Map(history.state?.drafts);
 
@@ -7,10 +13,10 @@ export const recall = name => drafts.get(name);
 
 /** Undefined forgets it. It is saved at once, since a save while the page is being left can abort the navigation. */
 export function keep(name, value) {
-  if (JSON.stringify(value) !== JSON.stringify(drafts.get(name))) {
+  if (!isGone() && JSON.stringify(value) !== JSON.stringify(drafts.get(name))) {
     value === undefined ? drafts.delete(name) : drafts.set(name, value);
     try {
-      history.replaceState({drafts: [...drafts]}, '');
+      history.replaceState({owner, drafts: [...drafts]}, '');
     } catch {
       // Some browsers limit the rate. The next save has this too.
     }
@@ -25,6 +31,8 @@ function note(form) {
 }
 
 for (const form of all('form[data-do]')) {
+  // The browser would put back what was typed by itself, for any user.
+  form.autocomplete = 'off';
   for (const [name, value] of recall(form.id) ?? []) {
     form.elements[name].value = value;
     form.closest('section').hidden = false;

@@ -1,8 +1,10 @@
 // Keeps the page's figures current, and says so when they are not.
 import {one} from './dom.js';
 import {update} from './morph.js';
+import {giveUpPage, isGone} from './owner.js';
 import {ENDED, logIn, request} from './server.js';
 
+const FORBIDDEN = 403;
 const EVERY_MILLIS = 4000;
 const STALE_MILLIS = 12000;
 const TIMEOUT_MILLIS = 30000;
@@ -20,7 +22,7 @@ export async function refresh(asked = false) {
   const own = ++latest;
   const startedAt = Date.now();
   const {page, problem} = await read();
-  if (own !== latest) {
+  if (own !== latest || isGone()) {
     return;
   }
   failure = problem;
@@ -50,6 +52,10 @@ async function read() {
     if (html.includes('id="live"')) {
       const page = new DOMParser().parseFromString(html, 'text/html');
       return answer.status < 500 ? {page} : {problem: page.querySelector('#problem').textContent.replace(/\.?$/, '.')};
+    }
+    // The login itself refuses a user without any role, before the server compares the page's owner.
+    if (answer.status === FORBIDDEN) {
+      return giveUpPage();
     }
   } catch {
     // The same as an answer that is not the page, such as a proxy's.

@@ -1,9 +1,15 @@
 // Requests to the console's own server, and logging in again without leaving the page.
 import {one} from './dom.js';
+import {giveUpPage, isGone, owner} from './owner.js';
 
 export const ENDED = 401;
+const OTHER_USER = 412;
 
-export const request = (url, options = {}) => fetch(url, {...options, headers: {'Outbox-Script': 'true', ...options.headers}});
+/** Asks in the name of the page's owner. The server does nothing if the session is now another user's. */
+export async function request(url, options = {}) {
+  const answer = await fetch(url, {...options, headers: {'Outbox-Script': 'true', 'Outbox-Owner': owner, ...options.headers}});
+  return answer.status === OTHER_USER || isGone() ? giveUpPage() : answer;
+}
 
 /** Resolves to whether the user has logged in. Where the login is the container's, the browser asks by itself. */
 export function logIn() {
@@ -21,7 +27,7 @@ one('#login form:not([method=dialog])')?.addEventListener('submit', async event 
   const form = event.target;
   const fields = new URLSearchParams(new FormData(form));
   fields.set('next', '/login');
-  const answer = await request('session/start', {method: 'POST', body: fields}).catch(() => null);
+  const answer = await fetch('session/start', {method: 'POST', body: fields}).catch(() => null);
   const failed = answer?.ok ? new URL(answer.url).searchParams.get('failed') : 'silent';
   form.password.value = '';
   form.querySelector('.problem').textContent = {

@@ -119,7 +119,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(CORE)
                 .and()
-                .haveNameNotMatching(".*\\.(EnlistedOnly|LibertyPool)")
+                .haveNameNotMatching(".*\\.(EnlistedOnly|LibertyPool|Redaction(\\$.*)?)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("java.sql..")

@@ -8,6 +8,9 @@ class MicroOnPostgresIT extends MicroContract {
 
     @Deployment(testable = false)
     static WebArchive deployment() throws Exception {
-        return prepare(Postgres.shared().newDatabase(), resources -> resources);
+        // As on an application's own pool, where the driver's errors quote rows.
+        return prepare(
+                Postgres.shared().newDatabase(),
+                resources -> resources.replaceAll("<property name=\"logServerErrorDetail\"[^>]*>", ""));
     }
 }

@@ -113,6 +113,22 @@ abstract class ServerContract {
     }
 
     @Test
+    void aFailedInsertDoesNotQuoteThePayload() {
+        app.sql("ALTER TABLE outbox_pending ADD CONSTRAINT test_refusal CHECK (payload NOT LIKE '4111%')");
+        try {
+            // One event is persisted as an entity, and two share a native statement.
+            String refused = publish(411141114111L);
+            for (String[] steps : new String[][] {{refused}, {publish(1), refused}}) {
+                assertThatThrownBy(() -> app.commit(steps))
+                        .hasMessageFindingMatch("(?i)test_refusal")
+                        .hasMessageNotContaining("411141114111");
+            }
+        } finally {
+            app.sql("ALTER TABLE outbox_pending DROP CONSTRAINT test_refusal");
+        }
+    }
+
+    @Test
     void atomicAFailureAfterTheEventsInsertKeepsNeither() {
         assertThatThrownBy(() -> app.commit(credit(), publish(1), "throw-at-completion 3"))
                 .hasMessageContaining("409");

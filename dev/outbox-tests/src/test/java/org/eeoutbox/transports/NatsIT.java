@@ -204,6 +204,9 @@ class NatsIT extends TransportContract<NatsBroker> {
                 .hasMessageNotContaining("secret");
         assertThatThrownBy(() -> node("broker.url=nats://127.0.0.1:" + broker.port + "?credentials=missing.creds"))
                 .hasMessageContaining("missing.creds");
+        assertThatThrownBy(() -> node("broker.url=nats://127.0.0.1:" + broker.port + "?credentials=SUAHUSH"))
+                .hasMessageContaining("cannot be read")
+                .hasMessageNotContaining("SUAHUSH");
     }
 
     @Test

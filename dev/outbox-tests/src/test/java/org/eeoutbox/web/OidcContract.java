@@ -230,6 +230,28 @@ abstract class OidcContract extends BrowserRig {
                 .containsExactly(200, 401);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/v1/events;x", "/v1/%65vents"})
+    void aTokensTenantsHoldHoweverTheFeedsPathIsSpelt(String path) {
+        assertThat(status(path + "?tenant=globex", keycloak.bearer("tool", "limited")))
+                .isIn(401, 403);
+    }
+
+    @Test
+    void aPageIsEmptiedWhenAUserWithoutARoleLogsInInAnotherTab() {
+        logIn("limited", "/scheduled");
+        expect("main", "of-acme");
+        // The page's scripts need the session too.
+        page.waitForLoadState();
+        page.context().clearCookies();
+        try (var tab = page.context().newPage()) {
+            tab.navigate(url + "/");
+            answerKeycloak(tab, "roleless");
+            tab.waitForURL("**/login?failed=role");
+        }
+        expect("main", "none of the outbox's roles");
+    }
+
     @Test
     void noOtherTokenOrPasswordIsTaken() {
         String[] brief = keycloak.bearer("brief", "operator");

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 
-/** An error in the form that is stored and shown: bounded, storable and never empty. */
+/** An error in the form that is stored and shown: bounded, storable, never empty, and without what looks like a secret. */
 public record Failure(String summary, String stackTrace) {
     private static final int SUMMARY_LENGTH = 1000;
     private static final int TRACE_LENGTH = 16_000;
@@ -28,7 +28,12 @@ public record Failure(String summary, String stackTrace) {
     }
 
     public static Failure of(String summary) {
-        return new Failure(Text.line(summary, SUMMARY_LENGTH), "");
+        return new Failure(line(summary), "");
+    }
+
+    /** Secrets are hidden before the last cut, which could take away the end that they are known by. */
+    private static String line(String message) {
+        return Text.line(Secrets.hideLikely(Text.clip(message, 2 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
     }
 
     /** Each message is cut on its own, so that a huge one leaves room for the frames and the causes. */
@@ -37,7 +42,7 @@ public record Failure(String summary, String stackTrace) {
         var trace = new StringBuilder();
         Throwable cause = error;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-            String message = Text.line(requireNonNullElse(cause.getMessage(), ""), SUMMARY_LENGTH);
+            String message = line(requireNonNullElse(cause.getMessage(), ""));
             String named = cause.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);
             if (depth == 0) {
                 summary.append(cause instanceof OutboxException ? message : named);

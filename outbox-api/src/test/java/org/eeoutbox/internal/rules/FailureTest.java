@@ -17,4 +17,20 @@ class FailureTest {
     void aCauseLeavesOutWhatDiffersBetweenEvents(String error, String cause) {
         assertThat(Failure.of(error).cause()).isEqualTo(cause);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            at amqp://u:hu/s@h@host now               | at amqp://…@host now
+            tcp://h:1?trustStorePassword=hu,sh&ha=1   | tcp://h:1?trustStorePassword=…&ha=1
+            required password="hu sh";                | required password=…;
+            401: Bearer aaaaaaaaaa.bbbbbbbbbb.c is old | 401: Bearer … is old
+            401: eeo_aaaaaaaaaabbbbbbbbbb             | 401: eeo_…
+            http://h:80/a@b has passengers=3          | http://h:80/a@b has passengers=3
+            """)
+    void whatLooksLikeASecretIsNotStored(String message, String stored) {
+        Failure failure = Failure.of(new IllegalStateException(message));
+        assertThat(failure.summary()).isEqualTo("IllegalStateException: " + stored);
+        assertThat(failure.stackTrace()).contains(stored);
+        assertThat(Failure.of(message).summary()).isEqualTo(stored);
+    }
 }

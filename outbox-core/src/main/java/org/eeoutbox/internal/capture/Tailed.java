@@ -8,6 +8,7 @@ import org.eeoutbox.internal.config.CaptureSettings;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.receive.Inlet;
 import org.eeoutbox.internal.receive.Received;
+import org.eeoutbox.internal.rules.Secrets;
 import org.eeoutbox.internal.tail.CapturedRow;
 import org.eeoutbox.internal.tail.Tail;
 import org.eeoutbox.internal.tail.TailProvider;
@@ -19,12 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class Tailed implements Captured {
     private final TailSource source;
     private final CapturedEvents events;
+    private final Secrets secrets;
 
     Tailed(CaptureSettings capture, Database database) {
         TailProvider provider = ServiceLoader.load(TailProvider.class, Tailed.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new OutboxException("The capture " + capture.name()
                         + " needs org.eeoutbox:outbox-capture; add it to the application"));
+        String poolUrl = database.url();
+        secrets = new Secrets(capture.password(), capture.url(), poolUrl);
         source = provider.create(new TailSettings(
                 capture.name(),
                 capture.table(),
@@ -33,28 +37,28 @@ final class Tailed implements Captured {
                 capture.password(),
                 capture.connector(),
                 capture.offset(),
-                database.url(),
+                poolUrl,
                 database.user()));
         events = new CapturedEvents(capture);
     }
 
     @Override
     public String begin() throws Exception {
-        return source.begin();
+        return secrets.hideIn(source::begin);
     }
 
     @Override
     public OptionalLong backlog(String position) throws Exception {
-        return source.lag(position);
+        return secrets.hideIn(() -> source.lag(position));
     }
 
     @Override
     public Inlet open(String position) throws Exception {
-        Tail tail = source.open(position);
+        Tail tail = secrets.hideIn(() -> source.open(position));
         return new Inlet() {
             @Override
             public @Nullable Received next(Duration wait) throws Exception {
-                CapturedRow row = tail.next(wait);
+                CapturedRow row = secrets.<@Nullable CapturedRow>hideIn(() -> tail.next(wait));
                 return row == null ? null : events.of(row);
             }
 
@@ -75,7 +79,10 @@ final class Tailed implements Captured {
 
             @Override
             public void inspect() throws Exception {
-                tail.inspect();
+                secrets.hideIn(() -> {
+                    tail.inspect();
+                    return true;
+                });
             }
 
             @Override

@@ -47,8 +47,12 @@ public record Broker(
     @Override
     public String toString() {
         // With an @ after a ?, either side of it could be the password.
-        return url.matches("[^?;]*[?;].*@.*")
-                ? scheme() + "://…"
-                : url.replaceAll("//.*@", "//").replaceAll(url.startsWith("(") ? "[?;][^,)]*" : "[?;].*", "");
+        if (url.matches("[^?;]*[?;].*@.*")) {
+            return scheme() + "://…";
+        }
+        String shown = url.replaceAll("//.*@", "//")
+                .replaceAll(url.startsWith("(") ? "[?;].*?(?=,tcp://|\\)[?;]|\\)?$)" : "[?;].*", "");
+        // A parameter may also follow a wrong separator.
+        return scheme().equals("jndi") ? shown : shown.replaceAll("=.*", "=…");
     }
 }

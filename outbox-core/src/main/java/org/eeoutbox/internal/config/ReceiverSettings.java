@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.eeoutbox.internal.rules.Secrets;
 import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
@@ -63,8 +65,10 @@ public record ReceiverSettings(
 
     private static Optional<Route> from(SettingsReader in, String prefix, String transport) {
         String given = in.secret(prefix + ".from").orElse("");
-        // The message for a wrong value would quote it.
-        if (given.isBlank() || given.matches("(?is).*(//[^/]*@|eeo_).*")) {
+        // A feed's URL is stored and shown to viewers, and the message for a wrong value would quote it.
+        if (given.isBlank()
+                || given.matches("(?is).*(//[^/]*@|//[^/:\\[]*:(?!\\d+/).*@|eeo_).*")
+                || hasSecretParameter(given)) {
             in.refuse(
                     "outbox.%1$s.from must be queue:<name>, topic:<name>, or a feed's URL with its token in outbox.%1$s.token"
                             .formatted(prefix));
@@ -81,6 +85,10 @@ public record ReceiverSettings(
             return new Route(Route.Kind.QUEUE, "", transport, null, List.of(), false)
                     .to(RouteSettings.destination(value));
         });
+    }
+
+    private static boolean hasSecretParameter(String url) {
+        return Stream.of(url.split("[?&;#]")).skip(1).anyMatch(pair -> Secrets.isSecretName(pair.split("=", 2)[0]));
     }
 
     private static String feed(String value) {

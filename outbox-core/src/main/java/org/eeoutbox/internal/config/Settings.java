@@ -69,7 +69,7 @@ public record Settings(
         Login login = Login.read(in);
         List<ReceiverSettings> receivers = ReceiverSettings.readAll(in, brokers, relay.enabled());
         var settings = new Settings(
-                in.get("datasource", "jdbc/outbox", Function.identity()),
+                in.get("datasource", "jdbc/outbox", Values::dataSource),
                 in.find("schema.name", Values::name).orElse(null),
                 in.get("schema.migrate", "true", Values::flag),
                 in.get("source", Serializer.sourceOf(application), Values::uri),

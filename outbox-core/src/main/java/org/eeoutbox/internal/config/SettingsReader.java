@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.Secrets;
 import org.eeoutbox.internal.rules.Text;
 
 /** Reads keys under {@code outbox.} however they are spelt, and collects every mistake for one message. */
@@ -67,7 +68,9 @@ final class SettingsReader {
         try {
             return value.map(Values::bare).map(parser);
         } catch (IllegalArgumentException | OutboxException e) {
-            refuse(PREFIX + key + " is " + Text.quote(value.orElseThrow()) + ": " + e.getMessage());
+            // A URL with a secret may have been put into any setting.
+            refuse(PREFIX + key + " is " + Text.quote(Secrets.hideLikely(value.orElseThrow())) + ": "
+                    + Secrets.hideLikely(String.valueOf(e.getMessage())));
             return Optional.empty();
         }
     }

@@ -63,6 +63,14 @@ final class Values {
         return value;
     }
 
+    /** A JDBC URL may hold a password, which the server would quote when it finds no such name. */
+    static String dataSource(String value) {
+        if (value.matches("(?is)jdbc:\\w+:.*")) {
+            throw new IllegalArgumentException("write the JNDI name of a data source, and not a JDBC URL");
+        }
+        return value;
+    }
+
     static String uri(String value) {
         try {
             return URI.create(name(value)).toString();

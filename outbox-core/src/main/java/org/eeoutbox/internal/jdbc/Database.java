@@ -35,7 +35,8 @@ public final class Database {
                     connection.getMetaData().getDatabaseProductName(),
                     connection.getMetaData().getDatabaseProductVersion());
         } catch (SQLException e) {
-            throw new OutboxException("The outbox cannot reach its database: " + e.getMessage(), e);
+            SQLException cause = SqlErrors.withoutRows(e);
+            throw new OutboxException("The outbox cannot reach its database: " + cause.getMessage(), cause);
         }
         String schema = new Database(dataSource, dialect, "")
                 .autoCommit(sql ->
@@ -156,8 +157,7 @@ public final class Database {
     }
 
     private static OutboxException failed(SQLException e) {
-        // PostgreSQL's further lines can quote a row.
-        String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-        return new DatabaseException("The outbox's database failed: " + message, e);
+        SQLException cause = SqlErrors.withoutRows(e);
+        return new DatabaseException("The outbox's database failed: " + cause.getMessage(), cause);
     }
 }

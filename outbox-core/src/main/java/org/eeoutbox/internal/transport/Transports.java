@@ -34,8 +34,10 @@ public final class Transports {
     public static Transport provided(Broker broker, RelaySettings settings, ClassLoader application) {
         for (TransportProvider provider : ServiceLoader.load(TransportProvider.class, application)) {
             if (provider.schemes().contains(broker.scheme())) {
-                return provider.create(
-                        new BrokerSettings(broker.url(), broker.user(), broker.password(), settings.sendTimeout()));
+                return new DiscreetTransport(
+                        provider.create(new BrokerSettings(
+                                broker.url(), broker.user(), broker.password(), settings.sendTimeout())),
+                        broker);
             }
         }
         String artifact = ARTIFACTS.get(broker.scheme());

@@ -165,12 +165,26 @@ class SettingsTest {
                 "amqp://u:hu@sh@h?heartbeat=5 | amqp | amqp://h",
                 "amqp://u:hu?sh@h | amqp | amqp://…",
                 "Kafka://a:1,b:2?ssl.key.password=hu,sh | kafka | kafka://a:1,b:2",
+                "tcp://a:1&password=hush | tcp | tcp://a:1&password=…",
+                "(tcp://a:1?password=h)u,sh,tcp://b:2)?password=hu,sh | tcp | (tcp://a:1,tcp://b:2)",
                 "(tcp://a:1?password=hush,TCP://b:2) | tcp | (tcp://a:1,tcp://b:2)"
             })
     void aBrokerIsKnownByItsSchemeAndShownWithoutSecrets(String url, String scheme, String shown) {
         assertThat(read("outbox.broker.url", " " + url + "\n").brokers().get(Route.DEFAULT_TRANSPORT))
                 .extracting(Broker::scheme, Broker::toString)
                 .containsExactly(scheme, shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "outbox.oidc.issuer, https://c:hush@login",
+        "outbox.oidc.console-url, https://h/?access_token=hush",
+        "outbox.datasource, jdbc:postgresql://h/db?password=hush",
+        "outbox.receive.r.from, https://h/v1/events?api_key=hush",
+        "outbox.receive.r.from, https://u:hush/x@h/v1/events"
+    })
+    void aSecretInAnotherKindOfSettingIsRefusedAndNotQuoted(String key, String value) {
+        assertThatThrownBy(() -> read(key, value)).hasMessageContaining(key).hasMessageNotContaining("hush");
     }
 
     @Test

@@ -28,7 +28,7 @@ public final class AmqpProvider implements TransportProvider {
     @Override
     public Transport create(BrokerSettings settings) {
         // Once now, so that a wrong URL is refused at start.
-        factory(settings);
+        AmqpOptions.check(factory(settings).getRemoteURI());
         return new Transport() {
             @Override
             public BrokerConnection connect() throws JMSException {

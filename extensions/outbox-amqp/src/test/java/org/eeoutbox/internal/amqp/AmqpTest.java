@@ -22,12 +22,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AmqpTest {
     @ParameterizedTest
-    @ValueSource(strings = {"amqp10://u:hush@h", "amqp10s://h?jms.pasword=hush", "amqp10://h?x=hu sh"})
+    @ValueSource(
+            strings = {
+                "amqp10://u:hush@h",
+                "amqp10s://h?jms.pasword=hush",
+                "amqp10://h?x=hu sh",
+                "amqp10s://h?transport.keystorePassword=hush",
+                "amqp10://h?amqp.pasword=hush",
+                "amqp10://h?transport.connectTimeout=5;transport.keyStorePassword=hush",
+                "amqp10s://h?transport.keyStorePassword=x&hush"
+            })
     void aWrongUrlIsRefusedWithoutItsSecrets(String url) {
         assertThatThrownBy(() -> new AmqpProvider().create(new BrokerSettings(url, null, null, Duration.ofSeconds(5))))
                 .isInstanceOf(OutboxException.class)
                 .hasMessageNotContaining("hush")
                 .hasNoCause();
+    }
+
+    @Test
+    void theOptionsOfEachPartOfTheClientAreTaken() {
+        String url = "amqp10s://h?transport.keyStorePassword=a%26b&transport.enabledProtocols=TLSv1.2,TLSv1.3"
+                + "&amqp.vhost=v&amqp.saslMechanisms=PLAIN&jms.clientID=c&provider.futureType=balanced";
+        assertThat(new AmqpProvider().create(new BrokerSettings(url, null, null, Duration.ofSeconds(5))))
+                .isNotNull();
     }
 
     // Artemis cannot be made to give Service Bus's conditions.

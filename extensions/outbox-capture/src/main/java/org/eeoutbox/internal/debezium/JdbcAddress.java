@@ -52,6 +52,11 @@ final class JdbcAddress {
     }
 
     private static String decode(String text) {
-        return URLDecoder.decode(text, UTF_8);
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException e) {
+            // The cause quotes a part of the value, which may be a password.
+            throw new OutboxException("The JDBC URL of a capture's database has a % that is not written %25");
+        }
     }
 }

@@ -13,9 +13,13 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.eeoutbox.OutboxException;
+import org.eeoutbox.internal.rules.Secrets;
 import org.eeoutbox.spi.BrokerConnection;
 import org.eeoutbox.spi.BrokerSettings;
 import org.eeoutbox.spi.Source;
@@ -63,7 +67,12 @@ public final class KafkaProvider implements TransportProvider {
         try {
             ProducerConfig.configDef().parse(config);
         } catch (ConfigException e) {
-            throw new OutboxException("The Kafka URL has a wrong setting: " + e.getMessage());
+            // A wrong separator makes the settings after it part of the value that is quoted.
+            throw new OutboxException(
+                    "The Kafka URL has a wrong setting: " + Secrets.hideLikely(String.valueOf(e.getMessage())));
+        }
+        if (config.get("sasl.jaas.config") instanceof String login) {
+            checkLogin(login);
         }
         boolean oneAtATime = String.valueOf(config.get(IN_FLIGHT)).equals("1");
         return new Transport() {
@@ -135,6 +144,16 @@ public final class KafkaProvider implements TransportProvider {
             return URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
             throw new OutboxException("The Kafka URL's " + name + " has a % that is not written %25");
+        }
+    }
+
+    /** At each connection, Kafka's parser would quote the word at which it fails, which can be part of the password. */
+    private static void checkLogin(String login) {
+        try {
+            JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
+        } catch (IllegalArgumentException | KafkaException e) {
+            throw new OutboxException("Kafka cannot read the login. The user and the password may have no line break,"
+                    + " and a sasl.jaas.config needs one allowed login module, quoted values and a closing semicolon");
         }
     }
 

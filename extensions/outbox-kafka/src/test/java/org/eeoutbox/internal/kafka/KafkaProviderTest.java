@@ -38,6 +38,8 @@ class KafkaProviderTest {
                 "kafka://a:1?transactional.id=x | may not change transactional.id",
                 "kafka://a:1?linger=5 | linger, which is not a setting",
                 "kafka://a:1?linger.ms=soon | linger.ms",
+                "kafka://a:1?linger.ms=5;ssl.key.password=hush | linger.ms",
+                "kafka://a:1?sasl.jaas.config=a.Module required password=x hush; | cannot read the login",
                 "kafka://a:1?ssl.key.password=x&hush | written %26",
                 "kafka://a:1?ssl.key.password=hush% | ssl.key.password has a %"
             })

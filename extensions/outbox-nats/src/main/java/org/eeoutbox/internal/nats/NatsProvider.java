@@ -115,8 +115,9 @@ public final class NatsProvider implements TransportProvider {
         }
         if (url.group(3) != null) {
             if (!Files.isReadable(Path.of(url.group(3)))) {
-                throw new OutboxException(
-                        "The NATS URL names the credentials " + Text.quote(url.group(3)) + ", which cannot be read");
+                // Any other value can be the credentials themselves.
+                String file = url.group(3).endsWith(".creds") ? Text.quote(url.group(3)) : "in a file";
+                throw new OutboxException("The NATS URL names the credentials " + file + ", which cannot be read");
             }
             options.authHandler(Nats.credentials(url.group(3)));
         }

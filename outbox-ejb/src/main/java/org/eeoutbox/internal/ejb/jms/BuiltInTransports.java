@@ -4,6 +4,7 @@ import java.util.concurrent.Executor;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.Broker;
 import org.eeoutbox.internal.config.RelaySettings;
+import org.eeoutbox.internal.transport.DiscreetTransport;
 import org.eeoutbox.internal.transport.Transports;
 import org.eeoutbox.spi.Transport;
 
@@ -22,7 +23,7 @@ public final class BuiltInTransports {
 
     private static Transport artemis(Broker broker, RelaySettings settings) {
         try {
-            return new ArtemisTransport(broker, settings);
+            return new DiscreetTransport(new ArtemisTransport(broker, settings), broker);
         } catch (NoClassDefFoundError e) {
             throw new OutboxException(
                     "The broker " + broker + " needs the Artemis client, which this application leaves out;"

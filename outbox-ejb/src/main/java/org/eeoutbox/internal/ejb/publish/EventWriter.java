@@ -27,6 +27,7 @@ import org.eeoutbox.internal.intake.Servers;
 import org.eeoutbox.internal.jdbc.ConnectionSharing;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.DatabaseException;
+import org.eeoutbox.internal.jdbc.RowsHidden;
 import org.eeoutbox.internal.jdbc.TableName;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.scheduled.Cancellation;
@@ -71,7 +72,7 @@ public class EventWriter {
         try {
             TableName table = database.pendingTable();
             inserts = new Inserts(table);
-            unit = OwnUnit.start(EnlistedOnly.of(database.dataSource(), transaction), table);
+            unit = OwnUnit.start(RowsHidden.in(EnlistedOnly.of(database.dataSource(), transaction)), table);
             checkPools();
         } catch (OutboxException e) {
             throw StartFailures.logged(e);

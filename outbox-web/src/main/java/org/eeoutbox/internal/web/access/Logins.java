@@ -14,6 +14,9 @@ import org.eeoutbox.internal.config.User;
 @Named
 @ApplicationScoped
 public class Logins {
+    /** The attribute of a request that has the tenants which its token allows. */
+    public static final String CLAIMED_TENANTS = Logins.class.getName() + ".tenants";
+
     private static final String SESSION_USER = Logins.class.getName();
 
     @Inject

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.web.Times;
+import org.eeoutbox.internal.web.access.PageOwner;
 import org.eeoutbox.operations.Inspection;
 import org.eeoutbox.status.Tenants;
 
@@ -56,6 +57,10 @@ public class Me {
 
     public String getName() {
         return request.getRemoteUser();
+    }
+
+    public String getOwner() {
+        return PageOwner.of(request);
     }
 
     public List<String> getTenants() {

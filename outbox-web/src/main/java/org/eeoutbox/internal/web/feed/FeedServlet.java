@@ -67,11 +67,17 @@ public class FeedServlet extends HttpServlet {
     }
 
     /** Has the container ask for its login. WildFly sets the challenge and then throws. */
-    private static boolean logIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    private boolean logIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        var refusal = new Problem(401, "Give a consumer's token, or log in");
+        // A login with OpenID Connect would now be too late for the filter that applies its token's tenants.
+        if (settings.login() == Login.OIDC) {
+            refusal.send(response);
+            return false;
+        }
         try {
             return request.authenticate(response);
         } catch (ServletException refused) {
-            new Problem(401, "Give a consumer's token, or log in").send(response);
+            refusal.send(response);
             return false;
         }
     }

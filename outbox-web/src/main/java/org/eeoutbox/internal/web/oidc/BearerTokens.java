@@ -1,6 +1,7 @@
 package org.eeoutbox.internal.web.oidc;
 
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
@@ -10,7 +11,9 @@ import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jose.util.JSONObjectUtils;
+import com.nimbusds.jwt.JWT;
 import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.JWTParser;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import com.nimbusds.jwt.proc.JWTProcessor;
@@ -54,9 +57,11 @@ public final class BearerTokens {
             known = discover();
             processor = known;
         }
-        Map<String, Object> claims;
+        JWT parsed;
+        JWTClaimsSet claims;
         try {
-            claims = known.process(token, null).getClaims();
+            parsed = JWTParser.parse(token);
+            claims = known.process(parsed, null);
         } catch (RateLimitReachedException e) {
             throw new Refused("Its key is not known");
         } catch (KeySourceException e) {
@@ -66,11 +71,12 @@ public final class BearerTokens {
         } catch (BadJOSEException | JOSEException e) {
             throw new Refused(Text.line(String.valueOf(e.getMessage()), 300));
         }
-        // It has the client as its audience too, and a logout puts it into a URL.
-        if (claims.containsKey("at_hash") || "ID".equals(claims.get("typ"))) {
-            throw new Refused("It is an ID token; give the access token");
+        JOSEObjectType type = parsed.getHeader().getType();
+        if (!TokenKind.isAccessToken(type == null ? null : type.getType(), claims, settings.clientId())) {
+            throw new Refused("It is an ID token, or cannot be told from one; give an access token."
+                    + " If it is one, give the API an audience of its own at the provider and in outbox.oidc.audience");
         }
-        return claims;
+        return claims.getClaims();
     }
 
     private JWTProcessor<SecurityContext> discover() throws IOException {
@@ -92,7 +98,7 @@ public final class BearerTokens {
                     "It names no keys, or calls itself " + Text.quote(issuer) + " and not as outbox.oidc.issuer does");
         }
         var made = new DefaultJWTProcessor<SecurityContext>();
-        // Providers give access tokens the type JWT, at+jwt, or none.
+        // Providers give access tokens the type JWT, at+jwt, or none, so TokenKind decides.
         made.setJWSTypeVerifier((type, context) -> {});
         // Refreshing ahead would take a thread that outlives the application.
         made.setJWSKeySelector(new JWSVerificationKeySelector<>(

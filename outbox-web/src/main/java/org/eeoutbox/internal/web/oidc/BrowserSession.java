@@ -14,6 +14,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
 import org.eeoutbox.internal.config.OidcSettings;
+import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.web.access.Asking;
 import org.eeoutbox.internal.web.access.Sessions;
@@ -65,14 +66,14 @@ record BrowserSession(
     }
 
     /** Empty without a login, and once the provider no longer renews its tokens. */
-    Optional<Identity> identity() throws AuthenticationException {
+    Optional<Identity> identity(Settings all) throws AuthenticationException {
         if (!isLoggedIn()) {
             return Optional.empty();
         }
         Sessions.hardenCookieLate(http.getRequest(), http.getResponse());
         return exchange(Exchange.Step.CONTINUE).run(mechanism)
                 ? Optional.of(Identity.of(
-                        settings,
+                        all,
                         List.of(
                                 tokens.getAccessToken().getClaims(),
                                 tokens.getIdentityToken().getClaims())))

@@ -16,8 +16,6 @@ import org.eeoutbox.status.Tenants;
 /** Hands the tenants of a request's token to the EJBs. The login cannot, since its request scope may not be theirs. */
 @WebFilter(value = "/*", asyncSupported = true)
 public class ClaimedTenants extends HttpFilter {
-    static final String ATTRIBUTE = ClaimedTenants.class.getName();
-
     private static final long serialVersionUID = 1L;
 
     @Inject
@@ -29,7 +27,7 @@ public class ClaimedTenants extends HttpFilter {
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getAttribute(ATTRIBUTE) instanceof Tenants tenants) {
+        if (request.getAttribute(Logins.CLAIMED_TENANTS) instanceof Tenants tenants) {
             claimed.limitTo(tenants);
         } else if (request.getUserPrincipal() != null && logins.isOidc()) {
             // The server has logged the caller in by other means, which know no limits.

@@ -20,6 +20,7 @@ import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.web.Problem;
 import org.eeoutbox.internal.web.access.Asking;
 import org.eeoutbox.internal.web.access.BrowserGuard;
+import org.eeoutbox.internal.web.access.Logins;
 import org.eeoutbox.internal.web.access.Sessions;
 import org.eeoutbox.internal.web.feed.FeedServlet;
 
@@ -76,18 +77,21 @@ public class OidcLogin implements HttpAuthenticationMechanism {
             throws IOException, AuthenticationException {
         try {
             return admit(
-                    Identity.of(provider.settings(), List.of(provider.tokens().check(token))), http);
+                    Identity.of(
+                            provider.allSettings(), List.of(provider.tokens().check(token))),
+                    http);
         } catch (BearerTokens.Refused e) {
             http.getResponse().setHeader("WWW-Authenticate", "Bearer error=\"invalid_token\"");
             return refuse(http, new Problem(401, "The token is refused. " + e.getMessage()));
         }
     }
 
-    private static AuthenticationStatus bySession(BrowserSession session, HttpMessageContext http)
+    private AuthenticationStatus bySession(BrowserSession session, HttpMessageContext http)
             throws AuthenticationException, IOException {
         HttpServletRequest request = http.getRequest();
 
-        Optional<Identity> identity = Asking.mayUseSession(request) ? session.identity() : Optional.empty();
+        Optional<Identity> identity =
+                Asking.mayUseSession(request) ? session.identity(provider.allSettings()) : Optional.empty();
         if (identity.isPresent()) {
             return admit(identity.get(), http);
         }
@@ -108,11 +112,15 @@ public class OidcLogin implements HttpAuthenticationMechanism {
     private static AuthenticationStatus admit(Identity identity, HttpMessageContext http)
             throws AuthenticationException, IOException {
         if (!identity.roles().isEmpty()) {
-            http.getRequest().setAttribute(ClaimedTenants.ATTRIBUTE, identity.tenants());
+            http.getRequest().setAttribute(Logins.CLAIMED_TENANTS, identity.tenants());
             return http.notifyContainerAboutLogin(identity.name(), identity.roles());
         }
         if (Asking.of(http.getRequest()) != Asking.PERSON) {
-            return refuse(http, new Problem(403, "Your token has none of the outbox's roles, or no tenant"));
+            return refuse(
+                    http,
+                    new Problem(
+                            403,
+                            "Your token has none of the outbox's roles, no tenant, or no name by which to find its limit in the settings"));
         }
         Sessions.redirect(http.getRequest(), http.getResponse(), "/login?failed=role");
         return AuthenticationStatus.SEND_CONTINUE;

@@ -27,6 +27,10 @@ public class Provider {
         return requireNonNull(all.oidc());
     }
 
+    public Settings allSettings() {
+        return all;
+    }
+
     public BearerTokens tokens() {
         return tokens;
     }
