@@ -2,4 +2,3 @@
 GRANT DELETE ON outbox_log, outbox_audit, outbox_resend TO :"application";
 GRANT UPDATE, DELETE ON outbox_inbox TO :"application";
 GRANT INSERT, UPDATE ON outbox_purged TO :"application";
-GRANT UPDATE ON outbox_history TO :"application";

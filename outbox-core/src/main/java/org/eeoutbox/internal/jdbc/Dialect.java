@@ -88,7 +88,10 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
 
     /** The version of tables whose row in {@code outbox_head} is gone; 0 where the scripts can be run again to put it back. */
     default int versionWithoutHead(Sql sql) throws SQLException {
-        return 0;
+        // Version 3 adds this table last, and the earlier scripts cannot run again on its tables.
+        String last =
+                "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = ? AND UPPER(table_name) = 'OUTBOX_OFFER'";
+        return sql.number(last, sql.schema()) > 0 ? 3 : 0;
     }
 
     /** Keeps other nodes from migrating until this transaction ends. */

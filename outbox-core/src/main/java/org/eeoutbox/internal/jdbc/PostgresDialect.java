@@ -109,8 +109,10 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public int versionWithoutHead(Sql sql) throws SQLException {
-        String second = "SELECT COUNT(*) FROM pg_tables WHERE tablename = 'outbox_broker' AND schemaname = ?";
-        return sql.number(second, sql.schema()) > 0 ? 2 : 1;
+        // Versions 2 and 3 each added one of these.
+        String added =
+                "SELECT COUNT(*) FROM pg_tables WHERE tablename IN ('outbox_broker', 'outbox_offer') AND schemaname = ?";
+        return 1 + (int) sql.number(added, sql.schema());
     }
 
     @Override

@@ -6,20 +6,19 @@ import java.util.stream.Stream;
 /** The rights that the scripts in {@code server-config/postgresql} grant, as "UPDATE ON outbox_lane". */
 public final class Grants {
     public static final List<String> ALWAYS = Stream.of(
-                    on("SELECT INSERT UPDATE DELETE", "pending lane held token"),
+                    on("SELECT INSERT UPDATE DELETE", "pending lane held token node receiver type correction"),
                     on("SELECT INSERT UPDATE", "log consumer resend broker queue"),
-                    on("SELECT INSERT DELETE", "passed resolved attempt sample trouble"),
+                    on("SELECT INSERT DELETE", "passed resolved attempt sample trouble offer"),
                     on("SELECT INSERT", "inbox audit selector restore"),
-                    on("SELECT UPDATE", "head"),
-                    on("SELECT", "history purged"))
+                    on("SELECT UPDATE", "head history"),
+                    on("SELECT", "purged"))
             .flatMap(List::stream)
             .toList();
 
     static final List<String> RETENTION = Stream.of(
                     on("DELETE", "log audit resend"),
                     on("UPDATE DELETE", "inbox"),
-                    on("INSERT UPDATE", "purged"),
-                    on("UPDATE", "history"))
+                    on("INSERT UPDATE", "purged"))
             .flatMap(List::stream)
             .toList();
 

@@ -86,7 +86,9 @@ public final class Schema {
 
     private static void refill(Sql sql, Dialect dialect, int version) throws SQLException {
         refill(sql, dialect, "outbox_history", "(id, archived_through) VALUES (1, 0)");
-        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", 1, CURRENT_TIMESTAMP)");
+        // Version 2 only added to version 1.
+        int usableFrom = version <= 2 ? 1 : 3;
+        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", " + usableFrom + ", CURRENT_TIMESTAMP)");
     }
 
     private static void refill(Sql sql, Dialect dialect, String table, String row) throws SQLException {
