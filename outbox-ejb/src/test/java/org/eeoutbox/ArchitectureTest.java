@@ -19,8 +19,8 @@ class ArchitectureTest {
                     // outbox-api
                     ".wire | .rules spi .tail status .trace .intake .messages",
                     // outbox-core
-                    ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .format .lane .resend .receive .capture .relay",
-                    ".parking .scheduled .search .erasure .feed .retention .status .assembly",
+                    ".config .access .node .jdbc .schema .audit .log .transport .inbox .handler .format .lane .resend .receive .capture .release .relay",
+                    ".parking .control .scheduled .search .erasure .feed .retention .status .assembly",
                     // outbox-ejb
                     ".ejb.jms .ejb.handlers .ejb publish .ejb.publish .ejb.inbox .ejb.gateway operations")
             .flatMap(names -> Stream.of(names.split(" ")))

@@ -12,6 +12,10 @@ public enum Duty {
     HANDLER(false, "a handler has not returned"),
     /** Having an application for each lane. */
     LANES(false, "a lane is left over"),
+    /** Having a handler for each type that a consumer used to take. */
+    TYPES(false, "a consumer has missed events"),
+    /** Telling the other nodes what this one can serve. */
+    NODES(false, "a node cannot say what it serves"),
     RESEND(false, "a resend is not advancing"),
     /** Using the same broker as the other nodes. */
     BROKER(false, "a node is kept from its broker"),

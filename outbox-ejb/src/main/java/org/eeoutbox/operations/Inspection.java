@@ -15,11 +15,11 @@ import java.util.UUID;
 import java.util.function.LongConsumer;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.config.Role;
+import org.eeoutbox.internal.control.LaneActions;
 import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.parking.ParkedEvents;
-import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.search.EventDetails;
@@ -60,7 +60,7 @@ public class Inspection {
     private Statistics statistics;
 
     @Inject
-    private TopicActions topics;
+    private LaneActions lanes;
 
     @Inject
     private ParkedEvents parked;
@@ -105,7 +105,7 @@ public class Inspection {
     public Waiting waiting(String topic, @Nullable Endpoint at) {
         caller().ofAllTenants();
         EventRules.checkTopic(topic);
-        return topics.waiting(topic, at);
+        return lanes.waiting(topic, at);
     }
 
     public Page<ParkedEvent> parked(ParkedFilter filter, Paging paging) {

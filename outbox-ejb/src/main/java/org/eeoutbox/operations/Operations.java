@@ -12,15 +12,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.control.Change;
+import org.eeoutbox.internal.control.LaneActions;
+import org.eeoutbox.internal.control.MissedEvents;
+import org.eeoutbox.internal.control.Rewinds;
 import org.eeoutbox.internal.ejb.TenantLimits;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.parking.ParkedActions;
-import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.RawEvent;
 import org.eeoutbox.internal.rules.Text;
@@ -57,7 +61,13 @@ public class Operations {
     private ParkedActions actions;
 
     @Inject
-    private TopicActions topics;
+    private LaneActions lanes;
+
+    @Inject
+    private Rewinds rewinds;
+
+    @Inject
+    private MissedEvents missed;
 
     @Inject
     private EventDetails details;
@@ -90,9 +100,9 @@ public class Operations {
     @RolesAllowed(Role.EDIT)
     public void replace(UUID id, @Nullable Endpoint at, Correction correction, @Nullable String reason) {
         var rules = new EventRules(settings.maxPayloadBytes());
-        BiFunction<RawEvent, LaneName, RawEvent> checked = (event, lane) -> {
+        BiFunction<RawEvent, Endpoint, RawEvent> checked = (event, lane) -> {
             RawEvent corrected = correction.apply(event);
-            (lane.isConsumer() ? rules.forHandlers() : rules).check(corrected);
+            (lane.kind() == Endpoint.Kind.CONSUMER ? rules.forHandlers() : rules).check(corrected);
             return corrected;
         };
         requireParked(id, at, actions.replace(id, at, checked, caller().explaining(reason)));
@@ -127,7 +137,7 @@ public class Operations {
 
     /** Each action on a topic has a form for one of its destinations, consumers or receivers. */
     public void pause(String topic, @Nullable Endpoint at, @Nullable String reason) {
-        topics.setPaused(topic, at, true, ownerOf(topic).acting(reason));
+        lanes.setPaused(topic, at, true, ownerOf(topic).acting(reason));
     }
 
     public void resume(String topic, @Nullable String reason) {
@@ -135,7 +145,7 @@ public class Operations {
     }
 
     public void resume(String topic, @Nullable Endpoint at, @Nullable String reason) {
-        topics.setPaused(topic, at, false, ownerOf(topic).acting(reason));
+        lanes.setPaused(topic, at, false, ownerOf(topic).acting(reason));
     }
 
     /** Has a stalled topic tried at the next tick. */
@@ -144,7 +154,7 @@ public class Operations {
     }
 
     public void retry(String topic, @Nullable Endpoint at, @Nullable String reason) {
-        if (!topics.retry(topic, at, ownerOf(topic).acting(reason))) {
+        if (!lanes.retry(topic, at, ownerOf(topic).acting(reason))) {
             throw new Refusal(Refusal.Kind.WRONG_STATE, name(topic, at) + " is not stalled");
         }
     }
@@ -156,14 +166,14 @@ public class Operations {
 
     public long discardWaiting(String topic, @Nullable Endpoint at, long through, @Nullable String reason) {
         Actor actor = ownerOf(topic).explaining(reason);
-        return betweenTurns(topic, at, () -> topics.discard(topic, at, through, actor));
+        return betweenTurns(topic, at, () -> lanes.discard(topic, at, through, actor));
     }
 
     /** The first position that {@link #rewind} would cover now. */
     public long rewindsTo(String topic, String consumer, LogRange.@Nullable Bound from) {
         ownerOf(topic);
         EventRules.checkName("consumer name", consumer);
-        return topics.rewindsTo(topic, consumer, from) + 1;
+        return rewinds.rewindsTo(topic, consumer, from) + 1;
     }
 
     /**
@@ -173,37 +183,70 @@ public class Operations {
     public void rewind(String topic, String consumer, LogRange.@Nullable Bound from, @Nullable String reason) {
         Actor actor = ownerOf(topic).acting(reason);
         EventRules.checkName("consumer name", consumer);
-        betweenTurns(topic, Endpoint.consumer(consumer), () -> topics.rewind(topic, consumer, from, actor));
+        betweenTurns(topic, Endpoint.consumer(consumer), () -> rewinds.rewind(topic, consumer, from, actor));
+    }
+
+    /**
+     * Has a consumer apply the events of one type that it has missed, and returns their number. They come in order, after
+     * the later events that it has applied. A running node must take the type.
+     */
+    public long rewindType(String topic, String consumer, String type, @Nullable String reason) {
+        Actor actor = ownerOf(topic).acting(reason);
+        return allMissed(
+                topic,
+                consumer,
+                type,
+                () -> betweenTurns(
+                        topic, Endpoint.consumer(consumer), () -> missed.rewind(topic, consumer, type, actor)));
+    }
+
+    /**
+     * Discards the events of one type that a consumer has missed, and returns their number. Further ones are passed over
+     * quietly, until a release takes the type again.
+     */
+    public long dismissType(String topic, String consumer, String type, @Nullable String reason) {
+        Actor actor = ownerOf(topic).explaining(reason);
+        return allMissed(topic, consumer, type, () -> missed.dismiss(topic, consumer, type, actor));
+    }
+
+    private static long allMissed(String topic, String consumer, String type, LongSupplier step) {
+        EventRules.checkName("consumer name", consumer);
+        Text.check("type", type, EventRules.MAX_NAME_LENGTH);
+        long events =
+                LongStream.generate(step).takeWhile(changed -> changed > 0).sum();
+        if (events == 0) {
+            throw new Refusal(
+                    Refusal.Kind.WRONG_STATE,
+                    name(topic, Endpoint.consumer(consumer)) + " has missed no event of the type " + Text.quote(type));
+        }
+        return events;
     }
 
     /** Removes a lane that no node has any more, and returns the number of events that it had yet to get. */
     public long remove(String topic, Endpoint at, @Nullable String reason) {
         Actor actor = ownerOf(topic).explaining(reason);
-        List<LaneStatus> lanes = reporter.status(Tenants.ALL).lanes().stream()
+        List<LaneStatus> named = reporter.status(Tenants.ALL).lanes().stream()
                 .filter(lane -> lane.topic().equals(topic) && lane.endpoint().equals(at))
                 .toList();
-        if (lanes.isEmpty()) {
+        if (named.isEmpty()) {
             throw new Refusal(Refusal.Kind.NOT_FOUND, name(topic, at) + " does not exist");
         }
-        if (lanes.stream().noneMatch(LaneStatus::removable)) {
-            throw new Refusal(
-                    Refusal.Kind.WRONG_STATE,
-                    name(topic, at)
-                            + " is in use. Take it out of its application first; if that is gone, the lane can be removed once it has had work for 30 s");
+        if (named.stream().noneMatch(LaneStatus::removable)) {
+            throw LaneActions.inUse(topic, at);
         }
-        return betweenTurns(topic, at, () -> topics.remove(topic, at, actor));
+        return betweenTurns(topic, at, () -> lanes.remove(topic, at, actor));
     }
 
-    private long betweenTurns(String topic, @Nullable Endpoint at, Supplier<TopicActions.Change> change) {
+    private long betweenTurns(String topic, @Nullable Endpoint at, Supplier<Change> change) {
         long start = Clock.SYSTEM.nanos();
         Duration patience = settings.relay().lease().multipliedBy(2);
-        TopicActions.Change result = change.get();
+        Change result = change.get();
         // A turn that is under way ends within its lease.
-        while (result instanceof TopicActions.Change.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
+        while (result instanceof Change.Busy && !Clock.SYSTEM.hasPassed(patience, start)) {
             Clock.SYSTEM.sleep(Duration.ofMillis(20));
             result = change.get();
         }
-        if (result instanceof TopicActions.Change.Done done) {
+        if (result instanceof Change.Done done) {
             sampler.changed();
             return done.events();
         }

@@ -7,7 +7,7 @@ import jakarta.ejb.Stateless;
 import jakarta.ejb.TransactionAttribute;
 import jakarta.ejb.TransactionAttributeType;
 import jakarta.inject.Inject;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.Role;
 import org.eeoutbox.internal.config.Route;
@@ -34,7 +34,7 @@ public class Resending {
     private Resends resends;
 
     @Inject
-    private Pulse pulse;
+    private Scheduler scheduler;
 
     @Resource
     private SessionContext context;
@@ -66,7 +66,7 @@ public class Resending {
         }
         Route to = Route.typed(destination);
         Resend resend = resends.start(topic, resolve(topic, range), to, actor);
-        pulse.wakeResends();
+        scheduler.wakeResends();
         return resend;
     }
 

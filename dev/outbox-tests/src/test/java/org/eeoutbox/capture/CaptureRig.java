@@ -92,7 +92,7 @@ abstract class CaptureRig<O extends Origin> {
     }
 
     void setPaused(boolean paused) {
-        Store.attach(log.pool()).topics().setPaused("orders", Endpoint.receiver("orders"), paused, ANN);
+        Store.attach(log.pool()).lanes().setPaused("orders", Endpoint.receiver("orders"), paused, ANN);
     }
 
     long logged() {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.internal.relay.TopicActions;
+import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LaneStatus;
@@ -133,7 +133,7 @@ abstract class ConsumerRig {
     }
 
     void rewind(String consumer, LogRange.Bound from) {
-        eventually(() -> assertThat(store.topics().rewind("t", consumer, from, ANN))
-                .isInstanceOf(TopicActions.Change.Done.class));
+        eventually(() ->
+                assertThat(store.rewinds().rewind("t", consumer, from, ANN)).isInstanceOf(Change.Done.class));
     }
 }

@@ -22,7 +22,7 @@ import org.eeoutbox.Unprocessable;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.HistorySettings;
-import org.eeoutbox.internal.relay.TopicActions;
+import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Duty;
@@ -224,7 +224,7 @@ abstract class HandlerContract extends ConsumerRig {
         expect("late", 6);
         assertThat(way(tables.idOf("1"))).containsExactly("destination none LOGGED", "consumer stock APPLIED");
 
-        assertThatThrownBy(() -> store.topics().rewind("t", "late", new LogRange.Position(99), ANN))
+        assertThatThrownBy(() -> store.rewinds().rewind("t", "late", new LogRange.Position(99), ANN))
                 .hasMessageContaining("never skips");
         rewind("late", new LogRange.Time(Instant.EPOCH));
         expect("late", 6, 1, 2, 3, 4, 5);
@@ -247,11 +247,11 @@ abstract class HandlerContract extends ConsumerRig {
     @Test
     void pauseAndDiscardAreForOneConsumerAndRetentionWaitsForItUntilItIsRemoved() throws Exception {
         node(handlers(tables, "mail", "stock"));
-        store.topics().setPaused("t", STOCK, true, ANN);
+        store.lanes().setPaused("t", STOCK, true, ANN);
         publish(1, 3, 1);
         expect("mail", 1, 2, 3);
         tables.awaitCounts(3, 0, 0);
-        assertThat(store.topics().discard("t", STOCK, 1, ANN)).isEqualTo(new TopicActions.Change.Done(1));
+        assertThat(store.lanes().discard("t", STOCK, 1, ANN)).isEqualTo(new Change.Done(1));
         assertThat(store.details()
                         .detail(tables.idOf("1"), null, Tenants.ALL)
                         .orElseThrow()
@@ -275,7 +275,7 @@ abstract class HandlerContract extends ConsumerRig {
         assertThat(without.status().status(Tenants.ALL).troubles())
                 .extracting(Trouble::duty)
                 .containsExactly(Duty.LANES);
-        assertThat(store.topics().remove("t", STOCK, ANN)).isEqualTo(new TopicActions.Change.Done(2));
+        assertThat(store.lanes().remove("t", STOCK, ANN)).isEqualTo(new Change.Done(2));
         store.runRetention(keepNothing);
         assertThat(tables.rows("SELECT 1 FROM outbox_log UNION ALL SELECT 2 FROM outbox_passed"))
                 .isEmpty();

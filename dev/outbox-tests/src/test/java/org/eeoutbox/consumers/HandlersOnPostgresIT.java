@@ -178,7 +178,7 @@ class HandlersOnPostgresIT extends HandlerContract {
         assertThat(outbox.awaitIdle(Duration.ofMinutes(1)).parked()).isOne();
         assertThat(tables.effects("stock")).containsExactly("1", "2");
 
-        store.topics().setPaused("t", STOCK, true, ANN);
+        store.lanes().setPaused("t", STOCK, true, ANN);
         tables.publish("t", null, 4);
         assertThatThrownBy(() -> outbox.awaitIdle(Duration.ofSeconds(2)))
                 .hasMessageContaining("the consumer stock of t has 1 waiting and 0 retrying, and is paused");

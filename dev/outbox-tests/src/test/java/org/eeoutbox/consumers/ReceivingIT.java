@@ -246,7 +246,7 @@ class ReceivingIT extends ConsumerRig {
         assertThat(store.log().read(Scope.ALL, 1, 9, 9999).events())
                 .as("a reader has missed nothing")
                 .isEmpty();
-        assertThatThrownBy(() -> store.topics().rewindsTo("t", "stock", new LogRange.Position(2)))
+        assertThatThrownBy(() -> store.rewinds().rewindsTo("t", "stock", new LogRange.Position(2)))
                 .isInstanceOf(HistoryGone.class);
     }
 
@@ -302,7 +302,7 @@ class ReceivingIT extends ConsumerRig {
         stopNodes();
 
         node(handlers(tables, "mail", "stock"), "relay.enabled=false");
-        Stream.of("mail", "stock").forEach(name -> store.topics().setPaused("t", Endpoint.consumer(name), true, ANN));
+        Stream.of("mail", "stock").forEach(name -> store.lanes().setPaused("t", Endpoint.consumer(name), true, ANN));
         receiver(handlers(tables, "mail", "stock"), "receive.t.max-ahead=50");
         eventually(() -> assertThat(lane(IN).queue())
                 .isNotNull()
@@ -313,7 +313,7 @@ class ReceivingIT extends ConsumerRig {
                 () -> assertThat(lane(STOCK).counts().waiting()).isLessThan(60));
         assertThat(lane(IN).queue().messages()).isGreaterThan(440);
 
-        store.topics().setPaused("t", STOCK, false, ANN);
+        store.lanes().setPaused("t", STOCK, false, ANN);
         tables.awaitEffects("stock", 500);
     }
 
@@ -322,14 +322,14 @@ class ReceivingIT extends ConsumerRig {
         receiver(handlers(tables, "stock"));
         send(List.of(text(1), text("x".repeat(17 << 20)), text(2)));
         tables.awaitStall("t > receiver:t", 1, "over 16 MiB");
-        store.topics().setPaused("t", IN, true, ANN);
+        store.lanes().setPaused("t", IN, true, ANN);
         var queue = broker.server().locateQueue("in");
         eventually(() -> assertThat(queue.getConsumerCount()).isZero());
         var large = org.apache.activemq.artemis.core.filter.impl.FilterImpl.createFilter(
                 "AMQSize > 1000000 OR _AMQ_LARGE_SIZE > 1000000");
         // The broker puts a session's messages back only after its consumer has gone.
         eventually(() -> assertThat(queue.deleteMatchingReferences(large)).isOne());
-        store.topics().setPaused("t", IN, false, ANN);
+        store.lanes().setPaused("t", IN, false, ANN);
         expect("stock", 1, 2);
     }
 
@@ -356,12 +356,12 @@ class ReceivingIT extends ConsumerRig {
                 handlers(tables, "stock"), Map.of(), () -> closeLater(new ActiveMQConnectionFactory(url)), given);
         closeLater(LocalNode.tick(closeLater(start.apply(settings))));
         eventually(() -> assertThat(lane(IN).queue()).isNotNull());
-        store.topics().setPaused("t", IN, true, ANN);
+        store.lanes().setPaused("t", IN, true, ANN);
         eventually(() -> assertThat(broker.server().locateQueue("outbox_test_t").getConsumerCount())
                 .isZero());
         tables.publishRange("out", 1, 20, 3);
         tables.assertDrainedWithoutBlame();
-        store.topics().setPaused("t", IN, false, ANN);
+        store.lanes().setPaused("t", IN, false, ANN);
         tables.awaitEffects("stock", 20);
     }
 

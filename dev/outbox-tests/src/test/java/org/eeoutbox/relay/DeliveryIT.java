@@ -110,7 +110,7 @@ class DeliveryIT extends RelayRig {
     @Test
     void oneTickDrainsAWholeBacklog() {
         tables.publishRange("t", 1, 5000, 100);
-        nodeWithoutTicks().outbox().pulse().tick();
+        nodeWithoutTicks().outbox().scheduler().tick();
         receive("t").expectRange(5000);
         tables.assertDrainedWithoutBlame();
     }
@@ -120,10 +120,10 @@ class DeliveryIT extends RelayRig {
         Outbox outbox = nodeWithoutTicks().outbox();
         Receiver queue = receive("t");
         tables.publish("t", "k", 1);
-        outbox.pulse().tick();
+        outbox.scheduler().tick();
         queue.expect(1);
         tables.publish("t", "k", 2);
-        outbox.pulse().wake();
+        outbox.scheduler().wake();
         queue.expect(1, 2);
     }
 
@@ -226,7 +226,7 @@ class DeliveryIT extends RelayRig {
         tables.publish("a", "k", 1);
         tables.publish("b", "k", 2);
         tables.publish("c", "k", "not even JSON");
-        publisher.outbox().pulse().wake();
+        publisher.outbox().scheduler().wake();
         steadily(
                 Duration.ofMillis(500),
                 () -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_pending"))

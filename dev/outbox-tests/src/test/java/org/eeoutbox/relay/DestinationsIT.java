@@ -93,7 +93,7 @@ class DestinationsIT extends RelayRig {
         tables.publish("t", "k", 2);
         tables.awaitStall("t", 1, "is disabled");
         artemis().updateQueue(queue("t").setEnabled(true));
-        store.topics().retry("t", null, ANN);
+        store.lanes().retry("t", null, ANN);
 
         receive("t").expect(1, 2);
     }

@@ -37,7 +37,7 @@ class FanOutIT extends RelayRig {
         b.expectRange(50);
         tables.awaitStall("t", 1, ".");
         eventually(() -> assertThat(lanes()).containsExactly("queue:a 50", "queue:b 0"));
-        assertThatThrownBy(() -> store.topics().waiting("t", null)).hasMessageContaining("several destinations");
+        assertThatThrownBy(() -> store.lanes().waiting("t", null)).hasMessageContaining("several destinations");
 
         first.outbox().close();
         far.restore();
@@ -55,7 +55,7 @@ class FanOutIT extends RelayRig {
         receive("a").expect(1);
         eventually(() -> assertThat(lanes()).containsExactly("queue:a 0", "queue:b 1 left over"));
         assertThat(artemis().locateQueue("b")).isNull();
-        store.topics().remove("t", Endpoint.destination("b"), ANN);
+        store.lanes().remove("t", Endpoint.destination("b"), ANN);
         assertThat(lanes()).containsExactly("queue:a 0");
     }
 
@@ -90,9 +90,9 @@ class FanOutIT extends RelayRig {
                 .extracting(ParkedEvent::destination)
                 .containsExactly("queue:b");
 
-        store.topics().setPaused("t", null, true, ANN);
+        store.lanes().setPaused("t", null, true, ANN);
         assertThat(store.backlog().status(Tenants.ALL).lanes()).allMatch(LaneStatus::paused);
-        store.topics().setPaused("t", Endpoint.destination("queue:b"), false, ANN);
+        store.lanes().setPaused("t", Endpoint.destination("queue:b"), false, ANN);
         store.actions().replay(tables.idOf("1"), null, ANN);
         receive("b").expect(1, 2);
     }

@@ -115,7 +115,7 @@ class OtherBrokerIT extends RelayRig {
             letTimePass();
             assertThat(other.payloads()).isEmpty();
         });
-        store.topics().setPaused("t", null, false, ANN);
+        store.lanes().setPaused("t", null, false, ANN);
         assertSentToTheOther(1);
     }
 
@@ -143,7 +143,7 @@ class OtherBrokerIT extends RelayRig {
         old.databaseLink().restore();
         for (int n = 2; n <= 30; n++) {
             tables.publish("t", "k", n);
-            old.outbox().pulse().wake();
+            old.outbox().scheduler().wake();
             other.await(n);
         }
         other.expectRange(30);

@@ -215,7 +215,7 @@ class OutageIT extends RelayRig {
         tables.publishRange("t", 1, 100, 10);
         steadily(
                 Duration.ofSeconds(10),
-                () -> assertThat(node.outbox().pulse().isLive()).isTrue());
+                () -> assertThat(node.outbox().scheduler().isLive()).isTrue());
         assertThat(new Schema(node.outbox().database()).isCurrent()).isFalse();
         assertThat(lines).singleElement().asString().startsWith("WARNING The relay will try again");
         node.databaseLink().restore();

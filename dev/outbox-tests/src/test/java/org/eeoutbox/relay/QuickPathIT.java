@@ -23,7 +23,7 @@ class QuickPathIT extends RelayRig {
     private TestNode flowingNode(Receiver queue) {
         TestNode node = nodeWithoutTicks();
         eventually(() -> {
-            node.outbox().pulse().tick();
+            node.outbox().scheduler().tick();
             assertThat(tables.number("SELECT COUNT(*) FROM outbox_restore")).isOne();
         });
         IntStream.rangeClosed(1, 4).forEach(payload -> send(node, queue, payload));
@@ -32,7 +32,7 @@ class QuickPathIT extends RelayRig {
 
     private void send(TestNode node, Receiver queue, int payload) {
         tables.publish("t", "k", payload);
-        node.outbox().pulse().wake();
+        node.outbox().scheduler().wake();
         queue.expectRange(payload);
         eventually(() ->
                 assertThat(tables.rows("SELECT sent, token FROM outbox_lane")).containsExactly(payload + " null"));
@@ -66,7 +66,7 @@ class QuickPathIT extends RelayRig {
         node.brokerLink().onRequest(requests::add);
         node.brokerLink().freezeReplies();
         tables.publish("t", "k", 5);
-        node.outbox().pulse().wake();
+        node.outbox().scheduler().wake();
         eventually(() -> assertThat(requests).anyMatch(request -> request.contains(MESSAGE)));
         steadily(Duration.ofMillis(500), () -> assertThat(requests).noneMatch(request -> request.contains(COMMIT)));
 
@@ -98,18 +98,18 @@ class QuickPathIT extends RelayRig {
             if (request.contains("cloudEvents_sequence")
                     && request.contains("0000000095")
                     && seen.getAndIncrement() == 0) {
-                store.topics().setPaused("t", null, true, ANN);
+                store.lanes().setPaused("t", null, true, ANN);
             }
         });
-        node.outbox().pulse().tick();
+        node.outbox().scheduler().tick();
 
         eventually(() -> assertThat(tables.rows("SELECT cursor_position, token FROM outbox_lane"))
                 .containsExactly("100 null"));
         Receiver queue = receive("t");
         queue.expectRange(100);
 
-        store.topics().setPaused("t", null, false, ANN);
-        node.outbox().pulse().tick();
+        store.lanes().setPaused("t", null, false, ANN);
+        node.outbox().scheduler().tick();
         queue.expectRange(200);
         assertThat(tables.rows("SELECT cursor_position FROM claims ORDER BY 1")).containsExactly("0", "100");
     }
@@ -120,7 +120,7 @@ class QuickPathIT extends RelayRig {
         tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, payload) SELECT 'q' || n, 'T', n FROM generate_series(1, 40) n");
         eventually(() -> {
-            node.outbox().pulse().tick();
+            node.outbox().scheduler().tick();
             assertThat(tables.number("SELECT COUNT(*) FROM outbox_queue WHERE messages = 1"))
                     .isEqualTo(40);
         });
@@ -132,7 +132,7 @@ class QuickPathIT extends RelayRig {
             Thread.sleep(1100);
             statements.set(0);
             looks.set(0);
-            node.outbox().pulse().tick();
+            node.outbox().scheduler().tick();
             Thread.sleep(1000);
             assertThat(looks).hasValueGreaterThanOrEqualTo(40);
             assertThat(statements).hasValueLessThan(15);
@@ -144,7 +144,7 @@ class QuickPathIT extends RelayRig {
         Receiver queue = receive("t");
         TestNode node = flowingNode(queue);
         tables.publish("t", "k", 5);
-        node.outbox().pulse().tick();
+        node.outbox().scheduler().tick();
         for (int payload = 6; payload <= 9; payload++) {
             queue.expectRange(payload - 1);
             tables.publish("t", "k", payload);

@@ -55,12 +55,12 @@ class ResendIT extends RelayRig {
         store.actions().discard(tables.idOf("{discarded"), null, ANN);
         tables.awaitCounts(0, 1, 1);
         Step.all(after -> store.erasures().step(ErasureTarget.ofKeys("d"), after, ANN));
-        store.topics().setPaused("t", null, true, ANN);
+        store.lanes().setPaused("t", null, true, ANN);
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
         tables.publish("t", "e", 10);
         eventually(() -> assertThat(store.log().head()).isEqualTo(10));
-        store.topics().discard("t", null, 10, ANN);
+        store.lanes().discard("t", null, 10, ANN);
         tables.publish("t", "e", 11);
         eventually(() -> assertThat(store.log().head()).isEqualTo(11));
 

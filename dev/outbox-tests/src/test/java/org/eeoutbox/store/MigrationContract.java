@@ -166,7 +166,7 @@ abstract class MigrationContract {
             tables.awaitCounts(2, 1, 1);
 
             store.actions().replay(tables.idOf("10"), null, StoreRig.ANN);
-            store.topics().setPaused("u", null, false, StoreRig.ANN);
+            store.lanes().setPaused("u", null, false, StoreRig.ANN);
             tables.publish("t", "p", 12);
             live.await(8);
             assertThat(live.payloads()).hasSize(8).endsWith("10", "11", "12");

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.control.Change;
+import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
-import org.eeoutbox.internal.relay.Claim;
-import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
@@ -80,11 +80,11 @@ abstract class OperatorContract extends StoreRig {
 
     @Test
     void aTopicCanBePausedBeforeItsFirstEvent() {
-        store.topics().setPaused("t", null, true, ANN);
+        store.lanes().setPaused("t", null, true, ANN);
         tables.publish("t", "k", 1);
         move();
-        assertThat(store.lanes().due()).isEmpty();
-        store.topics().setPaused("t", null, false, ANN);
+        assertThat(store.due().due()).isEmpty();
+        store.lanes().setPaused("t", null, false, ANN);
         assertThat(turn(null)).containsExactly("1");
         assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id")).containsExactly("pause", "resume");
     }
@@ -259,18 +259,16 @@ abstract class OperatorContract extends StoreRig {
     void aTopicsDiscardTakesOnlyWhatWasCountedAndNeverALaneThatIsInUse() {
         tables.publish("t", "k", 1, 2);
         move();
-        var counted = store.topics().waiting("t", null);
-        assertThat(store.topics().discard("t", null, counted.through(), ANN))
-                .isEqualTo(new TopicActions.Change.Flowing());
+        var counted = store.lanes().waiting("t", null);
+        assertThat(store.lanes().discard("t", null, counted.through(), ANN)).isEqualTo(new Change.Flowing());
         Claim inFlight = claim(LONG);
-        store.topics().setPaused("t", null, true, ANN);
+        store.lanes().setPaused("t", null, true, ANN);
         tables.publish("t", "k", 3);
         move();
 
-        assertThat(store.topics().discard("t", null, counted.through(), ANN)).isEqualTo(new TopicActions.Change.Busy());
-        store.lanes().release(inFlight);
-        assertThat(store.topics().discard("t", null, counted.through(), ANN))
-                .isEqualTo(new TopicActions.Change.Done(2));
+        assertThat(store.lanes().discard("t", null, counted.through(), ANN)).isEqualTo(new Change.Busy());
+        store.due().release(inFlight);
+        assertThat(store.lanes().discard("t", null, counted.through(), ANN)).isEqualTo(new Change.Done(2));
         assertThat(timeline("k")).containsExactly(State.WAITING, State.DISCARDED, State.DISCARDED);
         assertThat(store.details()
                         .detail(tables.idOf("1"), null, Tenants.ALL)

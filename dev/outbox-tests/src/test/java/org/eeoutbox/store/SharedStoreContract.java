@@ -102,7 +102,7 @@ abstract class SharedStoreContract extends StoreContract {
             Store stuck = Store.open(frozen.pool(), true);
             CountDownLatch holding = proxy.before("outbox_lane (topic) VALUES", proxy::freeze);
             var pause = CompletableFuture.runAsync(
-                    () -> stuck.topics().setPaused("new", null, true, new Actor("ann", Tenants.ALL, null)));
+                    () -> stuck.lanes().setPaused("new", null, true, new Actor("ann", Tenants.ALL, null)));
             holding.await();
             direct.publish("t", "k", 1);
             Store other = Store.attach(direct.pool());

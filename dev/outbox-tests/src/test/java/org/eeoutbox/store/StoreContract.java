@@ -22,14 +22,13 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.inbox.InboxMarks;
+import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Moved;
 import org.eeoutbox.internal.node.TooLarge;
-import org.eeoutbox.internal.relay.Claim;
-import org.eeoutbox.internal.relay.TopicLane;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.ErasureTarget;
@@ -140,7 +139,7 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", "x".repeat(5000), "y".repeat(600), "z".repeat(600), "w");
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
-        TopicLane lane = store.lanes().due("t", "node").orElseThrow();
+        TopicLane lane = store.due().due("t", "node").orElseThrow();
         assertThatThrownBy(() -> store.batches().fromLog(lane, 100, 1000))
                 .isInstanceOfSatisfying(
                         TooLarge.class, large -> assertThat(large.size()).isEqualTo(5000));
@@ -209,21 +208,21 @@ abstract class StoreContract extends StoreRig {
     void oneOfManyClaimsWins() {
         tables.publish("t", "k", 1);
         move();
-        TopicLane lane = store.lanes().due().get(0);
+        TopicLane lane = store.due().due().get(0);
         assertThat(IntStream.range(0, 16)
                         .parallel()
-                        .filter(i -> store.lanes().claim(lane, "n" + i, LONG).isPresent()))
+                        .filter(i -> store.due().claim(lane, "n" + i, LONG).isPresent()))
                 .hasSize(1);
-        assertThat(store.lanes().due()).isEmpty();
+        assertThat(store.due().due()).isEmpty();
     }
 
     @Test
     void aClaimOnAnOutdatedCursorFails() {
         tables.publish("t", "k", 1);
         move();
-        TopicLane outdated = store.lanes().due("t", "node").orElseThrow();
+        TopicLane outdated = store.due().due("t", "node").orElseThrow();
         turn(null);
-        assertThat(store.lanes().claim(outdated, "late", LONG)).isEmpty();
+        assertThat(store.due().claim(outdated, "late", LONG)).isEmpty();
     }
 
     @Test
@@ -232,14 +231,14 @@ abstract class StoreContract extends StoreRig {
         move();
         Claim stale = claim(Duration.ofMillis(1));
         Entry entry = store.batches().fromLog(stale.lane(), 1, 1).entries().get(0);
-        eventually(() -> assertThat(store.lanes().due()).hasSize(1));
+        eventually(() -> assertThat(store.due().due()).hasSize(1));
         claim(LONG);
         List<String> before = tables.rows("SELECT * FROM outbox_lane");
         for (Outcome outcome : List.of(new Outcome.Done(entry), new Outcome.Failed(entry, Failure.of("x"), null))) {
-            assertThat(store.lanes().settle(stale, false, new Settlement(List.of(outcome), 1, null)))
+            assertThat(store.due().settle(stale, false, new Settlement(List.of(outcome), 1, null)))
                     .isFalse();
         }
-        store.lanes().release(stale);
+        store.due().release(stale);
         assertThat(tables.rows("SELECT * FROM outbox_lane")).isEqualTo(before);
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_held")).isZero();
     }
@@ -248,12 +247,12 @@ abstract class StoreContract extends StoreRig {
     void aStalledLaneWaitsAndShowsWhy() {
         tables.publish("t", "k", 1);
         move();
-        store.lanes().settle(claim(LONG), false, new Settlement(List.of(), 7, new Settlement.Stall("down", LONG)));
-        assertThat(store.lanes().due()).isEmpty();
+        store.due().settle(claim(LONG), false, new Settlement(List.of(), 7, new Settlement.Stall("down", LONG)));
+        assertThat(store.due().due()).isEmpty();
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall().reason())
                 .isEqualTo("down");
-        store.topics().setPaused("t", null, false, ANN);
-        assertThat(store.lanes().due().get(0))
+        store.lanes().setPaused("t", null, false, ANN);
+        assertThat(store.due().due().get(0))
                 .extracting(TopicLane::cursor, TopicLane::stalls, TopicLane::batchLimit)
                 .containsExactly(0L, 1, 7);
         turn(null);
@@ -266,8 +265,8 @@ abstract class StoreContract extends StoreRig {
         move();
         store.lanes()
                 .settle(claim(LONG), false, new Settlement(List.of(), 7, new Settlement.Stall("down", Duration.ZERO)));
-        assertThat(store.lanes().due("t", "other")).isPresent();
-        eventually(() -> assertThat(store.lanes().due("t", "node")).isPresent());
+        assertThat(store.due().due("t", "other")).isPresent();
+        eventually(() -> assertThat(store.due().due("t", "node")).isPresent());
         assertThat(store.database().time())
                 .isAfter(store.backlog()
                         .status(Tenants.ALL)
@@ -292,7 +291,7 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 1);
         move();
-        assertThat(store.lanes().due()).extracting(TopicLane::route).containsExactly(route, Route.defaultFor("u"));
+        assertThat(store.due().due()).extracting(TopicLane::route).containsExactly(route, Route.defaultFor("u"));
         assertThat(store.routes().all()).isEqualTo(Map.of("t", route));
     }
 

@@ -102,7 +102,7 @@ public final class LocalNode {
     /** Ticks often, until closed. */
     public static AutoCloseable tick(Outbox outbox) {
         ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-        timer.scheduleWithFixedDelay(outbox.pulse()::tick, 0, 50, TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(outbox.scheduler()::tick, 0, 50, TimeUnit.MILLISECONDS);
         return timer::shutdown;
     }
 }

@@ -1,23 +1,29 @@
 package org.eeoutbox.testing;
 
+import java.time.Duration;
+import java.util.List;
 import javax.sql.DataSource;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.config.HistorySettings;
+import org.eeoutbox.internal.control.LaneActions;
+import org.eeoutbox.internal.control.MissedEvents;
+import org.eeoutbox.internal.control.Rewinds;
 import org.eeoutbox.internal.erasure.Erasures;
 import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.jdbc.Database;
-import org.eeoutbox.internal.lane.Routes;
+import org.eeoutbox.internal.lane.Batches;
+import org.eeoutbox.internal.lane.DueQueries;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.LaneLeases;
+import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.Move;
 import org.eeoutbox.internal.log.Moved;
+import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.internal.node.Troubles;
 import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.parking.ParkedEvents;
-import org.eeoutbox.internal.relay.Batches;
-import org.eeoutbox.internal.relay.TopicActions;
-import org.eeoutbox.internal.relay.TopicLanes;
-import org.eeoutbox.internal.resend.ResendLanes;
 import org.eeoutbox.internal.resend.Resends;
 import org.eeoutbox.internal.retention.Partitions;
 import org.eeoutbox.internal.retention.Retention;
@@ -55,24 +61,37 @@ public record Store(Database database, Backlog backlog) {
         new Retention(database, settings, new Troubles(), new Memory()).run();
     }
 
-    public TopicLanes lanes() {
-        return new TopicLanes(database);
+    public DueQueries due() {
+        return new DueQueries(database);
+    }
+
+    public LaneLeases leases(String node, Duration length) {
+        return new LaneLeases(database, node, length, Clock.SYSTEM);
+    }
+
+    /** A topic's lanes of every kind, oldest first. */
+    public List<Lane> lanesOf(String topic) {
+        return database.autoCommit(sql -> Lanes.ofTopic(sql, topic));
     }
 
     public Batches batches() {
         return new Batches(database);
     }
 
-    public Routes routes() {
-        return new Routes(database);
+    public Rewinds rewinds() {
+        return new Rewinds(database);
+    }
+
+    public MissedEvents missed() {
+        return new MissedEvents(database);
     }
 
     public ParkedActions actions() {
         return new ParkedActions(database);
     }
 
-    public TopicActions topics() {
-        return new TopicActions(database);
+    public LaneActions lanes() {
+        return new LaneActions(database);
     }
 
     public ParkedEvents parked() {
@@ -109,10 +128,6 @@ public record Store(Database database, Backlog backlog) {
 
     public Resends resends() {
         return new Resends(database);
-    }
-
-    public ResendLanes resendLanes() {
-        return new ResendLanes(database);
     }
 
     public Schema schema() {

@@ -127,19 +127,42 @@ public final class Tables implements AutoCloseable {
                 .containsExactly(waiting, 0L, held, parked));
     }
 
+    /** Waits for the stall of a topic's destination. */
     public void awaitStall(String topic, int attempts, String reason) {
-        eventually(() -> assertThat(
-                        rows("SELECT stall_reason FROM outbox_lane WHERE topic = ? AND stalls >= ?", topic, attempts))
+        awaitStallOf(
+                "outbox_lane WHERE kind = 'DESTINATION' AND state = 'ACTIVE' AND topic = ?", topic, attempts, reason);
+    }
+
+    public void awaitConsumerStall(String consumer, int attempts, String reason) {
+        awaitStallOf("outbox_lane WHERE kind = 'CONSUMER' AND target = ?", consumer, attempts, reason);
+    }
+
+    public void awaitReceiverStall(String receiver, int attempts, String reason) {
+        awaitStallOf("outbox_receiver WHERE state = 'ACTIVE' AND name = ?", receiver, attempts, reason);
+    }
+
+    private void awaitStallOf(String rows, String name, int attempts, String reason) {
+        eventually(() -> assertThat(rows("SELECT stall_reason FROM " + rows + " AND stalls >= ?", name, attempts))
                 .singleElement()
                 .asString()
                 .containsPattern(reason));
+    }
+
+    /** Lets time pass for the rows of the nodes, as if the running ones had renewed theirs meanwhile. */
+    public void ageNodes(int seconds) {
+        String now = pool.getJdbcUrl().matches("jdbc:(mariadb|mysql):.*") ? "UTC_TIMESTAMP(6)" : "CURRENT_TIMESTAMP";
+        String earlier = " - INTERVAL '" + seconds + "' SECOND";
+        update("UPDATE outbox_node SET present_since = present_since" + earlier);
+        update("UPDATE outbox_node SET running_until = running_until" + earlier + " WHERE running_until <= " + now);
     }
 
     /** Everything has been sent, and no event was ever blamed. */
     public void assertDrainedWithoutBlame() {
         awaitCounts(0, 0, 0);
         assertThat(rows("SELECT error FROM outbox_attempt")).isEmpty();
-        assertThat(rows("SELECT stall_reason FROM outbox_lane WHERE stalls > 0"))
+        assertThat(
+                        rows(
+                                "SELECT stall_reason FROM outbox_lane WHERE stalls > 0 UNION ALL SELECT stall_reason FROM outbox_receiver WHERE stalls > 0"))
                 .isEmpty();
     }
 

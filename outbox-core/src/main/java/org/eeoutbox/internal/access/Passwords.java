@@ -30,8 +30,8 @@ public final class Passwords {
 
     private final Function<String, Optional<User>> users;
     private final LongSupplier nanos;
-    private final Brake fromOneAddress = new Brake(10, Duration.ofSeconds(30));
-    private final Brake fromAnywhere = new Brake(100, Duration.ofSeconds(10));
+    private final LoginThrottle fromOneAddress = new LoginThrottle(10, Duration.ofSeconds(30));
+    private final LoginThrottle fromAnywhere = new LoginThrottle(100, Duration.ofSeconds(10));
     /** Where each user has logged in from. Guessing from many other addresses does not lock them out there. */
     private final Set<String> known = new HashSet<>();
 
@@ -41,7 +41,7 @@ public final class Passwords {
 
     public record Wrong() implements Result {}
 
-    public record Braked(long seconds) implements Result {}
+    public record Throttled(long seconds) implements Result {}
 
     public Passwords(Function<String, Optional<User>> users, LongSupplier nanos) {
         this.users = users;
@@ -71,7 +71,7 @@ public final class Passwords {
                 fromOneAddress.delay(origin, now),
                 known.contains(origin) ? Duration.ZERO : fromAnywhere.delay(name, now)));
         if (!delay.isZero()) {
-            return new Braked(delay.toSeconds() + 1);
+            return new Throttled(delay.toSeconds() + 1);
         }
         Optional<User> user = users.apply(name).filter(found -> matches(password, found.password()));
         if (user.isPresent()) {

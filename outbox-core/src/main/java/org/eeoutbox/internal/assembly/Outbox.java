@@ -16,13 +16,14 @@ import org.eeoutbox.internal.feed.Feed;
 import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.handler.Handlers;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.lane.Observer;
 import org.eeoutbox.internal.lane.Routing;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.internal.node.Troubles;
-import org.eeoutbox.internal.relay.Observer;
 import org.eeoutbox.internal.relay.Relay;
+import org.eeoutbox.internal.relay.RelayBuilder;
 import org.eeoutbox.internal.retention.Retention;
 import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.status.Backlog;
@@ -54,7 +55,7 @@ public final class Outbox implements AutoCloseable {
     private final Sampler sampler;
     private final Passwords passwords;
     private final Feed feed;
-    private final Pulse pulse;
+    private final Scheduler scheduler;
 
     /** Apart from the relay's, so that slow readers cannot hold up sending. */
     private final Memory requestMemory = new Memory();
@@ -77,19 +78,26 @@ public final class Outbox implements AutoCloseable {
         status = new StatusReporter(new Backlog(database), new TroubleRows(database), settings.node(), troubles);
         sampler = new Sampler(new Statistics(database), troubles);
         feed = new Feed(new Log(database), new Tokens(database), threads);
-        routing = new Routing(
-                relays ? transports(host, troubles) : Map.of(),
-                host::converter,
-                new Handlers(host.handlers(), settings.handlers(), database, Clock.SYSTEM, threads, host.spans()));
-        relay = new Relay(
-                database, settings, routing, threads, Clock.SYSTEM, new Random(), troubles, new Measurements());
-        pulse = new Pulse(
-                List.of(() -> sampler.tick(threads), () -> retention.tick(threads), () -> status.tick(threads)),
-                relays ? relay : null);
+        routing = new Routing(relays ? transports(host, troubles) : Map.of(), host::converter);
+        var handlers =
+                new Handlers(host.handlers(), settings.handlers(), database, Clock.SYSTEM, threads, host.spans());
+        relay = new RelayBuilder(
+                        database,
+                        settings,
+                        routing,
+                        handlers,
+                        threads,
+                        Clock.SYSTEM,
+                        new Random(),
+                        troubles,
+                        new Measurements())
+                .build();
+        scheduler = new Scheduler(
+                List.of(() -> sampler.tick(threads), () -> retention.tick(threads), () -> status.tick(threads)), relay);
         if (relays) {
             RouteCheck.run(settings, host);
         }
-        relay.setUp();
+        relay.start();
         LOG.log(
                 Level.INFO,
                 "EE Outbox has started as " + (relays ? "" : "publish-only ") + "node " + settings.node()
@@ -137,8 +145,8 @@ public final class Outbox implements AutoCloseable {
         return database;
     }
 
-    public Pulse pulse() {
-        return pulse;
+    public Scheduler scheduler() {
+        return scheduler;
     }
 
     public StatusReporter status() {

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import org.eeoutbox.internal.config.LaneName;
+import java.util.Map;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
@@ -79,8 +79,8 @@ public final class AuditTrail {
                         it.detail()));
     }
 
-    /** Returns the actions on one event, its erasure, and the discards of waiting events that took it along on these lanes. */
-    public static List<AuditEntry> of(Sql sql, EventSummary event, List<LaneName> discardedOn, int limit)
+    /** Returns the actions on one event, its erasure, and the discards of waiting events that took it along on these lanes, by their ids. */
+    public static List<AuditEntry> of(Sql sql, EventSummary event, Map<Long, Endpoint> discardedOn, int limit)
             throws SQLException {
         long position = requireNonNullElse(event.position(), 0L);
         var entries = new ArrayList<>(
@@ -94,12 +94,17 @@ public final class AuditTrail {
                     .and("action = 'erase' AND acted_at BETWEEN ? AND ?", erasedAt, erasedAt.plusSeconds(60));
             entries.addAll(list(sql, erasure, "acted_at", 1));
         }
-        String passedAt = "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.topic = ? AND m.log_position >= ?)";
-        for (LaneName lane : discardedOn) {
+        String passedAt =
+                "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.lane_id = ? AND m.log_position >= ?)";
+        for (var lane : discardedOn.entrySet()) {
+            // An entry without a lane is one for the topic's only destination.
             var discard = new Where(
-                    "event_id IS NULL AND COALESCE(detail, '') = ? AND log_position = " + passedAt,
-                    lane.endpoint().map(Endpoint::toString).orElse(""),
-                    lane.key(),
+                    "event_id IS NULL AND COALESCE(detail, ?) = ? AND log_position = " + passedAt,
+                    lane.getValue().kind() == Endpoint.Kind.DESTINATION
+                            ? lane.getValue().toString()
+                            : "",
+                    lane.getValue().toString(),
+                    lane.getKey(),
                     position);
             // The count is left out, since it covers other tenants' events.
             list(sql, discard, NEWEST_FIRST, 1)

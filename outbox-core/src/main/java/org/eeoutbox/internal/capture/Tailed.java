@@ -6,8 +6,8 @@ import java.util.ServiceLoader;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.CaptureSettings;
 import org.eeoutbox.internal.jdbc.Database;
-import org.eeoutbox.internal.receive.Inlet;
 import org.eeoutbox.internal.receive.Received;
+import org.eeoutbox.internal.receive.SourceReader;
 import org.eeoutbox.internal.rules.Secrets;
 import org.eeoutbox.internal.tail.CapturedRow;
 import org.eeoutbox.internal.tail.Tail;
@@ -53,9 +53,9 @@ final class Tailed implements Captured {
     }
 
     @Override
-    public Inlet open(String position) throws Exception {
+    public SourceReader open(String position) throws Exception {
         Tail tail = secrets.hideIn(() -> source.open(position));
-        return new Inlet() {
+        return new SourceReader() {
             @Override
             public @Nullable Received next(Duration wait) throws Exception {
                 CapturedRow row = secrets.<@Nullable CapturedRow>hideIn(() -> tail.next(wait));

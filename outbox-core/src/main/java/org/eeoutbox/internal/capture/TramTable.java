@@ -26,8 +26,8 @@ import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.node.Clock;
-import org.eeoutbox.internal.receive.Inlet;
 import org.eeoutbox.internal.receive.Received;
+import org.eeoutbox.internal.receive.SourceReader;
 import org.eeoutbox.internal.tail.CapturedRow;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +106,7 @@ final class TramTable implements Captured {
     }
 
     @Override
-    public Inlet open(String position) {
+    public SourceReader open(String position) {
         return new Poller(position, hasDatabaseIds());
     }
 
@@ -145,7 +145,7 @@ final class TramTable implements Captured {
                 flaw);
     }
 
-    private final class Poller implements Inlet {
+    private final class Poller implements SourceReader {
         private final String position;
         private final boolean numbered;
         private final String key;

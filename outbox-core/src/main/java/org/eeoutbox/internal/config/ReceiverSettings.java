@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.rules.Secrets;
-import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,13 +109,14 @@ public record ReceiverSettings(
         return from.transport().equals(CAPTURE);
     }
 
-    public LaneName lane() {
-        return LaneName.of(topic, Endpoint.receiver(name));
+    /** Where it takes its messages from. Its position belongs to this text. */
+    public String address() {
+        return isFeed() || isCapture() ? from.destination() : from.label();
     }
 
     /** Leaves out the token. */
     @Override
     public String toString() {
-        return isFeed() ? from.destination() : from.label();
+        return address();
     }
 }

@@ -29,6 +29,8 @@ public record Route(
         @Nullable Format format) {
     public static final String DEFAULT_TRANSPORT = "default";
 
+    public static final Route NOWHERE = new Route(Kind.NONE, "", DEFAULT_TRANSPORT, null, List.of(), false);
+
     /** No scheme but {@code java:}, since a lookup of a URL can load and run what another host offers. */
     private static final Pattern JNDI = Pattern.compile("jndi:((?:java:)?[^:\\s]+)");
 
@@ -36,9 +38,7 @@ public record Route(
         QUEUE,
         TOPIC,
         /** Events go to the log and no further. */
-        NONE,
-        /** The destination is the name of a consumer, whose handlers get the events. */
-        CONSUMER
+        NONE
     }
 
     public Route(
@@ -49,10 +49,6 @@ public record Route(
             List<String> groupBy,
             boolean mayDrop) {
         this(kind, destination, transport, converter, groupBy, mayDrop, null);
-    }
-
-    public static Route toConsumer(String name) {
-        return new Route(Kind.CONSUMER, name, "", null, List.of(), false);
     }
 
     /** The destination as the settings spell it. */
@@ -68,6 +64,14 @@ public record Route(
     /** The same way of sending, to another's destination. */
     public Route to(Route other) {
         return new Route(other.kind, other.destination, transport, converter, groupBy, mayDrop, format);
+    }
+
+    /** The same way of sending, to the destination that has this {@link #label}. */
+    public Route to(String label) {
+        Kind to = label.equals("none") ? Kind.NONE : label.startsWith("topic:") ? Kind.TOPIC : Kind.QUEUE;
+        String name =
+                to == Kind.NONE ? "" : label.startsWith("jndi:") ? label : label.substring(label.indexOf(':') + 1);
+        return new Route(to, name, transport, converter, groupBy, mayDrop, format);
     }
 
     /** A queue, because a JMS topic without subscribers drops messages. */

@@ -104,6 +104,9 @@ final class RouteSettings {
                 requireJndiBroker(in, prefix + ".destination", to, brokers.get(transport));
                 route.add(new Route(to.kind(), to.destination(), transport, converter, groupBy, mayDrop, format));
             }
+            if (route.stream().distinct().count() < route.size()) {
+                in.refuse("outbox." + prefix + ".destination: name each destination once for each transport");
+            }
             if (routes.put(topic, List.copyOf(route)) != null) {
                 in.refuse("Two routes are for the topic " + Text.quote(topic) + "; remove one");
             }
@@ -157,10 +160,9 @@ final class RouteSettings {
                 .filter(one -> !one.isBlank())
                 .map(RouteSettings::destination)
                 .toList();
-        if (all.isEmpty()
-                || all.stream().map(Route::label).distinct().count() < all.size()
-                || (all.size() > 1 && all.stream().anyMatch(one -> one.kind() == Route.Kind.NONE))) {
-            throw new IllegalArgumentException("write none, or name each destination once");
+        if (all.isEmpty() || (all.size() > 1 && all.stream().anyMatch(one -> one.kind() == Route.Kind.NONE))) {
+
+            throw new IllegalArgumentException("write none, or a list of destinations without it");
         }
         return all;
     }
@@ -172,7 +174,7 @@ final class RouteSettings {
 
     static Route destination(String value) {
         if (value.equalsIgnoreCase(NONE)) {
-            return new Route(Route.Kind.NONE, "", Route.DEFAULT_TRANSPORT, null, List.of(), false);
+            return Route.NOWHERE;
         }
         Matcher jndi = JNDI_DESTINATION.matcher(value);
         if (jndi.matches()) {

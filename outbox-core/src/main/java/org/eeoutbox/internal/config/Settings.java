@@ -106,6 +106,14 @@ public record Settings(
         return Text.line(application + "/" + jvm, EventRules.MAX_NAME_LENGTH);
     }
 
+    /** The receivers and captures that this node runs. */
+    public List<ReceiverSettings> sources() {
+        return relay.enabled()
+                ? Stream.concat(receivers.stream(), captures.stream().map(CaptureSettings::receiver))
+                        .toList()
+                : List.of();
+    }
+
     /** Finds a user, whatever the case of the name. */
     public Optional<User> user(String name) {
         return Optional.ofNullable(users.get(User.fold(name)));

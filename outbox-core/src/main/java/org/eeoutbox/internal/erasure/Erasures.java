@@ -14,13 +14,15 @@ import java.util.stream.Stream;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.audit.Subject;
+import org.eeoutbox.internal.jdbc.Assignments;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
-import org.eeoutbox.internal.lane.LaneRow;
+import org.eeoutbox.internal.lane.HeldRows;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Sizes;
-import org.eeoutbox.internal.relay.HeldRows;
 import org.eeoutbox.status.Erasable;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.Refusal;
@@ -44,9 +46,9 @@ public final class Erasures {
                                 OR EXISTS (SELECT 1 FROM outbox_held h
                                             WHERE h.log_position = g.log_position AND h.state <> 'DISCARDED') THEN 1 END)
               FROM outbox_log g
-              LEFT JOIN (SELECT COALESCE(log_topic, topic) AS log_topic, MIN(cursor_position) AS any_cursor,
-                                MIN(CASE WHEN consumer IS NOT NULL THEN cursor_position END) AS consumers_cursor
-                           FROM outbox_lane GROUP BY COALESCE(log_topic, topic)) l ON l.log_topic = g.topic
+              LEFT JOIN (SELECT topic, MIN(cursor_position) AS any_cursor,
+                                MIN(CASE WHEN kind = 'CONSUMER' THEN cursor_position END) AS consumers_cursor
+                           FROM outbox_lane l WHERE %3$s GROUP BY topic) l ON l.topic = g.topic
              WHERE %2$s AND g.replaces IS NULL GROUP BY g.topic""";
 
     private final Database database;
@@ -69,7 +71,7 @@ public final class Erasures {
         Where pending = matching(target, tenants, true);
         Where logged = matching(target, tenants, false);
         List<Erasable> parts = database.report(sql -> sql.list(
-                COUNT.formatted(pending, logged),
+                COUNT.formatted(pending, logged, Lanes.LISTED),
                 row -> new Erasable(row.getLong(2), row.getLong(3), List.of(row.getString(1))),
                 pending.values(logged.values())));
         return new Erasable(
@@ -178,12 +180,10 @@ public final class Erasures {
                 .collect(Collectors.groupingBy(
                         row -> row.owner().topic(), TreeMap::new, Collectors.mapping(Row::place, Collectors.toList())));
         for (var topic : places.entrySet()) {
-            for (LaneRow lane : LaneRow.readersOf(sql, topic.getKey())) {
-                // Takes turns with the lane's owner, and tells it that a batch in flight may be out of date.
-                sql.update(
-                        "UPDATE outbox_lane SET erasures = erasures + 1 WHERE topic = ?",
-                        lane.name().key());
-                new HeldRows(database.dialect()).erase(sql, lane.name(), topic.getValue(), Set.of());
+            for (Lane lane : Lanes.listed(sql, topic.getKey(), null)) {
+                // Takes turns with the lane's turn, and tells it that a batch in flight may be out of date.
+                Lanes.update(sql, lane.id(), new Assignments().set("revision = revision + 1"));
+                new HeldRows(database.dialect()).erase(sql, lane, topic.getValue(), Set.of());
             }
         }
         String update = "UPDATE outbox_log SET " + BLANK

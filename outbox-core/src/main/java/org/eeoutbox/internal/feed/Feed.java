@@ -68,9 +68,13 @@ public final class Feed {
         return inTurn(() -> tokens.holder(token));
     }
 
-    public void hasRead(Tokens.Holder holder, long position) {
+    /** The cursor is the position that the reader itself gave, or 0. */
+    public void hasRead(Tokens.Holder holder, long cursor, Cursor from, LogPage page) {
+        // What it has asked past, it has dealt with.
+        long position =
+                page.events().isEmpty() ? page.through() : page.events().get(0).position() - 1;
         inTurn(() -> {
-            tokens.hasRead(holder, position);
+            tokens.hasRead(holder, cursor, position, page.through() > from.position());
             return true;
         });
     }
@@ -97,7 +101,7 @@ public final class Feed {
     }
 
     /** The claim holds the page's memory until the caller has written it. */
-    public LogPage read(Scope scope, Cursor cursor, int limit, Memory.Claim memory) {
+    public LogPage read(Scope scope, Cursor cursor, int limit, Memory.Share memory) {
         LogPage page = memory.read(
                 MAX_BYTES, bytes -> next(scope, cursor, limit, bytes), found -> Logged.sizeOf(found.events()));
         return cursor.reader() == Reader.BY_ID && !page.events().isEmpty()
@@ -129,7 +133,7 @@ public final class Feed {
      * A correction has its original's id, which as a cursor means the original. A reader that went on from there would get the
      * same page for ever. So a correction is served to it only once a later event can follow it.
      */
-    private LogPage endingInANewId(Scope scope, Cursor cursor, LogPage first, Memory.Claim memory) {
+    private LogPage endingInANewId(Scope scope, Cursor cursor, LogPage first, Memory.Share memory) {
         var repeats = new ArrayList<Logged>();
         for (LogPage page = first; ; page = another(scope, cursor.at(page.through()), Logged.sizeOf(repeats), memory)) {
             List<Logged> events = page.events();
@@ -159,7 +163,7 @@ public final class Feed {
     }
 
     /** Reads one event more, beside those that the claim already holds. */
-    private LogPage another(Scope scope, Cursor cursor, long held, Memory.Claim memory) {
+    private LogPage another(Scope scope, Cursor cursor, long held, Memory.Share memory) {
         memory.require(held + MAX_BYTES);
         try {
             return next(scope, cursor, 1, MAX_BYTES);

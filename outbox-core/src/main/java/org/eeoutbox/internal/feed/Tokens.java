@@ -107,12 +107,25 @@ public final class Tokens {
                 .findAny();
     }
 
-    /** A consumer that is up to date is noted once a minute, and not at each poll. */
-    public void hasRead(Holder holder, long position) {
-        if (!holder.readLately() || holder.trustedThrough() != null || !Objects.equals(holder.position(), position)) {
+    /**
+     * Notes a page that has been read. A consumer that is up to date is noted once a minute, and not at each poll.
+     *
+     * <p>A check for a restore may have come since the holder was read. So a page that takes the reader further always
+     * ends such a doubt, unless the check found the log shorter than the reader's cursor.
+     *
+     * @param cursor the position that the reader gave, or 0
+     * @param position what it has dealt with
+     * @param further whether the page ends after the position that it began at
+     */
+    public void hasRead(Holder holder, long cursor, long position, boolean further) {
+        if (further
+                || !holder.readLately()
+                || holder.trustedThrough() != null
+                || !Objects.equals(holder.position(), position)) {
             database.autoCommit(sql -> sql.update(
-                    "UPDATE outbox_token SET read_position = ?, read_at = CURRENT_TIMESTAMP, trusted_through = NULL WHERE name = ?",
+                    "UPDATE outbox_token SET read_position = ?, read_at = CURRENT_TIMESTAMP, trusted_through = CASE WHEN trusted_through < ? THEN trusted_through END WHERE name = ?",
                     position,
+                    cursor,
                     holder.name()));
         }
     }

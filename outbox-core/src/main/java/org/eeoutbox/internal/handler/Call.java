@@ -26,23 +26,28 @@ import org.jspecify.annotations.Nullable;
  * been given up.
  */
 public final class Call {
+    /** A quicker call counts as a commit that was on its way, and is spared the look for an erasure. */
+    private static final Duration CHECKS_ERASURE_AFTER = Duration.ofMillis(100);
 
     private final Handler handler;
     private final Envelope event;
-    private final Means means;
+    private final long position;
+    private final Context context;
     private final @Nullable Throwable earlierFailure;
     private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.MARKING);
+    private final long begunAt;
     private volatile long stageAt;
     private volatile boolean reported;
     private boolean repeat;
 
     /** What all calls on a node share. */
-    record Means(Database database, InboxMarks marks, Clock clock, Duration timeout, Spans spans) {}
+    record Context(Database database, InboxMarks marks, Clock clock, Duration timeout, Spans spans) {}
 
     private enum Stage {
         MARKING,
         LATE,
         HANDLING,
+        ERASED,
         COMMITTING,
         GIVEN_UP
     }
@@ -58,20 +63,25 @@ public final class Call {
     /** No event is to blame. */
     public record Stalled(String reason) implements Result {}
 
+    /** The event was erased during the call, whose transaction has been rolled back. */
+    public record Erased() implements Result {}
+
     /** Its turn was over before the handler could be called. */
     public record NotBegun() implements Result {}
 
     /** A failure that came too late for its own turn is thrown again in the handler's place, under the mark's lock. */
-    Call(Handler handler, Envelope event, Means means, @Nullable Throwable earlierFailure) {
+    Call(Handler handler, Envelope event, long position, Context context, @Nullable Throwable earlierFailure) {
         this.handler = handler;
         this.event = event;
-        this.means = means;
+        this.position = position;
+        this.context = context;
         this.earlierFailure = earlierFailure;
-        stageAt = means.clock().nanos();
+        begunAt = context.clock().nanos();
+        stageAt = begunAt;
     }
 
     public Result run(BooleanSupplier inTime) {
-        Spans.Open span = means.spans().handle(handler.consumer(), handler.topic(), event);
+        Spans.Open span = context.spans().handle(handler.consumer(), handler.topic(), event);
         Throwable error = attempt(inTime);
         if (error != null
                 && stage.get() == Stage.COMMITTING
@@ -79,7 +89,7 @@ public final class Call {
             // Servers do not always pass on why a commit failed. A second one finds the mark, the outage or the fault.
             error = attempt(inTime);
         }
-        span.end(event.id(), stage.get() == Stage.LATE ? null : error);
+        span.end(event.id(), stage.get() == Stage.LATE || stage.get() == Stage.ERASED ? null : error);
         return error == null ? new Applied(repeat) : judge(error);
     }
 
@@ -87,7 +97,7 @@ public final class Call {
         enter(Stage.MARKING);
         try {
             handler.inTransaction(() -> {
-                repeat = !means.marks().mark(handler.consumer(), event.id().toString());
+                repeat = !context.marks().mark(handler.consumer(), event.id().toString());
                 if (!repeat) {
                     apply(inTime);
                 }
@@ -109,20 +119,35 @@ public final class Call {
         }
         handler.apply(event);
         try {
-            means.marks().requireCommittable();
+            context.marks().requireCommittable();
         } catch (DatabaseException e) {
             throw new OutboxException(
                     "The handler " + handler
                             + " returned after a statement had failed, so its transaction cannot commit",
                     e);
         }
+        if (context.clock().hasPassed(CHECKS_ERASURE_AFTER, begunAt) && isErased()) {
+            enter(Stage.ERASED);
+            throw new CancellationException();
+        }
+        // After a freeze, this thread may wake before the tick does.
+        giveUpIfOverdue();
         if (!stage.compareAndSet(Stage.HANDLING, Stage.COMMITTING)) {
             throw timedOut();
         }
     }
 
+    /** The lock reads past the transaction's snapshot, and has a later erasure wait for the commit. */
+    private boolean isErased() {
+        String kept = "SELECT 1 FROM outbox_log WHERE log_position = ? AND erased_at IS NULL"
+                + context.database().dialect().sharedLock();
+        return context.database()
+                .joined(sql -> sql.first(kept, row -> true, position))
+                .isEmpty();
+    }
+
     private void enter(Stage next) {
-        stageAt = means.clock().nanos();
+        stageAt = context.clock().nanos();
         stage.set(next);
     }
 
@@ -130,6 +155,9 @@ public final class Call {
         Stage reached = stage.get();
         if (reached == Stage.LATE) {
             return new NotBegun();
+        }
+        if (reached == Stage.ERASED) {
+            return new Erased();
         }
         if (reached == Stage.GIVEN_UP) {
             return new Failed(timedOut(), true);
@@ -153,7 +181,7 @@ public final class Call {
         }
         try {
             // The handler may have hidden the cause.
-            means.database().time();
+            context.database().time();
             return new Failed(error, false);
         } catch (OutboxException outage) {
             return new Stalled(Failure.of(outage).summary());
@@ -166,13 +194,13 @@ public final class Call {
 
     /** Not by an interrupt, which can close an embedded H2. */
     void giveUpIfOverdue() {
-        if (stage.get() == Stage.HANDLING && isOlderThan(means.timeout())) {
+        if (stage.get() == Stage.HANDLING && isOlderThan(context.timeout())) {
             stage.compareAndSet(Stage.HANDLING, Stage.GIVEN_UP);
         }
     }
 
     boolean isOlderThan(Duration age) {
-        return means.clock().hasPassed(age, stageAt);
+        return context.clock().hasPassed(age, stageAt);
     }
 
     boolean isGivenUp() {

@@ -8,12 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.Unprocessable;
-import org.eeoutbox.internal.rules.EventRules;
 import org.jspecify.annotations.Nullable;
 
 /** One consumer's handlers for one topic, and their calls that are under way on this node. Thread-safe. */
@@ -22,7 +19,7 @@ public final class LaneHandlers {
     private static final Duration FAILURES_KEPT = Duration.ofMinutes(1);
 
     private final List<Handler> handlers;
-    private final Call.Means means;
+    private final Call.Context context;
     private final int threads;
 
     // Both by the id of what is applied, which differs for a correction.
@@ -31,27 +28,14 @@ public final class LaneHandlers {
 
     private record LateFailure(Throwable error, long at) {}
 
-    LaneHandlers(List<Handler> handlers, Call.Means means, int threads) {
+    LaneHandlers(List<Handler> handlers, Call.Context context, int threads) {
         this.handlers = handlers;
-        this.means = means;
+        this.context = context;
         this.threads = threads;
     }
 
-    /** Null for all. */
-    public @Nullable Set<String> types() {
-        var types = new TreeSet<String>();
-        for (Handler handler : handlers) {
-            if (handler.type() == null) {
-                return null;
-            }
-            types.add(handler.type());
-        }
-        return types;
-    }
-
-    /** An event without a type could be meant for any handler, and so is never passed over. */
     public boolean takes(String type) {
-        return type.isBlank() || type.equals(EventRules.NO_TYPE) || find(type).isPresent();
+        return find(type).isPresent();
     }
 
     private Optional<Handler> find(String type) {
@@ -61,13 +45,13 @@ public final class LaneHandlers {
     }
 
     /** Registers a call, which the caller runs and then ends. */
-    public synchronized Call begin(String id, Envelope event) {
+    public synchronized Call begin(String id, Envelope event, long position) {
         Optional<Handler> handler = find(event.type());
         LateFailure late = lateFailures.remove(id);
         Throwable failure = handler.isEmpty()
                 ? new Unprocessable("The message has no type, and only a handler without a type would take it")
                 : late == null ? null : late.error();
-        var call = new Call(handler.orElse(handlers.get(0)), event, means, failure);
+        var call = new Call(handler.orElse(handlers.get(0)), event, position, context, failure);
         running.put(id, call);
         return call;
     }
@@ -76,7 +60,7 @@ public final class LaneHandlers {
     public synchronized void end(String id, Call.@Nullable Result unheard) {
         Call call = requireNonNull(running.remove(id));
         if (unheard instanceof Call.Failed failed && !call.isReported()) {
-            lateFailures.put(id, new LateFailure(failed.error(), means.clock().nanos()));
+            lateFailures.put(id, new LateFailure(failed.error(), context.clock().nanos()));
         }
         notifyAll();
     }
@@ -101,7 +85,7 @@ public final class LaneHandlers {
 
     /** Gives up the calls that are overdue, and returns the one that an operator should know of. */
     synchronized Optional<Call> watch() {
-        lateFailures.values().removeIf(failure -> means.clock().hasPassed(FAILURES_KEPT, failure.at()));
+        lateFailures.values().removeIf(failure -> context.clock().hasPassed(FAILURES_KEPT, failure.at()));
         running.values().forEach(Call::giveUpIfOverdue);
         return running.values().stream()
                 .filter(call -> call.isGivenUp() || call.isOlderThan(SHOWN_AFTER))

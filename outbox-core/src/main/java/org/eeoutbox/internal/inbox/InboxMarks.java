@@ -1,12 +1,20 @@
 package org.eeoutbox.internal.inbox;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.rules.EventRules;
 
 /** The inbox's table. */
 public final class InboxMarks {
     private static final String MARK = "INSERT INTO outbox_inbox (consumer, event_id) VALUES (?, ?)";
+
+    /** MariaDB turns a list of a thousand into a join, which may scan. */
+    private static final int AT_ONCE = 500;
 
     private final Database database;
     private final Consumer<String> onDuplicate;
@@ -25,6 +33,24 @@ public final class InboxMarks {
             onDuplicate.accept(consumer);
         }
         return first;
+    }
+
+    /** Returns those of the events that a consumer has applied. Call it outside any transaction. */
+    public Set<UUID> marked(String consumer, List<UUID> events) {
+        var marked = new HashSet<UUID>();
+        for (int from = 0; from < events.size(); from += AT_ONCE) {
+            List<String> some = events.subList(from, Math.min(events.size(), from + AT_ONCE)).stream()
+                    .map(UUID::toString)
+                    .toList();
+            marked.addAll(database.autoCommit(sql -> database.dialect()
+                    .listGuarded(
+                            sql,
+                            "SELECT event_id FROM outbox_inbox WHERE event_id = ANY (?) AND consumer = ?",
+                            row -> UUID.fromString(row.getString(1)),
+                            Sql.texts(some),
+                            consumer)));
+        }
+        return marked;
     }
 
     /** Throws if the effect has caught an error after which the database would roll back at the commit, and not say so. */

@@ -6,10 +6,12 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.schema.Grants;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +29,9 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         };
     }
 
-    /** The topic whose events {@code outbox_lane l} reads. */
-    String LANES_TOPIC = "COALESCE(l.log_topic, l.topic)";
+    /** Gives out a number of positions. */
+    String ADVANCE_HEAD =
+            "UPDATE outbox_head SET last_position = last_position + ?, logged_at = GREATEST(logged_at, CURRENT_TIMESTAMP) WHERE id = 1";
 
     /** {@code PostgreSQL}, {@code MySQL} or {@code H2}. */
     String product();
@@ -156,9 +159,9 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return "g.event_key >= ? AND g.event_key <= ? AND g.log_position < ?";
     }
 
-    /** The end of a query on {@code outbox_held g} that reads a range of an index. Its first parameter is the topic. */
-    default String heldOfTopic(String index, String range, String order) {
-        return " FROM outbox_held g WHERE g.topic = ? AND %s ORDER BY g.topic, %s".formatted(range, order);
+    /** The end of a query on {@code outbox_held g} that reads a range of an index. Its first parameter is the lane. */
+    default String heldOfLane(String index, String range, String order) {
+        return " FROM outbox_held g WHERE g.lane_id = ? AND %s ORDER BY g.lane_id, %s".formatted(range, order);
     }
 
     /** The end of a query for the pending rows that were due when they were published, in order. */
@@ -168,27 +171,27 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
 
     /** Joins each {@code outbox_lane l} to the rows of {@code outbox_log g} after its cursor, reading only those. */
     default String lanesWithUnsent() {
-        return "outbox_lane l LEFT JOIN outbox_log g ON " + logAfter(LANES_TOPIC, "l.cursor_position");
+        return "outbox_lane l LEFT JOIN outbox_log g ON " + logAfter("l.topic", "l.cursor_position");
     }
 
     /** Whether the log has events after the cursor of {@code outbox_lane l}. */
     default String logDue() {
         return "(SELECT g.log_position FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT 1) IS NOT NULL"
-                .formatted(logAfter(LANES_TOPIC, "l.cursor_position"));
+                .formatted(logAfter("l.topic", "l.cursor_position"));
     }
 
     /** Whether a held row of {@code outbox_lane l} is due. */
     default String heldDue() {
-        return "(SELECT h.due_at FROM outbox_held h WHERE h.topic = l.topic AND %s ORDER BY h.topic, h.due_at LIMIT 1) IS NOT NULL"
+        return "(SELECT h.due_at FROM outbox_held h WHERE h.lane_id = l.id AND %s ORDER BY h.lane_id, h.due_at LIMIT 1) IS NOT NULL"
                 .formatted(Sql.isDue("h.due_at"));
     }
 
     /** Returns those of the keys that have a held row. */
-    default List<String> heldKeys(Sql sql, String topic, Set<String> keys) throws SQLException {
+    default List<String> heldKeys(Sql sql, long lane, Set<String> keys) throws SQLException {
         return listGuarded(sql, """
                 SELECT k FROM UNNEST(CAST(? AS VARCHAR ARRAY)) AS batch (k)
-                 WHERE k = (SELECT h.event_key FROM outbox_held h WHERE h.topic = ? AND h.event_key >= k
-                             ORDER BY h.topic, h.event_key, h.log_position LIMIT 1)""", row -> row.getString(1), Sql.texts(keys), topic);
+                 WHERE k = (SELECT h.event_key FROM outbox_held h WHERE h.lane_id = ? AND h.event_key >= k
+                             ORDER BY h.lane_id, h.event_key, h.log_position LIMIT 1)""", row -> row.getString(1), Sql.texts(keys), lane);
     }
 
     /** Updates the held row that the end of a query finds as {@code g}. Its parameters come before the condition's. */
@@ -261,12 +264,29 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return sql.update("DELETE FROM outbox_pending WHERE seq = ANY (?)", Sql.longs(seqs));
     }
 
-    /** Runs in a transaction. No two rows may be the same. */
-    default void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
+    /**
+     * Adds rows at the end of the log, and gives them their positions and their {@code logged_at}. It takes the head's lock,
+     * and so is the last thing that its transaction does.
+     */
+    default void appendToLog(Sql sql, List<Column<?>> columns) throws SQLException {
+        int rows = columns.get(0).values().size();
+        sql.update(ADVANCE_HEAD, rows);
+        Map.Entry<Long, Instant> head = sql.first(
+                        "SELECT last_position, logged_at FROM outbox_head",
+                        row -> Map.entry(row.getLong(1), Sql.instant(row, "logged_at")))
+                .orElseThrow();
         sql.batch(
-                Column.insertInto(table, columns) + " VALUES (?" + ", ?".repeat(columns.size() - 1) + ")",
-                IntStream.range(0, columns.get(0).values().size()).boxed().toList(),
-                row -> columns.stream().map(column -> column.values().get(row)).toList());
+                Column.insertIntoLog(columns) + " VALUES (?, ?" + ", ?".repeat(columns.size()) + ")",
+                IntStream.range(0, rows).boxed().toList(),
+                row -> Stream.concat(
+                                Stream.of(head.getKey() - rows + 1 + row, head.getValue()),
+                                columns.stream().map(column -> column.values().get(row)))
+                        .toList());
+    }
+
+    /** The end of a query whose rows no other transaction may change until this one ends. */
+    default String sharedLock() {
+        return " FOR UPDATE";
     }
 
     /** Runs an insert, and returns false without harming the transaction if its key exists. */

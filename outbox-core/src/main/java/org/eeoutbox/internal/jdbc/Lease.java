@@ -2,48 +2,50 @@ package org.eeoutbox.internal.jdbc;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's right to a row, until a time on the database's clock. Each write under it is conditional on its token, so a node
  * that has overslept changes nothing.
  *
- * @param table has a column {@code token}
- * @param until the column that says when the row is free again
+ * @param table has the columns {@code token} and {@code lease_until}
  */
-public record Lease(String table, String until) {
+public record Lease(String table) {
     /** A condition for the rows that can be taken. */
-    public String isFree() {
-        return "(%1$s IS NULL OR %1$s <= CURRENT_TIMESTAMP)".formatted(until);
+    public static final String FREE = "(lease_until IS NULL OR lease_until <= CURRENT_TIMESTAMP)";
+
+    /** Gives a row to a token for a time or, with neither, frees it. */
+    public static Assignments heldBy(@Nullable UUID token, @Nullable Duration length) {
+        return new Assignments()
+                .set(
+                        "token = CAST(? AS UUID), lease_until = " + Sql.LATER,
+                        token,
+                        length == null ? null : length.toMillis());
     }
 
-    /** Returns the token, or nothing if no free row meets the condition. It sets the other columns too. */
-    public Optional<UUID> take(Sql sql, Where row, Duration length, Map<String, Object> others) throws SQLException {
-        UUID token = UUID.randomUUID();
-        var update = new StringBuilder("UPDATE " + table + " SET token = ?, " + until + " = " + Sql.LATER);
-        var values = new ArrayList<Object>(List.of(token, length.toMillis()));
-        others.forEach((column, value) -> {
-            update.append(", ").append(column).append(" = ?");
-            values.add(value);
-        });
-        values.addAll(List.of(row.values()));
-        int taken = sql.update(update + " WHERE " + row + " AND " + isFree(), values.toArray());
-        return taken == 1 ? Optional.of(token) : Optional.empty();
+    /** Returns false if no free row meets the condition. The changes start with {@link #heldBy}. */
+    public boolean take(Sql sql, Where row, Assignments changes) throws SQLException {
+        return sql.update(statement(changes, row.and(FREE)), changes.values(row)) == 1;
     }
 
-    /** Returns false if another node has taken the row. */
-    public boolean renew(Sql sql, UUID token, Duration length) throws SQLException {
-        String update = "UPDATE " + table + " SET " + until + " = " + Sql.LATER + " WHERE token = ?";
-        return sql.update(update, length.toMillis(), token) == 1;
+    /** Returns false, and changes nothing, if another node has taken the row. */
+    public boolean write(Sql sql, Where row, UUID token, Assignments changes) throws SQLException {
+        return write(sql, row, token, changes, update -> update);
     }
 
-    /** Returns false if another node has taken the row. */
+    /** The same within a larger statement, which counts one row if the update does. */
+    public boolean write(Sql sql, Where row, UUID token, Assignments changes, UnaryOperator<String> larger)
+            throws SQLException {
+        return sql.update(larger.apply(statement(changes, row.and("token = ?", token))), changes.values(row)) == 1;
+    }
+
     public boolean release(Sql sql, Where row, UUID token) throws SQLException {
-        String update = "UPDATE " + table + " SET token = NULL, " + until + " = CURRENT_TIMESTAMP WHERE " + row;
-        return sql.update(update + " AND token = ?", row.values(token)) == 1;
+        return write(sql, row, token, heldBy(null, Duration.ZERO));
+    }
+
+    private String statement(Assignments changes, Where row) {
+        return "UPDATE " + table + " SET " + changes + " WHERE " + row;
     }
 }

@@ -203,10 +203,10 @@ final class MysqlDialect implements Dialect {
         return "g.%1$s >= %2$s AND g.%1$s <= %2$s AND g.log_position > %3$s".formatted(column, value, position);
     }
 
-    // Otherwise the equality can win over the range; and naming the topic in the order would have all rows sorted.
+    // Otherwise the equality can win over the range; and naming the lane in the order would have all rows sorted.
     @Override
-    public String heldOfTopic(String index, String range, String order) {
-        return " FROM outbox_held g FORCE INDEX (%s) WHERE g.topic = ? AND %s ORDER BY %s"
+    public String heldOfLane(String index, String range, String order) {
+        return " FROM outbox_held g FORCE INDEX (%s) WHERE g.lane_id = ? AND %s ORDER BY %s"
                 .formatted(index, range, order);
     }
 
@@ -219,30 +219,30 @@ final class MysqlDialect implements Dialect {
     @Override
     public String lanesWithUnsent() {
         return "outbox_lane l STRAIGHT_JOIN outbox_log g FORCE INDEX (outbox_log_topic) ON "
-                + logAfter(LANES_TOPIC, "l.cursor_position");
+                + logAfter("l.topic", "l.cursor_position");
     }
 
     @Override
     public String logDue() {
         return """
-                (COALESCE((SELECT g.log_position FROM outbox_log g FORCE INDEX (outbox_log_topic) WHERE g.topic = COALESCE(l.log_topic, l.topic)
+                (COALESCE((SELECT g.log_position FROM outbox_log g FORCE INDEX (outbox_log_topic) WHERE g.topic = l.topic
                             ORDER BY g.topic DESC, g.log_position DESC LIMIT 1), 0) > l.cursor_position)""";
     }
 
     @Override
     public String heldDue() {
         return """
-                COALESCE((SELECT h.due_or_never FROM outbox_held h FORCE INDEX (outbox_held_next) WHERE h.topic = l.topic
-                           ORDER BY h.topic, h.due_or_never LIMIT 1) <= CURRENT_TIMESTAMP, FALSE)""";
+                COALESCE((SELECT h.due_or_never FROM outbox_held h FORCE INDEX (outbox_held_next) WHERE h.lane_id = l.id
+                           ORDER BY h.lane_id, h.due_or_never LIMIT 1) <= CURRENT_TIMESTAMP, FALSE)""";
     }
 
     // Not first_of_key, which is the same: MySQL may read all of an index that has every column asked for.
     @Override
-    public List<String> heldKeys(Sql sql, String topic, Set<String> keys) throws SQLException {
+    public List<String> heldKeys(Sql sql, long lane, Set<String> keys) throws SQLException {
         return sql.list(
-                "SELECT event_key FROM outbox_held FORCE INDEX (outbox_held_first) WHERE topic = ? AND first_of_key = ANY (?)",
+                "SELECT event_key FROM outbox_held FORCE INDEX (outbox_held_first) WHERE lane_id = ? AND first_of_key = ANY (?)",
                 row -> row.getString(1),
-                topic,
+                lane,
                 Sql.texts(keys));
     }
 
@@ -272,6 +272,11 @@ final class MysqlDialect implements Dialect {
     @Override
     public int deletePending(Sql sql, List<Long> seqs) throws SQLException {
         return sql.update("DELETE outbox_pending FROM " + PICKED, seqs.toString());
+    }
+
+    @Override
+    public String sharedLock() {
+        return " LOCK IN SHARE MODE";
     }
 
     @Override

@@ -21,6 +21,7 @@ final class MysqlKeys {
             "outbox_log.event_id", "outbox_log_event",
             "outbox_held.log_position", "PRIMARY",
             "outbox_resolved.log_position", "PRIMARY",
+            "outbox_correction.log_position", "PRIMARY",
             "outbox_attempt.log_position", "outbox_attempt_position",
             "outbox_inbox.event_id", "PRIMARY");
 

@@ -236,11 +236,19 @@ final class PostgresDialect implements Dialect {
         return sql.update(insert + " ON CONFLICT DO NOTHING", values) == 1;
     }
 
-    // One statement with an array for each column costs the server less than a statement for each row.
     @Override
-    public void insertAll(Sql sql, String table, List<Column<?>> columns) throws SQLException {
-        var selected = new ArrayList<String>();
-        var values = new ArrayList<@Nullable Object>();
+    public String sharedLock() {
+        return " FOR SHARE";
+    }
+
+    // One statement with an array for each column costs the server less than a statement for each row. It takes the
+    // lock
+    // once all its values have arrived, and travels with the commit, so a node that freezes does not keep the lock.
+    @Override
+    public void appendToLog(Sql sql, List<Column<?>> columns) throws SQLException {
+        int rows = columns.get(0).values().size();
+        var selected = new ArrayList<>(List.of("h.last_position + generate_series(1 - ?, 0)", "h.logged_at"));
+        var values = new ArrayList<@Nullable Object>(List.of(rows, rows));
         for (Column<?> column : columns) {
             Object first = column.values().get(0);
             if (column.values().stream().allMatch(value -> Objects.equals(value, first))) {
@@ -256,6 +264,10 @@ final class PostgresDialect implements Dialect {
                 values.add(column.values().toArray((Object[]) Array.newInstance(column.type(), 0)));
             }
         }
-        sql.update(Column.insertInto(table, columns) + " SELECT " + String.join(", ", selected), values.toArray());
+        String append = "WITH h AS (%s RETURNING *) %s SELECT %s FROM h; COMMIT"
+                .formatted(ADVANCE_HEAD, Column.insertIntoLog(columns), String.join(", ", selected));
+        if (sql.update(append, values.toArray()) != rows) {
+            throw new SQLException("The table outbox_head has been emptied");
+        }
     }
 }

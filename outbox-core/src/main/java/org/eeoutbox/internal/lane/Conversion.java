@@ -66,7 +66,7 @@ final class Conversion {
             if (leftBehind && done.isEmpty() && !batch.entries().isEmpty()) {
                 var late = new OutboxException("The converter did not return within " + forOne.toSeconds()
                         + " s, which is outbox.relay.lease less 2 s");
-                return List.of(preparer.blame(batch.entries().get(0), late, false));
+                return List.of(preparer.reject(batch.entries().get(0), late, false));
             }
             return List.copyOf(done);
         }
@@ -74,7 +74,7 @@ final class Conversion {
 
     private void work(Preparer preparer, Batch batch) {
         try {
-            preparer.prepare(batch, this::add);
+            Prepared.each(batch.entries(), preparer::prepare, this::add);
             end(null);
         } catch (RuntimeException | Error e) {
             end(e);

@@ -5,12 +5,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.internal.transport.Link;
 import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one batch and finds what became of each event.
@@ -23,19 +21,17 @@ final class Delivery {
     private final List<Prepared> events;
     private final int limit;
     private final Pacing pacing;
-    /** By an event's index in the batch. */
-    private final @Nullable Outcome[] outcomes;
-
-    private final Set<String> blockedKeys = new HashSet<>();
-    private int recorded;
+    private final Blame blame;
+    private final Outcomes outcomes;
 
     /** The limit is the size of batch that the next one starts from. */
-    Delivery(Lane lane, List<Prepared> events, int limit, Pacing pacing) {
+    Delivery(Lane lane, List<Prepared> events, int limit, Pacing pacing, Blame blame) {
         this.lane = lane;
         this.events = events;
         this.limit = limit;
         this.pacing = pacing;
-        outcomes = new Outcome[events.size()];
+        this.blame = blame;
+        outcomes = new Outcomes(events);
     }
 
     /** Tells the listener each time that a round has been answered. */
@@ -43,16 +39,14 @@ final class Delivery {
         var order = new SendOrder(events, link.keepsOrder());
         Round round = null;
         int rounds = 1;
-        while (recorded < events.size()) {
-            List<Integer> next = order.from(recorded, rounds);
+        while (outcomes.recorded() < events.size()) {
+            List<Integer> next = order.from(outcomes.recorded(), rounds);
             int index = next.get(0);
             Prepared event = events.get(index);
             Entry entry = event.entry();
-            if (entry.kind() != Entry.Kind.SKIP
-                    && blockedKeys.contains(entry.event().key())) {
-                record(index, new Outcome.Held(entry));
-            } else if (event instanceof Prepared.Decided decided) {
-                record(index, decided.outcome());
+            Optional<Outcome> foregone = outcomes.foregone(index);
+            if (foregone.isPresent()) {
+                outcomes.record(index, foregone.get());
             } else if (event instanceof Prepared.Ready ready) {
                 if (round != null && !round.knows(ready.message()) && deadline.isSpent(2) && !isAhead()) {
                     // Record the progress; the next turn goes on from here.
@@ -72,12 +66,12 @@ final class Delivery {
                 if (outcome.isEmpty()) {
                     return stalledAt(entry);
                 }
-                record(index, outcome.get());
+                outcomes.record(index, outcome.get());
             } else {
                 return stalledAt(entry);
             }
         }
-        return pacing.flowing(Settlement.leading(outcomes), limit);
+        return pacing.flowing(outcomes.leading(), limit);
     }
 
     private List<Outgoing> nextRound(Link link, List<Integer> next) {
@@ -87,7 +81,8 @@ final class Delivery {
         var keys = new HashSet<String>();
         for (int index : next) {
             String key = events.get(index).entry().event().key();
-            if (events.get(index) instanceof Prepared.Ready ready && !blockedKeys.contains(key)) {
+            if (events.get(index) instanceof Prepared.Ready ready
+                    && outcomes.foregone(index).isEmpty()) {
                 if (messages.size() == most || (!keepsOrder && key != null && !keys.add(key))) {
                     break;
                 }
@@ -99,38 +94,26 @@ final class Delivery {
 
     private Optional<Outcome> outcome(Entry entry, SendResult result) {
         return result instanceof SendResult.Failed failed
-                ? pacing.blame(lane, entry, failed.error(), false)
+                ? blame.of(entry, failed.error(), false)
                 : Optional.of(new Outcome.Done(entry, result instanceof SendResult.Duplicate));
-    }
-
-    private void record(int index, Outcome outcome) {
-        String key = outcome.entry().event().key();
-        if (outcome instanceof Outcome.Failed && key != null) {
-            blockedKeys.add(key);
-        }
-        outcomes[index] = outcome;
-        recorded++;
     }
 
     /** Whether an event has its outcome before an earlier one, so that the cursor could not pass it now. */
     private boolean isAhead() {
-        return Settlement.leading(outcomes).size() < recorded;
+        return outcomes.leading().size() < outcomes.recorded();
     }
 
     private Settlement stalled(SendResult.Unavailable unavailable, Round round) {
         // What was stored after the event that stalls is sent again, and must not be at each further attempt.
         int next = round.isAhead() || isAhead() ? 1 : unavailable.trySmaller() ? events.size() / 2 : limit;
         return pacing.stalled(
-                lane,
-                Settlement.leading(outcomes),
-                next,
-                Failure.of(unavailable.error()).summary());
+                lane, outcomes.leading(), next, Failure.of(unavailable.error()).summary());
     }
 
     // Without the error's own text, which can quote the payload, and which an erasure would not find in a stall.
     private Settlement stalledAt(Entry entry) {
         String reason = "The converter or the broker rejects the event %s at position %s"
                 .formatted(entry.event().id(), entry.position());
-        return pacing.stalled(lane, Settlement.leading(outcomes), 1, reason);
+        return pacing.stalled(lane, outcomes.leading(), 1, reason);
     }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +32,7 @@ final class Dispatch {
     private final Deadline deadline;
 
     // All by an event's index in the batch.
-    private final @Nullable Outcome[] outcomes;
+    private final Outcomes outcomes;
     private final int[] nextOfKey;
     private final PriorityQueue<Integer> ready = new PriorityQueue<>();
     private final Map<Integer, Call> calls = new HashMap<>();
@@ -47,13 +48,13 @@ final class Dispatch {
         this.handlers = handlers;
         this.pacing = pacing;
         this.deadline = deadline;
-        outcomes = new Outcome[events.size()];
+        outcomes = new Outcomes(events);
         nextOfKey = new int[events.size()];
         Arrays.fill(nextOfKey, -1);
     }
 
     /** Tells the listener each time that a call has returned. */
-    Settlement run(Executor threads, int limit, Runnable onReturn) {
+    Settlement run(Executor threads, Runnable onReturn) {
         try {
             int free = handlers.awaitThreads(deadline.length().dividedBy(BEGIN_ONE_PART_IN));
             for (int wanted = Math.min(free, chain()); wanted > 0; wanted--) {
@@ -61,7 +62,7 @@ final class Dispatch {
                 threads.execute(() -> work(onReturn));
             }
             await();
-            return settle(limit);
+            return settle();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OutboxException("The server is stopping", e);
@@ -75,9 +76,8 @@ final class Dispatch {
         var lastOfKey = new HashMap<String, Integer>();
         var firsts = new ArrayList<Integer>();
         for (int index = 0; index < events.size(); index++) {
-            Entry entry = events.get(index).entry();
-            String key = entry.event().key();
-            Integer before = key == null || entry.kind() == Entry.Kind.SKIP ? null : lastOfKey.put(key, index);
+            String key = events.get(index).entry().orderKey();
+            Integer before = key == null ? null : lastOfKey.put(key, index);
             if (before == null) {
                 firsts.add(index);
             } else {
@@ -91,27 +91,25 @@ final class Dispatch {
     /** It is this event's turn within its key. */
     private void reach(int first) {
         for (int index = first; index >= 0; index = nextOfKey[index]) {
-            if (events.get(index) instanceof Prepared.Decided decided) {
-                if (!record(index, decided.outcome())) {
-                    return;
-                }
-            } else {
-                int waiting = index;
-                handlers.running(message(index).duplicateId())
-                        .ifPresentOrElse(call -> leave(waiting, call), () -> ready.add(waiting));
+            if (events.get(index) instanceof Prepared.ForAnotherNode
+                    && outcomes.foregone(index).isEmpty()) {
                 return;
             }
+            int at = index;
+            Optional<Outcome> known = outcomes.foregone(index)
+                    .or(() -> handlers.running(message(at).duplicateId()).map(call -> leftRunning(at, call)));
+            if (known.isEmpty()) {
+                ready.add(index);
+                return;
+            }
+            outcomes.record(index, known.get());
         }
     }
 
-    /** Returns whether its key may go on. If not, the key's later events are held. */
-    private boolean record(int index, Outcome outcome) {
-        outcomes[index] = outcome;
-        boolean done = outcome instanceof Outcome.Done;
-        for (int later = nextOfKey[index]; !done && later >= 0; later = nextOfKey[later]) {
-            outcomes[later] = new Outcome.Held(events.get(later).entry());
-        }
-        return done;
+    /** Goes on with the event's key, whose later events are held unless it is done. */
+    private void record(int index, Outcome outcome) {
+        outcomes.record(index, outcome);
+        reach(nextOfKey[index]);
     }
 
     private void work(Runnable onReturn) {
@@ -139,7 +137,10 @@ final class Dispatch {
         }
         hasBegun = true;
         Outgoing message = message(index);
-        Call call = handlers.begin(message.duplicateId(), message.envelope());
+        Call call = handlers.begin(
+                message.duplicateId(),
+                message.envelope(),
+                events.get(index).entry().position());
         calls.put(index, call);
         return Map.entry(index, call);
     }
@@ -150,30 +151,24 @@ final class Dispatch {
         if (over) {
             return;
         }
+        Entry entry = events.get(index).entry();
         if (result instanceof Call.Applied applied) {
-            record(index, new Outcome.Done(events.get(index).entry(), applied.repeat()));
-            reach(nextOfKey[index]);
+            record(index, new Outcome.Done(entry, applied.repeat()));
+        } else if (result instanceof Call.Erased) {
+            record(index, new Outcome.Done(entry.as(Entry.Kind.SKIP)));
         } else if (result instanceof Call.Failed failed) {
-            blame(index, failed);
+            record(index, pacing.failed(entry, failed.error(), failed.hopeless()));
         } else if (result instanceof Call.Stalled stalled) {
             stall = stalled.reason();
         }
     }
 
-    private void blame(int index, Call.Failed failed) {
-        record(
-                index,
-                pacing.blame(lane, events.get(index).entry(), failed.error(), failed.hopeless())
-                        .orElseThrow());
-    }
-
     /** The call goes on without its turn, and only its key waits for it. */
-    private void leave(int index, Call call) {
-        call.report()
-                .ifPresentOrElse(
-                        failed -> blame(index, failed),
-                        () -> record(
-                                index, new Outcome.Running(events.get(index).entry())));
+    private Outcome leftRunning(int index, Call call) {
+        Entry entry = events.get(index).entry();
+        return call.report()
+                .map(failed -> pacing.failed(entry, failed.error(), failed.hopeless()))
+                .orElse(new Outcome.Running(entry));
     }
 
     private synchronized void count(int more) {
@@ -186,13 +181,17 @@ final class Dispatch {
             TimeUnit.NANOSECONDS.timedWait(this, deadline.left().toNanos());
         }
         over = true;
-        calls.forEach(this::leave);
+        calls.forEach((index, call) -> record(index, leftRunning(index, call)));
     }
 
     /** What has been applied beyond the first event without an outcome has its mark, by which the next turn knows it. */
-    private synchronized Settlement settle(int limit) {
-        List<Outcome> known = Settlement.leading(outcomes);
+    private synchronized Settlement settle() {
+        int limit = pacing.batchLimit(lane);
+        List<Outcome> known = outcomes.leading();
         boolean whole = known.size() == events.size();
+        if (stall == null && !whole && events.get(known.size()) instanceof Prepared.ForAnotherNode) {
+            return new Settlement(known, limit, null, true, null);
+        }
         if (stall == null && !whole && handlers.isStuck()) {
             stall =
                     "Each of its threads is in a call that has not returned. Free what they wait for, or restart the node";

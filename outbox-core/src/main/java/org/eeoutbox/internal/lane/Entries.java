@@ -1,18 +1,16 @@
 package org.eeoutbox.internal.lane;
 
-import static java.util.Objects.requireNonNull;
-
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.log.EventRows;
-import org.jspecify.annotations.Nullable;
+import org.eeoutbox.internal.log.Sizes;
+import org.eeoutbox.internal.node.TooLarge;
 
 /** Loads the entries of a batch from the log. */
 public final class Entries {
@@ -21,58 +19,61 @@ public final class Entries {
             SELECT log_position, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent,
                    content_type, headers, payload, payload_bytes, created_at, replaces, erased_at, size_bytes, logged_at, origin FROM\s""";
 
-    /** An entry without its content. The state is null unless it has a held row. */
-    public record Slot(
-            long position,
-            long content,
-            int size,
-            int attempts,
-            @Nullable String state,
-            @Nullable String key) {
+    /** An entry without its content, which is in the log row at {@code content}. */
+    public record Slot(long position, long content, int size, int attempts, boolean skipped) {
         public static Slot of(long position, int size) {
-            return new Slot(position, position, size, 0, null, null);
+            return new Slot(position, position, size, 0, false);
         }
     }
 
     private Entries() {}
 
-    public static List<Entry> load(Sql sql, List<Slot> slots) throws SQLException {
-        Map<Long, Slot> byContent = slots.stream().collect(Collectors.toMap(Slot::content, slot -> slot));
-        List<Entry> entries = sql.list(
+    /** The slots are in position order. It throws {@link TooLarge} if not even the first fits. */
+    public static List<Entry> load(Sql sql, List<Slot> all, long maxBytes) throws SQLException {
+        List<Slot> slots = Sizes.fitting(all, Slot::size, maxBytes);
+        var rows = new HashMap<Long, Entry>();
+        sql.each(
                 SELECT + "outbox_log WHERE log_position = ANY (?)",
-                row -> entry(requireNonNull(byContent.get(row.getLong("log_position"))), row),
-                Sql.longs(byContent.keySet()));
-        if (entries.size() != slots.size()) {
-            // Going on would let later events of a key pass the missing one.
-            throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");
+                row -> rows.put(row.getLong("log_position"), entry(row)),
+                Sql.longs(slots.stream().map(Slot::content).toList()));
+        var entries = new ArrayList<Entry>(slots.size());
+        for (Slot slot : slots) {
+            Entry row = rows.get(slot.content());
+            if (row == null) {
+                // Going on would let later events of a key pass the missing one.
+                throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");
+            }
+            // An erasure takes the payload, which a correction otherwise has.
+            boolean corrected = slot.content() != slot.position() && row.event().payload() != null;
+            Entry.Kind kind = slot.skipped() ? Entry.Kind.SKIP : corrected ? Entry.Kind.SEND : row.kind();
+            entries.add(new Entry(
+                    slot.position(),
+                    slot.content(),
+                    row.time(),
+                    row.stamp(),
+                    row.size(),
+                    slot.attempts(),
+                    kind,
+                    row.received(),
+                    row.event()));
         }
-        entries.sort(Comparator.comparingLong(Entry::position));
         return entries;
     }
 
-    public static Entry entry(Slot slot, ResultSet row) throws SQLException {
-        Entry.Kind kind;
-        if (row.getObject("erased_at") != null) {
-            kind = Entry.Kind.SKIP;
-        } else if (slot.state() != null) {
-            kind = slot.state().equals("DISCARDED") ? Entry.Kind.SKIP : Entry.Kind.SEND;
-        } else if (row.getObject("replaces") != null) {
-            kind = Entry.Kind.SKIP;
-        } else {
-            kind = Entry.Kind.SEND;
-        }
+    /** Reads a log row in its own place, where a correction is skipped. */
+    public static Entry entry(ResultSet row) throws SQLException {
+        long position = row.getLong("log_position");
+        boolean correction = row.getObject("replaces") != null;
         Instant time = Sql.instant(row, "created_at");
-        // A correction has its original's time.
-        Instant made = row.getObject("replaces") == null ? time : Sql.instant(row, "logged_at");
-        long stamp = Sql.micros(made);
         return new Entry(
-                slot.position(),
-                slot.content(),
+                position,
+                position,
                 time,
-                stamp,
+                // A correction has its original's time.
+                Sql.micros(correction ? Sql.instant(row, "logged_at") : time),
                 row.getInt("size_bytes"),
-                slot.attempts(),
-                kind,
+                0,
+                correction || row.getObject("erased_at") != null ? Entry.Kind.SKIP : Entry.Kind.SEND,
                 row.getString("origin") != null,
                 EventRows.event(row));
     }

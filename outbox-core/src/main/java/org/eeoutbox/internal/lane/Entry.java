@@ -2,6 +2,7 @@ package org.eeoutbox.internal.lane;
 
 import java.time.Instant;
 import org.eeoutbox.internal.rules.RawEvent;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event in a batch.
@@ -22,18 +23,37 @@ public record Entry(
         Kind kind,
         boolean received,
         RawEvent event) {
+    public enum Kind {
+        SEND,
+        /** An earlier event of its key has a held row. */
+        BEHIND,
+        /** It was discarded or erased, is not for this lane, or is a correction that is sent in another's place. */
+        SKIP,
+        /** Its consumer has applied it in a turn that could not move the cursor past it. */
+        APPLIED,
+        /** Its consumer has never taken its type. */
+        IGNORED,
+        /** Its consumer no longer takes its type. */
+        MISSED
+    }
 
     public Entry as(Kind other) {
         return new Entry(position, contentPosition, time, stamp, size, attempts, other, received, event);
     }
 
-    public enum Kind {
-        SEND,
-        /** An earlier event of its key is unresolved. */
-        BEHIND,
-        /** Its consumer has no handler for its type. It still waits for its key, since it may have a held row. */
-        UNWANTED,
-        /** It was discarded or erased, or it is a correction that is sent in another's place. */
-        SKIP
+    /** Whether it is to be delivered, and so has a place in its key's order. */
+    boolean isWanted() {
+        return kind == Kind.SEND || kind == Kind.BEHIND;
+    }
+
+    /** The outcome of one that is not wanted. */
+    Outcome passedOver() {
+        return kind == Kind.MISSED ? new Outcome.Missed(this) : new Outcome.Done(this, kind == Kind.APPLIED);
+    }
+
+    /** Its key, if it has a place in that key's order. */
+    @Nullable
+    String orderKey() {
+        return isWanted() ? event.key() : null;
     }
 }

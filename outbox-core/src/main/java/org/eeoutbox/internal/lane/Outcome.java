@@ -6,12 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of one entry of a batch. */
 public sealed interface Outcome {
-
     Entry entry();
 
     /** Whether it is done, and was not merely skipped. */
     default boolean wasSent() {
-        return this instanceof Done && entry().kind() == Entry.Kind.SEND;
+        return this instanceof Done && (entry().kind() == Entry.Kind.SEND || entry().kind() == Entry.Kind.APPLIED);
     }
 
     /** The broker or the consumer has it, or it was not to be sent. A repeat is one that they already had. */
@@ -29,4 +28,7 @@ public sealed interface Outcome {
 
     /** It is to blame. Without a delay it is parked. */
     record Failed(Entry entry, Failure failure, @Nullable Duration retryIn) implements Outcome {}
+
+    /** Its consumer used to take its type. It is kept for an operator, and its key goes on. */
+    record Missed(Entry entry) implements Outcome {}
 }

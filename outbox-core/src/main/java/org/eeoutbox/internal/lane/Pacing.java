@@ -8,11 +8,11 @@ import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.rules.Failure;
 
 /** How large a lane's next batch may be, and how long a failed event or a stalled lane waits. */
-final class Pacing {
+public final class Pacing {
     private final RelaySettings settings;
     private final RandomGenerator random;
 
-    Pacing(RelaySettings settings, RandomGenerator random) {
+    public Pacing(RelaySettings settings, RandomGenerator random) {
         this.settings = settings;
         this.random = random;
     }
@@ -28,16 +28,23 @@ final class Pacing {
 
     /** The wait grows with the lane's stalls in a row. */
     Settlement stalled(Lane lane, List<Outcome> outcomes, int limit, String reason) {
-        var stall = new Settlement.Stall(reason, settings.stall().after(lane.stalls() + 1, random));
-        return new Settlement(outcomes, Math.max(1, limit), stall);
+        return new Settlement(outcomes, Math.max(1, limit), stall(reason, lane.stalls() + 1));
     }
 
-    /** Spends one of the event's attempts, or all if it is malformed, and leaves the rest to its lane. */
-    Optional<Outcome> blame(Lane lane, Entry entry, Throwable error, boolean malformed) {
+    public Stall stall(String reason, int inARow) {
+        return new Stall(reason, settings.stall().after(inARow, random));
+    }
+
+    /** Spends one of the event's attempts, or all if it is hopeless. It is retried and in the end parked, while other keys go on. */
+    Outcome failed(Entry entry, Throwable error, boolean hopeless) {
         int attempts = entry.attempts() + 1;
-        Duration retryIn = malformed || attempts >= settings.attempts()
+        Duration retryIn = hopeless || attempts >= settings.attempts()
                 ? null
                 : settings.retry().after(attempts, random);
-        return lane.blame(new Outcome.Failed(entry, Failure.of(error), retryIn), malformed);
+        return new Outcome.Failed(entry, Failure.of(error), retryIn);
+    }
+
+    Blame parking() {
+        return (entry, error, hopeless) -> Optional.of(failed(entry, error, hopeless));
     }
 }

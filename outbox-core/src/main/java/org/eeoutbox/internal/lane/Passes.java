@@ -13,32 +13,43 @@ import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.status.State;
 
-/** Reads {@code outbox_passed}, which says when a lane's cursor passed the events that never had a held row. */
+/** The rows of {@code outbox_passed}, which say when a lane's cursor passed the events that never had a held row. */
 public final class Passes {
-    private static final String NEXT = "SELECT g.log_position, g.passed_at, g.outcome FROM outbox_passed";
+    private static final String SELECT = "SELECT g.log_position, g.passed_at, g.outcome FROM outbox_passed g WHERE ";
     private static final int AT_ONCE = 100;
 
     public record Pass(Instant at, State outcome) {}
 
     private final NavigableMap<Long, Pass> byPosition = new TreeMap<>();
 
-    /** For a lane's next events from a position on. Not a subquery, which MariaDB would run from the topic's start. */
-    public Passes(Sql sql, Dialect dialect, String lane, long position, int events) throws SQLException {
-        read(sql, NEXT + dialect.nextOfTopic(), lane, lane, position - 1, events);
-    }
-
-    /** For events that may lie far apart. */
-    public Passes(Sql sql, Dialect dialect, String lane, List<Long> positions) throws SQLException {
+    /** For events that may lie far apart. Not a subquery, which MariaDB would run from the lane's start. */
+    public Passes(Sql sql, Dialect dialect, long lane, List<Long> positions) throws SQLException {
+        String next =
+                "(" + SELECT + dialect.logAfter("lane_id", "?", "?") + " ORDER BY g.lane_id, g.log_position LIMIT 1)";
         for (int from = 0; from < positions.size(); from += AT_ONCE) {
             List<Long> some = positions.subList(from, Math.min(positions.size(), from + AT_ONCE));
             read(
                     sql,
-                    String.join(
-                            " UNION ALL ", Collections.nCopies(some.size(), "(" + NEXT + dialect.nextOfTopic() + ")")),
+                    String.join(" UNION ALL ", Collections.nCopies(some.size(), next)),
                     some.stream()
-                            .flatMap(position -> Stream.of(lane, lane, position - 1, 1))
+                            .flatMap(position -> Stream.of(lane, lane, position - 1))
                             .toArray());
         }
+    }
+
+    /** For all of a lane's events from one position to another. */
+    public Passes(Sql sql, Dialect dialect, long lane, long first, long last) throws SQLException {
+        this(sql, dialect, lane, List.of(last));
+        read(sql, SELECT + "g.lane_id = ? AND g.log_position BETWEEN ? AND ?", lane, first, last);
+    }
+
+    public static void add(Sql sql, long lane, long position, Pass pass) throws SQLException {
+        sql.update(
+                "INSERT INTO outbox_passed (lane_id, log_position, passed_at, outcome) VALUES (?, ?, ?, ?)",
+                lane,
+                position,
+                pass.at(),
+                pass.outcome().name());
     }
 
     private void read(Sql sql, String query, Object... values) throws SQLException {

@@ -1,8 +1,8 @@
 package org.eeoutbox.internal.lane;
 
-import java.time.Duration;
-import java.util.ArrayList;
+import java.sql.SQLException;
 import java.util.List;
+import org.eeoutbox.internal.jdbc.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,22 +10,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outcomes of the batch's first entries, with no gaps; the rest are left as they were
  * @param batchLimit for the next turn
+ * @param yields whether the next event is for another node
+ * @param extra what the lane's driver records in the same transaction
  */
 public record Settlement(
-        List<Outcome> outcomes, int batchLimit, @Nullable Stall stall) {
-
-    /** The outcomes before the first that is missing. */
-    static List<Outcome> leading(@Nullable Outcome[] outcomes) {
-        var known = new ArrayList<Outcome>();
-        for (Outcome outcome : outcomes) {
-            if (outcome == null) {
-                break;
-            }
-            known.add(outcome);
-        }
-        return known;
+        List<Outcome> outcomes,
+        int batchLimit,
+        @Nullable Stall stall,
+        boolean yields,
+        @Nullable Extra extra) {
+    public interface Extra {
+        void write(Sql sql) throws SQLException;
     }
 
-    /** The lane cannot go on for now. */
-    public record Stall(String reason, Duration retryIn) {}
+    public Settlement(List<Outcome> outcomes, int batchLimit, @Nullable Stall stall) {
+        this(outcomes, batchLimit, stall, false, null);
+    }
+
+    public Settlement with(Extra more) {
+        return new Settlement(outcomes, batchLimit, stall, yields, more);
+    }
+
+    /** Whether no event gets a held row. */
+    boolean isAllDone() {
+        return outcomes.stream().allMatch(Outcome.Done.class::isInstance);
+    }
 }

@@ -1,37 +1,145 @@
 package org.eeoutbox.internal.lane;
 
-import java.time.Duration;
-import java.util.OptionalLong;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
+import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.node.Memory;
-import org.eeoutbox.internal.node.TooLarge;
+import org.eeoutbox.internal.rules.Failure;
+import org.eeoutbox.status.Refusal;
+import org.jspecify.annotations.Nullable;
 
-/** One batch of one lane, as that lane's tables see it. The {@link TurnRunner} calls these in order. */
-public interface Turn {
-    Lane lane();
+/** One turn of a claimed lane: it reads a batch, has it delivered, and records the result as the lane is given back. */
+public final class Turn {
+    private final Context context;
+    private final LaneDriver driver;
+    private final Claim claim;
+    private final DueLane due;
+    private final TurnRunner.Order order;
+    private final Watchdog watchdog;
+    private Batch batch = Batch.EMPTY;
+    private @Nullable ReadAhead ahead;
 
-    /** When the lane was claimed for this turn, on the node's clock, if that has been done already. */
-    default OptionalLong claimedAt() {
-        return OptionalLong.empty();
+    /** What all turns on a node share. */
+    public record Context(
+            LaneLeases leases,
+            Batches batches,
+            RelaySettings settings,
+            Pacing pacing,
+            Memory memory,
+            Executor threads,
+            RandomGenerator random,
+            Observer observer) {}
+
+    Turn(Context context, LaneDriver driver, Claim claim, TurnRunner.Order order, Watchdog watchdog) {
+        this.context = context;
+        this.driver = driver;
+        this.claim = claim;
+        this.order = order;
+        this.watchdog = watchdog;
+        due = claim.due();
     }
 
-    /** Returns false if another node has taken the lane, or has moved its cursor. */
-    boolean claim(Duration lease);
+    TurnRunner.Result run() {
+        try (Memory.Share share = context.memory().share()) {
+            batch = watchdog.whileWaiting(() -> read(share));
+            ReadAhead next = planReadAhead(share);
+            ahead = next;
+            // It starts no sooner, when it would compete with the sending for the processors.
+            return settle(driver.deliver(
+                    claim, batch, watchdog, next == null ? () -> {} : () -> next.start(context.threads())));
+        } catch (Refusal noMemory) {
+            context.leases().release(claim);
+            return new TurnRunner.Unsettled(true);
+        } catch (RuntimeException e) {
+            return stall(e).orElseThrow(() -> e);
+        } catch (Error e) {
+            stall(e);
+            throw e;
+        }
+    }
 
-    /** It is called again with more bytes if it throws {@link TooLarge}. */
-    Batch read(int maxEvents, long maxBytes);
+    /** The batch is smaller while memory is short. */
+    private Batch read(Memory.Share share) {
+        // When both are due a coin decides, so that neither retries nor new events can starve the other.
+        boolean fromHeld = due.heldDue() && (!due.logDue() || context.random().nextBoolean());
+        long wanted = Math.min(context.settings().batchBytes(), context.memory().capacity());
+        int limit = context.pacing().batchLimit(due.lane());
+        return share.read(
+                wanted,
+                bytes -> watchdog.whileWorking(() ->
+                        read(fromHeld, (int) Math.max(1, limit * Math.min(bytes, wanted) / wanted), bytes)),
+                Batch::weight);
+    }
 
-    /** The batch is about to be sent. The claim lasts for the turn, and may be enlarged. */
-    default void beforeSend(Batch batch, Memory.Claim memory) {}
+    private Batch read(boolean fromHeld, int maxEvents, long maxBytes) {
+        return fromHeld
+                ? context.batches().fromHeld(due.lane(), maxEvents, maxBytes)
+                : Optional.ofNullable(order.given())
+                        .map(NextTurn::batch)
+                        .flatMap(given -> given.take(due.lane(), maxEvents))
+                        .orElseGet(() -> driver.read(due, maxEvents, maxBytes));
+    }
 
-    /** The node has nothing to do for this batch but to wait. It may be told so more than once. */
-    default void whileWaiting() {}
+    private @Nullable ReadAhead planReadAhead(Memory.Share share) {
+        RelaySettings relay = context.settings();
+        boolean backlog = !batch.fromHeld()
+                && batch.through() < due.head()
+                && (batch.entries().size() == relay.batchEvents() || batch.weight() > relay.batchBytes() / 2);
+        long both = batch.weight() + relay.batchBytes();
+        if (!backlog || !mayKeep() || share.upTo(both) < both) {
+            return null;
+        }
+        DueLane next = due.after(batch.through());
+        return new ReadAhead(
+                next.lane(), () -> driver.check(driver.read(next, relay.batchEvents(), relay.batchBytes())));
+    }
 
-    /** The broker has taken events, in this time. */
-    default void sentIn(Duration time) {}
+    private boolean mayKeep() {
+        return driver.keepsLease() && order.mayKeep().getAsBoolean();
+    }
 
-    /** Records the result and frees the lane. It changes nothing if the lane was taken over. */
-    void settle(Settlement settlement);
+    private TurnRunner.Result settle(Settlement settlement) {
+        boolean whole = settlement.stall() == null
+                && settlement.outcomes().size() == batch.entries().size()
+                && settlement.isAllDone();
+        boolean keeps =
+                whole && mayKeep() && (ahead != null || order.isOfferedAgain().getAsBoolean());
+        Claim renewal = keeps ? context.leases().renewal(due) : null;
+        if (!context.leases().settle(claim, batch, settlement, renewal)) {
+            TurnLog.takenOver(due.lane());
+            return new TurnRunner.Unsettled(false);
+        }
+        TurnLog.report(due.lane(), settlement);
+        if (!settlement.outcomes().isEmpty()) {
+            context.observer().backlogChanged();
+        }
+        if (settlement.stall() != null || settlement.yields()) {
+            return new TurnRunner.Resting();
+        }
+        // A later move offers its topics' lanes itself.
+        boolean drained = whole && !due.heldDue() && batch.through() >= due.head();
+        return new TurnRunner.Flowing(
+                !drained, due.lane().stalls() > 0, renewal == null ? null : new NextTurn(renewal, false, ahead));
+    }
 
-    /** Frees the lane and records nothing. */
-    void release();
+    /** Returns nothing if that fails too, and the lease must run out. */
+    private Optional<TurnRunner.Result> stall(Throwable error) {
+        Lane lane = due.lane();
+        Pacing pacing = context.pacing();
+        try {
+            // The batch may have been too large for the heap or for a timeout.
+            TurnRunner.Result result = settle(pacing.stalled(
+                    lane,
+                    List.of(),
+                    pacing.batchLimit(lane) / 2,
+                    Failure.of(error).summary()));
+            TurnLog.failed(lane, error);
+            return Optional.of(result);
+        } catch (RuntimeException e) {
+            error.addSuppressed(e);
+            return Optional.empty();
+        }
+    }
 }

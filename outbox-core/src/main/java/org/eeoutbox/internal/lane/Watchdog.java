@@ -28,9 +28,25 @@ public final class Watchdog {
         this.onHanging = onHanging;
     }
 
-    void setWaiting(boolean now) {
+    /** Runs a step that may wait for something slow. */
+    <T> T whileWaiting(Supplier<T> step) {
+        return during(true, step);
+    }
+
+    /** Runs a part of such a step that holds a connection to the database, and so keeps its worker's place. */
+    <T> T whileWorking(Supplier<T> step) {
+        return during(false, step);
+    }
+
+    private <T> T during(boolean waits, Supplier<T> step) {
         progress();
-        waiting = now;
+        waiting = waits;
+        try {
+            return step.get();
+        } finally {
+            progress();
+            waiting = !waits;
+        }
     }
 
     void progress() {

@@ -1,4 +1,4 @@
-/** A lane is a cursor with a destination. This package sends one batch of any lane; start at {@code TurnRunner}. */
+/** A lane is a cursor in a topic, with a destination or a consumer. This package takes any lane's turn; start at {@code Turn}. */
 @NullMarked
 package org.eeoutbox.internal.lane;
 

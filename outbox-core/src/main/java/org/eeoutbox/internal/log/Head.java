@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
 
 /** The one row whose lock allows appending to the log and adding lanes. */
@@ -30,37 +32,37 @@ public final class Head {
         return sql.first("SELECT logged_at FROM outbox_head", row -> Sql.instant(row, "logged_at"));
     }
 
-    /** Comes before the rows are appended, which take their {@link #TIME} from it. */
-    public static void advance(Sql sql, long lastPosition) throws SQLException {
-        sql.update(
-                "UPDATE outbox_head SET last_position = ?, logged_at = GREATEST(logged_at, CURRENT_TIMESTAMP) WHERE id = 1",
-                lastPosition);
+    /** Gives out positions. It comes before the rows are appended, which take their {@link #TIME} from it. */
+    public static void advance(Sql sql, long positions) throws SQLException {
+        sql.update(Dialect.ADVANCE_HEAD, positions);
     }
 
-    /** Its nodes would send received events on, ignore a route's format, and remove events that a further lane has yet to get. */
-    public static void shutOutVersion1(Sql sql) throws SQLException {
-        sql.update("UPDATE outbox_head SET usable_from = 2 WHERE id = 1 AND usable_from < 2");
-    }
-
-    /** The caller holds the lock. */
-    public static void addLanes(Sql sql, Set<String> topics) throws SQLException {
-        for (String topic : withoutLane(sql, topics)) {
-            sql.update("INSERT INTO outbox_lane (topic) VALUES (?)", topic);
+    /** Gives each topic that has no destination the default one. The caller holds the lock. */
+    public static void addDestinations(Sql sql, Set<String> topics) throws SQLException {
+        for (String topic : withoutDestination(sql, topics)) {
+            Route route = Route.defaultFor(topic);
+            sql.update(
+                    "INSERT INTO outbox_lane (kind, topic, target, transport) VALUES ('DESTINATION', ?, ?, ?)",
+                    topic,
+                    "queue:" + route.destination(),
+                    route.transport());
         }
     }
 
-    /** Takes the lock only if the lane is missing, so that waiting for a lane's row never holds up the move. */
-    public static void ensureLane(Sql sql, String topic) throws SQLException {
-        if (!withoutLane(sql, Set.of(topic)).isEmpty()) {
+    /** Takes the lock only if one is missing, so that waiting for a lane's row never holds up the move. */
+    public static void ensureDestinations(Sql sql, Set<String> topics) throws SQLException {
+        if (!withoutDestination(sql, topics).isEmpty()) {
             lock(sql);
-            addLanes(sql, Set.of(topic));
+            addDestinations(sql, topics);
         }
     }
 
-    private static Set<String> withoutLane(Sql sql, Set<String> topics) throws SQLException {
+    private static Set<String> withoutDestination(Sql sql, Set<String> topics) throws SQLException {
         var missing = new TreeSet<>(topics);
-        sql.list("SELECT topic FROM outbox_lane WHERE topic = ANY (?)", row -> row.getString(1), Sql.texts(topics))
-                .forEach(missing::remove);
+        sql.each(
+                "SELECT topic FROM outbox_lane WHERE topic = ANY (?) AND kind = 'DESTINATION'",
+                row -> missing.remove(row.getString(1)),
+                Sql.texts(topics));
         return missing;
     }
 }

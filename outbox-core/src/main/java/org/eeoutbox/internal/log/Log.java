@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.eeoutbox.OutboxException;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
@@ -26,7 +25,15 @@ public final class Log {
     private final Database database;
 
     /** The last event that retention has removed from some topics; position 0 if there is none. */
-    public record Purged(long position, Instant loggedAt) {}
+    public record Purged(long position, Instant loggedAt) {
+        /** Returns a reader's position, or throws if events after it are gone. */
+        long requireWhole(long after) {
+            if (after < position) {
+                throw new HistoryGone(position);
+            }
+            return after;
+        }
+    }
 
     public record Stamp(long position, Instant loggedAt) {}
 
@@ -96,24 +103,39 @@ public final class Log {
 
     /** The position after which come all of the scope's events that were logged at or after a time. */
     public long before(Scope scope, Instant time) {
-        return database.transaction(sql -> before(sql, scope.topics(), time));
+        return database.transaction(sql -> before(lastBefore(sql, time), purged(sql, scope.topics()), time));
     }
 
-    /** The position after which come the topics' events from a bound on, or else all that are kept. Throws if some are gone. */
-    public static long after(Sql sql, Set<String> topics, LogRange.@Nullable Bound from) throws SQLException {
+    /**
+     * The position after which come a topic's events from a bound on, or else all that are kept. It throws if some are gone,
+     * and keeps retention from removing more until the transaction ends.
+     *
+     * @param others whether the rows that the feed leaves out count too
+     */
+    public static long after(Sql sql, String topic, boolean others, LogRange.@Nullable Bound from) throws SQLException {
+        lockHistory(sql);
+        Purged purged = purged(sql, Set.of(topic));
+        if (others) {
+            purged = sql.first(
+                            "SELECT others_position, others_logged_at FROM outbox_purged WHERE topic = ? AND others_position > log_position",
+                            row -> new Purged(row.getLong(1), Sql.instant(row, "others_logged_at")),
+                            topic)
+                    .orElse(purged);
+        }
         if (from instanceof LogRange.Position position) {
-            long after = Math.max(0, position.value() - 1);
-            requireWhole(sql, topics, after);
-            return after;
+            return purged.requireWhole(Math.max(0, position.value() - 1));
         }
         return from instanceof LogRange.Time time
-                ? before(sql, topics, time.value())
-                : purged(sql, topics).position();
+                ? before(lastBefore(sql, time.value()), purged, time.value())
+                : purged.position();
     }
 
-    private static long before(Sql sql, @Nullable Set<String> topics, Instant time) throws SQLException {
-        long position = lastBefore(sql, time);
-        Purged purged = purged(sql, topics);
+    /** Has a step of retention take turns with whatever puts a cursor back. */
+    public static void lockHistory(Sql sql) throws SQLException {
+        sql.list("SELECT id FROM outbox_history WHERE id = 1 FOR UPDATE", row -> true);
+    }
+
+    private static long before(long position, Purged purged, Instant time) {
         if (purged.position() > 0 && !purged.loggedAt().isBefore(time)) {
             throw new HistoryGone(purged.position());
         }
@@ -176,21 +198,11 @@ public final class Log {
     }
 
     public static void requireWhole(Sql sql, @Nullable Set<String> topics, long after) throws SQLException {
-        long purged = purged(sql, topics).position();
-        if (after < purged) {
-            throw new HistoryGone(purged);
-        }
-    }
-
-    /** The name under which retention notes a topic's rows that have an origin. No reader of the feed misses those. */
-    public static String othersOf(String topic) {
-        return topic + LaneName.SEPARATOR + "others";
+        purged(sql, topics).requireWhole(after);
     }
 
     public static Purged purged(Sql sql, @Nullable Set<String> topics) throws SQLException {
-        Where where = topics == null
-                ? new Where("topic NOT LIKE ?", othersOf("%"))
-                : new Where("topic = ANY (?)", Sql.texts(topics));
+        Where where = new Where("TRUE").ifGiven("topic = ANY (?)", topics == null ? null : Sql.texts(topics));
         return sql.first(
                         "SELECT log_position, logged_at FROM outbox_purged WHERE " + where
                                 + " ORDER BY log_position DESC LIMIT 1",

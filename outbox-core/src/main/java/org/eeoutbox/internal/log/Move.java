@@ -37,17 +37,25 @@ public final class Move {
         this.database = database;
     }
 
+    /** Moves nothing if another transaction has the head's lock. */
     public Moved run(int maxEvents, long maxBytes) {
-        return database.dialect().hasMoveFunction()
-                ? database.autoCommit(sql -> database.dialect()
-                                .listMoving(
-                                        sql,
-                                        "SELECT moved, more, topics FROM outbox_move(?, ?)",
-                                        Move::moved,
-                                        maxEvents,
-                                        maxBytes))
-                        .get(0)
-                : stepwise(maxEvents, maxBytes);
+        return run(maxEvents, maxBytes, false);
+    }
+
+    /** Waits its turn for the head's lock. */
+    public Moved runQueued(int maxEvents, long maxBytes) {
+        return run(maxEvents, maxBytes, true);
+    }
+
+    private Moved run(int maxEvents, long maxBytes, boolean waits) {
+        if (!database.dialect().hasMoveFunction()) {
+            return stepwise(maxEvents, maxBytes, waits);
+        }
+        // The function's argument takes the lock, before the function looks for it.
+        String events = waits ? "(SELECT CAST(? AS INTEGER) FROM outbox_head WHERE id = 1 FOR UPDATE)" : "?";
+        String query = "SELECT moved, more, topics FROM outbox_move(" + events + ", ?)";
+        return database.autoCommit(sql -> database.dialect().listMoving(sql, query, Move::moved, maxEvents, maxBytes))
+                .get(0);
     }
 
     /** Reads the first row of the database's function. */
@@ -68,14 +76,14 @@ public final class Move {
                 .findAny();
     }
 
-    private Moved stepwise(int maxEvents, long maxBytes) {
+    private Moved stepwise(int maxEvents, long maxBytes, boolean waits) {
         String query = DUE.formatted(database.dialect().promptRows());
         return database.transaction(sql -> {
             // Taking a row lock is a write, and H2 saves its file after each.
             if (due(sql, query, 1, 1).isEmpty()) {
                 return new Moved(0, false, Set.of());
             }
-            Optional<Long> head = sql.first(Head.LOCK + " SKIP LOCKED", row -> row.getLong(1));
+            Optional<Long> head = sql.first(Head.LOCK + (waits ? "" : " SKIP LOCKED"), row -> row.getLong(1));
             if (head.isEmpty()) {
                 return new Moved(0, true, Set.of());
             }
@@ -84,13 +92,13 @@ public final class Move {
                 return new Moved(0, false, Set.of());
             }
             List<Pending> picked = Sizes.within(due, Pending::size, maxBytes);
-            Head.advance(sql, head.get() + picked.size());
+            Head.advance(sql, picked.size());
             List<Long> seqs = picked.stream().map(Pending::seq).toList();
             if (database.dialect().moveRows(sql, COPY, head.get(), seqs) != picked.size()) {
                 throw new SQLException("Someone changed pending events while they were being moved");
             }
             Set<String> topics = picked.stream().map(Pending::topic).collect(Collectors.toSet());
-            Head.addLanes(sql, topics);
+            Head.addDestinations(sql, topics);
             return new Moved(picked.size(), due.size() == maxEvents || picked.size() < due.size(), topics);
         });
     }

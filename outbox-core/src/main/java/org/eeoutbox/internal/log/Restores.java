@@ -28,7 +28,7 @@ public final class Restores {
     private static final Actor NODE = new Actor("(outbox)", Tenants.ALL, null);
     private static final String KEPT = """
             SELECT GREATEST(COALESCE((SELECT MAX(log_position) FROM outbox_log), 0),
-                            COALESCE((SELECT MAX(log_position) FROM outbox_purged), 0),
+                            COALESCE((SELECT MAX(GREATEST(log_position, others_position)) FROM outbox_purged), 0),
                             COALESCE((SELECT MAX(cursor_position) FROM outbox_lane), 0))""";
     private static final String ADD =
             "INSERT INTO outbox_restore (resumes_after, last_kept, storage, noticed_at) VALUES (?, ?, ?, CURRENT_TIMESTAMP)";
@@ -76,7 +76,7 @@ public final class Restores {
                 return Optional.empty();
             }
             var gap = new Gap(kept, given + MAX_EVENTS_A_MILLISECOND * millisLost(sql, latest));
-            Head.advance(sql, gap.resumesAfter());
+            Head.advance(sql, gap.resumesAfter() - head);
             sql.update(ADD, gap.resumesAfter(), kept, storage);
             AuditTrail.add(
                     sql,

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds the bytes of payloads and request bodies that are in the host's heap at once.
  *
- * <p>Beside what fits, one claim at a time may be of any size, so that no event is too large to get its turn.
+ * <p>Beside what fits, one share at a time may be of any size, so that no event is too large to get its turn.
  */
 public final class Memory {
     /** A byte is copied about eight times between the driver and the wire, so this is an eighth of the heap. */
@@ -22,22 +22,22 @@ public final class Memory {
 
     private final long capacity = Runtime.getRuntime().maxMemory() / ONE_PART_IN;
     private long used;
-    private @Nullable Claim overdrawn;
+    private @Nullable Share overdrawn;
 
     /** The most that is given without waiting. */
     public long capacity() {
         return capacity;
     }
 
-    public Claim claim() {
-        return new Claim();
+    public Share share() {
+        return new Share();
     }
 
     /** One job's share, which is empty at first. */
-    public final class Claim implements AutoCloseable {
+    public final class Share implements AutoCloseable {
         private long held;
 
-        private Claim() {}
+        private Share() {}
 
         /** Runs a read that loads up to as many bytes as it is given, which are fewer than wanted if memory is short. */
         public <T> T read(long wanted, LongFunction<T> reader, ToLongFunction<T> size) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -13,12 +14,15 @@ import org.eeoutbox.Payload;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.audit.Subject;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.HeldRows;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.internal.log.EventRows;
 import org.eeoutbox.internal.log.Head;
+import org.eeoutbox.internal.log.Origins;
 import org.eeoutbox.internal.log.Restores;
 import org.eeoutbox.internal.rules.RawEvent;
 import org.eeoutbox.status.Endpoint;
@@ -38,11 +42,11 @@ public final class ParkedActions {
                     payload_version, traceparent, content_type, headers, payload, payload_bytes, size_bytes,
                     created_at, unsent_since, logged_at, replaces, origin)
             SELECT ?, event_id, topic, event_type, event_key, tenant, source, payload_version, traceparent, ?, ?, ?, ?,
-                   ?, created_at, unsent_since, %s, log_position, NULLIF(CAST(? AS VARCHAR), '')
+                   ?, created_at, unsent_since, %s, log_position, CAST(? AS VARCHAR)
               FROM outbox_log WHERE log_position = ?""".formatted(Head.TIME);
     private final Database database;
 
-    private record Row(LaneName lane, long position, Subject subject) {}
+    private record Row(Lane lane, long position, Subject subject) {}
 
     public ParkedActions(Database database) {
         this.database = database;
@@ -68,7 +72,7 @@ public final class ParkedActions {
 
     /** Appends the corrected payload and headers to the log, and has them take the parked event's place on its lane. */
     public boolean replace(
-            UUID id, @Nullable Endpoint at, BiFunction<RawEvent, LaneName, RawEvent> correction, Actor actor) {
+            UUID id, @Nullable Endpoint at, BiFunction<RawEvent, Endpoint, RawEvent> correction, Actor actor) {
         // It takes a position, and may be the first to do so after a restore.
         new Restores(database).check(0);
         return database.transaction(sql -> {
@@ -80,18 +84,20 @@ public final class ParkedActions {
         });
     }
 
-    private static void append(Sql sql, Row parked, BiFunction<RawEvent, LaneName, RawEvent> correction)
+    private static void append(Sql sql, Row parked, BiFunction<RawEvent, Endpoint, RawEvent> correction)
             throws SQLException {
-        String target = parked.lane().target();
+        Lane lane = parked.lane();
         String current =
-                "SELECT * FROM outbox_log WHERE log_position = (SELECT content_position FROM outbox_held WHERE log_position = ? AND target = ?)";
+                "SELECT * FROM outbox_log WHERE log_position = (SELECT content_position FROM outbox_held WHERE log_position = ? AND lane_id = ?)";
         RawEvent corrected = correction.apply(
-                sql.first(current, EventRows::event, parked.position(), target).orElseThrow(), parked.lane());
+                sql.first(current, EventRows::event, parked.position(), lane.id())
+                        .orElseThrow(),
+                lane.endpoint());
         Payload payload = requireNonNull(corrected.payload());
         int size = payload.bytes().length
                 + requireNonNullElse(corrected.headers(), "").getBytes(UTF_8).length;
         long position = Head.lock(sql) + 1;
-        Head.advance(sql, position);
+        Head.advance(sql, 1);
         sql.update(
                 APPEND,
                 position,
@@ -100,32 +106,36 @@ public final class ParkedActions {
                 payload.isText() ? payload.text() : null,
                 payload.isText() ? null : payload.bytes(),
                 size,
-                target,
+                // The feed has the corrections of what is sent, and not those that are for one consumer.
+                lane.is(Lane.Kind.CONSUMER) ? Origins.ofConsumer(lane.target()) : null,
                 parked.position());
-        sql.update(
-                "UPDATE outbox_held SET content_position = ?, size_bytes = ? WHERE log_position = ? AND target = ?",
-                position,
-                size,
-                parked.position(),
-                target);
+        HeldRows.correct(sql, lane.id(), parked.position(), position, size);
     }
 
     private Step step(ParkedFilter filter, long after, String action, String change, Actor actor) {
-        Where next = ParkedEvents.matching(filter, actor.tenants()).and("p.log_position > ?", after);
-        List<Long> seen = positions(database.report(sql -> find(sql, next, " LIMIT " + STEP_EVENTS)));
+        List<Long> seen = positions(database.report(sql -> find(
+                sql,
+                ParkedEvents.matching(sql, filter, actor.tenants()).and("p.log_position > ?", after),
+                " LIMIT " + STEP_EVENTS)));
         // Checked again under the lock, since another operator may have been first. Locks are taken in one order.
-        Where still = ParkedEvents.matching(filter, actor.tenants()).and("p.log_position = ANY (?)", Sql.longs(seen));
-        int changed = database.transaction(sql -> change(sql, find(sql, still, " FOR UPDATE"), action, change, actor));
+        int changed = database.transaction(sql -> {
+            Where still = ParkedEvents.matching(sql, filter, actor.tenants())
+                    .and("p.log_position = ANY (?)", Sql.longs(seen));
+            return change(sql, find(sql, still, " FOR UPDATE"), action, change, actor);
+        });
         return new Step(changed, seen.size() < STEP_EVENTS ? null : seen.get(seen.size() - 1));
     }
 
-    // Should an id have come twice, the earlier event comes first.
+    // Should an id have come twice, the earlier event comes first. A left-over lane is meant only if no other has it.
     private static List<Row> lockOne(Sql sql, UUID id, @Nullable Endpoint at, Actor actor) throws SQLException {
         List<Row> rows = find(
                 sql,
-                ParkedEvents.matching(ParkedFilter.ofIds(List.of(id)).at(at), actor.tenants()),
+                ParkedEvents.matching(sql, ParkedFilter.ofIds(List.of(id)).at(at), actor.tenants()),
                 " LIMIT " + STEP_EVENTS + " FOR UPDATE");
-        if (rows.stream().map(row -> row.lane().target()).distinct().count() > 1 && at == null) {
+        if (rows.stream().anyMatch(row -> row.lane().isActive())) {
+            rows = rows.stream().filter(row -> row.lane().isActive()).toList();
+        }
+        if (rows.stream().map(row -> row.lane().id()).distinct().count() > 1 && at == null) {
             throw new Refusal(
                     Refusal.Kind.WRONG_STATE,
                     "The event " + id + " is parked on several lanes; name its consumer or its destination");
@@ -134,18 +144,24 @@ public final class ParkedActions {
     }
 
     private static List<Row> find(Sql sql, Where where, String ending) throws SQLException {
-        return sql.list(
-                "SELECT p.topic, p.tenant, p.log_position, p.event_id, p.target FROM outbox_held p WHERE " + where
-                        + " ORDER BY p.log_position, p.target" + ending,
-                row -> {
-                    var lane = new LaneName(LaneName.parse(row.getString(1)).topic(), row.getString(5));
+        record Found(long lane, long position, @Nullable String tenant, UUID id) {}
+        List<Found> found = sql.list(
+                "SELECT p.lane_id, p.log_position, p.tenant, p.event_id FROM outbox_held p WHERE " + where
+                        + " ORDER BY p.log_position, p.lane_id" + ending,
+                row -> new Found(row.getLong(1), row.getLong(2), row.getString(3), Sql.id(row)),
+                where.values());
+        Map<Long, Lane> lanes =
+                Lanes.byId(sql, found.stream().map(Found::lane).distinct().toList());
+        return found.stream()
+                .map(row -> {
+                    Lane lane = requireNonNull(lanes.get(row.lane()));
                     return new Row(
                             lane,
-                            row.getLong(3),
-                            Subject.event(lane.topic(), row.getString(2), row.getLong(3), Sql.id(row))
-                                    .at(lane.endpoint().orElse(null)));
-                },
-                where.values());
+                            row.position(),
+                            Subject.event(lane.topic(), row.tenant(), row.position(), row.id())
+                                    .at(lane.endpoint()));
+                })
+                .toList();
     }
 
     private static int change(Sql sql, List<Row> locked, String action, String change, Actor actor)
@@ -153,11 +169,10 @@ public final class ParkedActions {
         AuditTrail.add(sql, actor, action, locked.stream().map(Row::subject).toList());
         int changed = 0;
         for (var rows : locked.stream()
-                .collect(Collectors.groupingBy(row -> row.lane().target()))
+                .collect(Collectors.groupingBy(row -> row.lane().id()))
                 .entrySet()) {
             changed += sql.update(
-                    "UPDATE outbox_held SET " + change
-                            + ", due_at = CURRENT_TIMESTAMP WHERE log_position = ANY (?) AND target = ?",
+                    "UPDATE outbox_held SET " + change + ", due_at = CURRENT_TIMESTAMP" + HeldRows.THESE,
                     Sql.longs(positions(rows.getValue())),
                     rows.getKey());
         }

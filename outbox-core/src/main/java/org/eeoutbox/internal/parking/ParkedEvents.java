@@ -1,5 +1,7 @@
 package org.eeoutbox.internal.parking;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,11 +12,11 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
-import org.eeoutbox.internal.lane.Routes;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.status.Causes;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.Page;
@@ -29,34 +31,24 @@ public final class ParkedEvents {
     private static final int MAX_CAUSES = 100;
     private static final int MAX_NAMES = 6;
     private static final String PAGE = """
-            SELECT shown.*, l.route_kind, l.destination, l.consumer, l.transport, l.converter, l.group_by, l.may_drop, l.message_format,
+            SELECT l.*, shown.*,
                    (SELECT COUNT(*) FROM outbox_held b WHERE %1$s) AS held,
                    (SELECT MIN(b.unsent_since) FROM outbox_held b WHERE %1$s) AS oldest
-              FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position, p.target LIMIT ?) shown
-              LEFT JOIN outbox_lane l ON l.topic = shown.topic
-             ORDER BY log_position, target""";
+              FROM (SELECT * FROM outbox_held p WHERE %2$s ORDER BY p.log_position, p.lane_id LIMIT ?) shown
+              JOIN outbox_lane l ON l.id = shown.lane_id
+             ORDER BY log_position, lane_id""";
     private static final String HELD_BY_CAUSE = """
             SELECT p.cause, COUNT(*), MIN(b.unsent_since) AS oldest
-              FROM outbox_held p JOIN outbox_held b ON b.topic = p.topic AND b.event_key = p.event_key
+              FROM outbox_held p JOIN outbox_held b ON b.lane_id = p.lane_id AND b.event_key = p.event_key
              WHERE %s AND %s GROUP BY p.cause""";
 
-    /** As {@code Route.label} spells a destination. */
-    private static final String OWN_LANES_TO = """
-        SELECT o.topic FROM outbox_lane o
-         WHERE ? = CASE WHEN o.route_kind IS NULL THEN CONCAT('queue:', o.topic)
-                        WHEN o.route_kind = 'NONE' THEN 'none'
-                        WHEN o.destination LIKE 'jndi:%' THEN o.destination
-                        WHEN o.route_kind = 'TOPIC' THEN CONCAT('topic:', o.destination)
-                        ELSE CONCAT('queue:', o.destination) END""";
-
     private static final String GROUPS = """
-            SELECT p.cause, p.topic, p.tenant, COUNT(*) AS events, MIN(p.failed_at) AS since
-              FROM outbox_held p WHERE %s GROUP BY p.cause, p.topic, p.tenant""";
+            SELECT p.cause, p.lane_id, p.tenant, COUNT(*) AS events, MIN(p.failed_at) AS since
+              FROM outbox_held p WHERE %s GROUP BY p.cause, p.lane_id, p.tenant""";
 
     private final Database database;
 
-    private record Part(
-            String cause, String topic, @Nullable String tenant, long events, Instant since) {}
+    private record Part(String cause, long lane, @Nullable String tenant, long events, Instant since) {}
 
     private record Held(long events, long oldestSeconds) {
         static final Held NONE = new Held(0, 0);
@@ -67,20 +59,15 @@ public final class ParkedEvents {
     }
 
     /** A condition on {@code outbox_held p}. */
-    static Where matching(ParkedFilter filter, Tenants tenants) {
+    static Where matching(Sql sql, ParkedFilter filter, Tenants tenants) throws SQLException {
         List<UUID> ids = filter.ids();
         var where = new Where("p.state = 'PARKED'");
-        String topic = filter.topic();
-        if (topic != null) {
+        if (filter.topic() != null || filter.at() != null) {
             where.and(
-                    "(p.topic = ? OR p.topic = CONCAT(CAST(? AS VARCHAR), p.target))",
-                    topic,
-                    topic + LaneName.SEPARATOR);
-        }
-        Endpoint at = filter.at();
-        if (at != null) {
-            String target = LaneName.target(at);
-            where.and("(p.target = ? OR (p.target = '' AND p.topic IN (%s)))".formatted(OWN_LANES_TO), target, target);
+                    "p.lane_id = ANY (?)",
+                    Sql.longs(Lanes.listed(sql, filter.topic(), filter.at()).stream()
+                            .map(Lane::id)
+                            .toList()));
         }
         return where.ifGiven("p.event_type = ?", filter.type())
                 .ifGiven("p.event_key = ?", filter.key())
@@ -95,17 +82,17 @@ public final class ParkedEvents {
     /** In log order. */
     public Page<ParkedEvent> list(ParkedFilter filter, Paging paging, Tenants tenants) {
         long after = paging.afterOr(0);
-        Where where = matching(filter, tenants)
-                .and("p.log_position >= ? AND (p.log_position > ? OR p.target > ?)", after, after, paging.tie());
-        Where behind = held(tenants).and("b.topic = shown.topic AND b.event_key = shown.event_key");
-        Object[] values = behind.values(behind.values(where.values(paging.limit() + 1)));
+        long tie = paging.tie().matches("\\d{1,18}") ? Long.parseLong(paging.tie()) : 0;
+        Where behind = held(tenants).and("b.lane_id = shown.lane_id AND b.event_key = shown.event_key");
         return database.report(sql -> {
             Instant now = sql.time();
+            Where where = matching(sql, filter, tenants)
+                    .and("p.log_position >= ? AND (p.log_position > ? OR p.lane_id > ?)", after, after, tie);
             Page<Map.Entry<String, ParkedEvent>> page = paging.of(
                     sql.list(
                             PAGE.formatted(behind, where),
-                            row -> Map.entry(row.getString("target"), event(row, now)),
-                            values),
+                            row -> Map.entry(row.getString("lane_id"), event(row, now)),
+                            behind.values(behind.values(where.values(paging.limit() + 1)))),
                     row -> row.getValue().position(),
                     Map.Entry::getKey);
             return new Page<>(page.items().stream().map(Map.Entry::getValue).toList(), page.next());
@@ -121,7 +108,7 @@ public final class ParkedEvents {
         return database.report(sql -> {
             Instant now = sql.time();
             database.dialect().groupByHashing(sql);
-            Where where = matching(filter.until(now), tenants);
+            Where where = matching(sql, filter.until(now), tenants);
             Map<String, List<Part>> parts =
                     sql.list(GROUPS.formatted(where), ParkedEvents::part, where.values()).stream()
                             .collect(Collectors.groupingBy(Part::cause));
@@ -132,8 +119,15 @@ public final class ParkedEvents {
                             HELD_BY_CAUSE.formatted(where, behind),
                             row -> new Held(row.getLong(2), Sql.secondsSince(row, "oldest", now)),
                             where.values(behind.values()));
+            Map<Long, Lane> lanes = Lanes.byId(
+                    sql,
+                    parts.values().stream()
+                            .flatMap(List::stream)
+                            .map(Part::lane)
+                            .distinct()
+                            .toList());
             List<Causes.Cause> causes = parts.entrySet().stream()
-                    .map(group -> cause(group.getValue(), held.getOrDefault(group.getKey(), Held.NONE)))
+                    .map(group -> cause(group.getValue(), lanes, held.getOrDefault(group.getKey(), Held.NONE)))
                     .sorted(Comparator.comparingLong(Causes.Cause::parked)
                             .reversed()
                             .thenComparing(Causes.Cause::cause))
@@ -150,11 +144,12 @@ public final class ParkedEvents {
         return new Where("b.state = 'HELD'").within(tenants, "b.tenant");
     }
 
-    private static Causes.Cause cause(List<Part> parts, Held held) {
+    private static Causes.Cause cause(List<Part> parts, Map<Long, Lane> lanes, Held held) {
         return new Causes.Cause(
                 parts.get(0).cause(),
                 parts.stream().mapToLong(Part::events).sum(),
-                someOf(parts.stream().map(Part::topic)),
+                someOf(parts.stream()
+                        .map(part -> requireNonNull(lanes.get(part.lane())).topic())),
                 someOf(parts.stream().flatMap(part -> Stream.ofNullable(part.tenant()))),
                 Collections.min(parts, Comparator.comparing(Part::since)).since(),
                 held.events(),
@@ -168,7 +163,7 @@ public final class ParkedEvents {
     private static Part part(ResultSet row) throws SQLException {
         return new Part(
                 row.getString("cause"),
-                LaneName.parse(row.getString("topic")).topic(),
+                row.getLong("lane_id"),
                 row.getString("tenant"),
                 row.getLong("events"),
                 Sql.instant(row, "since"));
@@ -176,13 +171,13 @@ public final class ParkedEvents {
 
     private static ParkedEvent event(ResultSet row, Instant now) throws SQLException {
         long held = row.getLong("held");
-        LaneName lane = LaneName.parse(row.getString("topic"));
+        Endpoint at = Lane.of(row).endpoint();
         return new ParkedEvent(
                 Sql.id(row),
                 row.getLong("log_position"),
-                lane.topic(),
-                lane.isConsumer() ? null : Routes.of(row).label(),
-                row.getString("consumer"),
+                row.getString("topic"),
+                at.as(Endpoint.Kind.DESTINATION),
+                at.as(Endpoint.Kind.CONSUMER),
                 row.getString("event_type"),
                 row.getString("event_key"),
                 row.getString("tenant"),

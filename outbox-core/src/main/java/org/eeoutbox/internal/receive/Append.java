@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.jdbc.Column;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
-import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +26,20 @@ final class Append {
         this.batch = batch;
     }
 
-    /** Without an origin the events are this outbox's own, and their topics get lanes. */
-    void run(Sql sql, Dialect dialect, @Nullable String origin, Set<String> topics) throws SQLException {
-        long last = Head.lock(sql);
-        Head.advance(sql, last + batch.size());
-        if (origin == null) {
-            Head.addLanes(sql, topics);
-        }
-        Instant now = Head.movedAt(sql).orElseThrow();
-        List<Long> positions = IntStream.rangeClosed(1, batch.size())
-                .mapToObj(place -> last + place)
-                .toList();
-        dialect.insertAll(
+    int size() {
+        return batch.size();
+    }
+
+    Set<String> topics() {
+        return batch.stream().map(received -> received.event().topic()).collect(Collectors.toSet());
+    }
+
+    /** Without an origin the events are this outbox's own. It is the last thing that its transaction does. */
+    void run(Sql sql, Dialect dialect, @Nullable String origin) throws SQLException {
+        Instant now = sql.time();
+        dialect.appendToLog(
                 sql,
-                "outbox_log",
                 List.of(
-                        new Column<>("log_position", Long.class, positions),
                         column("event_id", UUID.class, row -> row.event().id()),
                         text("topic", RawEvent::topic),
                         text("event_type", RawEvent::type),
@@ -66,7 +63,6 @@ final class Append {
                         column("size_bytes", Long.class, row -> (long) row.size()),
                         column("created_at", Instant.class, row -> requireNonNullElse(row.time(), now)),
                         column("unsent_since", Instant.class, row -> now),
-                        column("logged_at", Instant.class, row -> now),
                         text("origin", event -> origin)));
     }
 

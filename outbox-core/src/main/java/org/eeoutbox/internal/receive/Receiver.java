@@ -8,14 +8,19 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.random.RandomGenerator;
+import java.util.function.Consumer;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.jdbc.DatabaseException;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.Pacing;
+import org.eeoutbox.internal.lane.Stall;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.rules.Failure;
+import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,22 +35,26 @@ public final class Receiver {
     private static final Duration WHILE_WAITING = Duration.ofMillis(50);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-    private final ReceiverLane lane;
-    private final Inlet.Opener sources;
+    private final ReceiverRow row;
+    private final SourceReader.Opener sources;
     private final RelaySettings settings;
     private final Executor threads;
     private final Clock clock;
-    private final RandomGenerator random;
+    private final Pacing pacing;
+    private final Listener listener;
 
     /** A small part of the lease. */
     private final Duration beat;
 
-    private volatile @Nullable Tenure tenure;
+    private volatile @Nullable Session session;
 
-    /** What this node has while the lane is its own. */
-    private static final class Tenure {
-        private final ReceiverLane.Claim claim;
-        private final AtomicReference<@Nullable Inlet> subscription = new AtomicReference<>();
+    /** What the rest of the relay does around an append. */
+    public record Listener(Runnable beforeAppend, Consumer<Set<String>> afterAppend) {}
+
+    /** What this node has while the receiver is its own. */
+    private static final class Session {
+        private final ReceiverRow.Taken lease;
+        private final AtomicReference<@Nullable SourceReader> subscription = new AtomicReference<>();
         private final List<Received> unsaved = new ArrayList<>();
         private @Nullable String saved;
         private @Nullable String position;
@@ -55,44 +64,46 @@ public final class Receiver {
         private boolean answered;
         private boolean tooLarge;
 
-        Tenure(ReceiverLane.Claim claim, long now) {
-            this.claim = claim;
-            saved = claim.position();
+        Session(ReceiverRow.Taken lease, long now) {
+            this.lease = lease;
+            saved = lease.position();
             position = saved;
             renewedAt = now;
         }
 
         void close() {
-            Optional.ofNullable(subscription.getAndSet(null)).ifPresent(Inlet::close);
+            Optional.ofNullable(subscription.getAndSet(null)).ifPresent(SourceReader::close);
         }
     }
 
     public Receiver(
-            ReceiverLane lane,
-            Inlet.Opener sources,
+            ReceiverRow row,
+            SourceReader.Opener sources,
             RelaySettings settings,
             Executor threads,
             Clock clock,
-            RandomGenerator random) {
-        this.lane = lane;
+            Pacing pacing,
+            Listener listener) {
+        this.row = row;
         this.sources = sources;
         this.settings = settings;
         this.threads = threads;
         this.clock = clock;
-        this.random = random;
+        this.pacing = pacing;
+        this.listener = listener;
         beat = Collections.min(List.of(settings.lease().dividedBy(5), LONGEST_WAIT));
     }
 
     /** Returns whether to go on at once. It throws if the database fails, and then goes on where it was. */
     public boolean step() {
-        Tenure own = tenure;
+        Session own = session;
         if (own == null) {
             own = sources.isUsable()
-                    ? lane.claim()
-                            .map(claim -> new Tenure(claim, clock.nanos()))
+                    ? row.claim()
+                            .map(lease -> new Session(lease, clock.nanos()))
                             .orElse(null)
                     : null;
-            tenure = own;
+            session = own;
         }
         if (own == null) {
             return false;
@@ -106,15 +117,15 @@ public final class Receiver {
             throw e;
         } catch (Exception | Error e) {
             own.close();
-            tenure = null;
+            session = null;
             stall(own, Failure.of(e).summary());
         }
         end(own);
         return false;
     }
 
-    /** Returns false if the lane is no longer this node's. */
-    private boolean step(Tenure own) throws Exception {
+    /** Returns false if the receiver is no longer this node's. */
+    private boolean step(Session own) throws Exception {
         if (own.lapsed || !renew(own) || !save(own)) {
             return false;
         }
@@ -122,7 +133,7 @@ public final class Receiver {
             clock.sleep(WHILE_WAITING);
             return true;
         }
-        Inlet source = own.subscription.get();
+        SourceReader source = own.subscription.get();
         if (source == null) {
             if (!own.lapsed) {
                 own.subscription.set(sources.open(own.saved));
@@ -142,36 +153,36 @@ public final class Receiver {
         return true;
     }
 
-    private boolean renew(Tenure own) throws Exception {
+    private boolean renew(Session own) throws Exception {
         if (!clock.hasPassed(beat.dividedBy(2), own.renewedAt)) {
             return true;
         }
-        Inlet source = own.subscription.get();
+        SourceReader source = own.subscription.get();
         if (source != null) {
             source.inspect();
         }
         long now = clock.nanos();
-        boolean owner = lane.renew(own.claim, own.answered && !own.tooLarge);
+        boolean owner = row.renew(own.lease, own.answered && !own.tooLarge);
         own.renewedAt = now;
         return owner;
     }
 
     /** It looks again after a tenth of the limit, which keeps both the cost and the overshoot small. */
-    private boolean hasRoom(Tenure own) {
+    private boolean hasRoom(Session own) {
         if (own.untilNextLook <= 0) {
-            ReceiverLane.Room room = lane.room();
-            if (room == ReceiverLane.Room.NO_CONSUMER) {
+            ReceiverRow.Room room = row.room();
+            if (room == ReceiverRow.Room.NO_CONSUMER) {
                 // A consumer that comes later would start after these messages.
                 throw new OutboxException("No handler takes the topic "
-                        + lane.settings().topic() + ", so the messages are left where they are");
+                        + row.settings().topic() + ", so the messages are left where they are");
             }
             own.untilNextLook =
-                    room == ReceiverLane.Room.ENOUGH ? 1 + lane.settings().maxAhead() / 10 : 0;
+                    room == ReceiverRow.Room.ENOUGH ? 1 + row.settings().maxAhead() / 10 : 0;
         }
         return own.untilNextLook > 0;
     }
 
-    private void gather(Tenure own, Inlet source) throws Exception {
+    private void gather(Session own, SourceReader source) throws Exception {
         int most = Math.min(settings.batchEvents(), own.untilNextLook);
         long bytes = 0;
         try {
@@ -185,62 +196,68 @@ public final class Receiver {
                         || clock.hasPassed(GATHERING, start);
                 message = full ? null : source.next(Duration.ZERO);
             }
-        } catch (Inlet.Oversized e) {
+        } catch (SourceReader.Oversized e) {
             own.tooLarge = true;
         }
         own.position = source.position();
     }
 
-    private boolean save(Tenure own) throws Exception {
+    private boolean save(Session own) throws Exception {
         if (own.unsaved.isEmpty() && Objects.equals(own.position, own.saved)) {
             return true;
         }
-        Inlet source = own.subscription.get();
-        if (!append(own, source)) {
+        SourceReader source = own.subscription.get();
+        var batch = new Append(List.copyOf(own.unsaved));
+        if (source == null || !append(own, batch, source)) {
             return false;
         }
         own.untilNextLook -= own.unsaved.size();
         own.unsaved.clear();
         own.saved = own.position;
         // That would cover the large one too. Those before it come again, and the inbox skips them.
-        if (source != null && !own.tooLarge) {
+        if (!own.tooLarge) {
             source.acknowledge();
+        }
+        if (batch.size() > 0) {
+            listener.afterAppend().accept(batch.topics());
         }
         return true;
     }
 
     /** An append that failed may have been committed. No inbox skips a capture's repeat, so that starts from what is stored. */
-    private boolean append(Tenure own, @Nullable Inlet source) {
+    private boolean append(Session own, Append batch, SourceReader source) {
         try {
-            return source != null && lane.append(own.claim, own.unsaved, own.position, source);
+            listener.beforeAppend().run();
+            return row.append(own.lease, batch, own.position, source);
         } catch (DatabaseException e) {
-            if (lane.settings().isCapture()) {
+            if (row.settings().isCapture()) {
                 own.lapsed = true;
             }
             throw e;
         }
     }
 
-    private void stall(Tenure own, String reason) {
-        int stalls = (own.answered ? 0 : own.claim.stalls()) + 1;
-        lane.stall(own.claim, reason, settings.stall().after(stalls, random));
-        if (Integer.bitCount(stalls) == 1) {
-            LOG.log(
-                    Level.WARNING,
-                    "Topic " + lane.settings().lane() + " is stalled (attempt " + stalls + "): " + reason);
-        }
+    private void stall(Session own, String reason) {
+        int stalls = (own.answered ? 0 : own.lease.stalls()) + 1;
+        Stall stall = pacing.stall(reason, stalls);
+        row.stall(own.lease, stall);
+        stall.log(
+                LOG,
+                Lane.name(
+                        row.settings().topic(), Endpoint.receiver(row.settings().name())),
+                stalls);
     }
 
     /** The subscription goes first, so that its messages are back in their places before another node takes over. */
-    private void end(Tenure own) {
-        tenure = null;
+    private void end(Session own) {
+        session = null;
         own.close();
-        lane.release(own.claim);
+        row.release(own.lease);
     }
 
     /** Lets go of the source just before the lease runs out, be it the database or the broker that does not answer. */
     public void watch() {
-        Tenure own = tenure;
+        Session own = session;
         if (own != null
                 && !own.lapsed
                 && own.subscription.get() != null
@@ -252,7 +269,7 @@ public final class Receiver {
 
     public void stop() {
         try {
-            Optional.ofNullable(tenure).ifPresent(this::end);
+            Optional.ofNullable(session).ifPresent(this::end);
         } catch (DatabaseException e) {
             LOG.log(Level.DEBUG, "A receiver's lease is left to run out", e);
         }

@@ -3,28 +3,34 @@ package org.eeoutbox.internal.receive;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
 import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.lane.Routing;
-import org.eeoutbox.internal.transport.Queues;
+import org.eeoutbox.internal.node.Clock;
+import org.eeoutbox.spi.DestinationReport;
 import org.eeoutbox.spi.Incoming;
 import org.eeoutbox.spi.Source;
 import org.eeoutbox.spi.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /** This node's way to one receiver's source. */
-public final class Sources implements Inlet.Opener {
+public final class Sources implements SourceReader.Opener {
+    private static final Duration NOTE_AGAIN_AFTER = Duration.ofMinutes(1);
+
     private final ReceiverSettings receiver;
     private final Settings settings;
     private final Routing routing;
-    private final Queues queues;
+    private final ReceiverRow row;
+    private final Clock clock;
 
-    public Sources(ReceiverSettings receiver, Settings settings, Routing routing, Queues queues) {
-        this.receiver = receiver;
+    public Sources(ReceiverRow row, Settings settings, Routing routing, Clock clock) {
+        this.row = row;
+        receiver = row.settings();
         this.settings = settings;
         this.routing = routing;
-        this.queues = queues;
+        this.clock = clock;
     }
 
     /** A node whose broker is not the others' would find an empty queue, and keep them from the real one. */
@@ -34,7 +40,7 @@ public final class Sources implements Inlet.Opener {
     }
 
     @Override
-    public Inlet open(@Nullable String position) throws Exception {
+    public SourceReader open(@Nullable String position) throws Exception {
         return new Subscribed(subscribe(position), position);
     }
 
@@ -52,8 +58,10 @@ public final class Sources implements Inlet.Opener {
                 .subscribe(new Source(from.destination(), from.kind() == Route.Kind.TOPIC, subscriber, position));
     }
 
-    private final class Subscribed implements Inlet {
+    private final class Subscribed implements SourceReader {
         private final Subscription subscription;
+        private List<Long> noted = List.of();
+        private long notedAt;
         private @Nullable String position;
 
         Subscribed(Subscription subscription, @Nullable String position) {
@@ -82,8 +90,13 @@ public final class Sources implements Inlet.Opener {
 
         @Override
         public void inspect() throws Exception {
-            queues.note(
-                    new Queues.Name(receiver.from().transport(), receiver.lane().key()), subscription.inspect());
+            DestinationReport report = subscription.inspect();
+            List<Long> figures = List.of(report.messages(), (long) report.consumers());
+            if (report.messages() >= 0 && (!figures.equals(noted) || clock.hasPassed(NOTE_AGAIN_AFTER, notedAt))) {
+                row.noteBacklog(report.messages(), report.consumers());
+                noted = figures;
+                notedAt = clock.nanos();
+            }
         }
 
         @Override

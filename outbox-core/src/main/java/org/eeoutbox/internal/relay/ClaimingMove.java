@@ -10,8 +10,15 @@ import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
+import org.eeoutbox.internal.lane.Batches;
+import org.eeoutbox.internal.lane.Claim;
+import org.eeoutbox.internal.lane.DueLane;
+import org.eeoutbox.internal.lane.DueQueries;
 import org.eeoutbox.internal.lane.Entries;
 import org.eeoutbox.internal.lane.Entry;
+import org.eeoutbox.internal.lane.NextTurn;
+import org.eeoutbox.internal.lane.ReadAhead;
+import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Move;
 import org.eeoutbox.internal.log.Moved;
 import org.eeoutbox.internal.node.Clock;
@@ -29,14 +36,13 @@ final class ClaimingMove {
             claimed AS (
                 UPDATE outbox_lane l SET token = ?, node = ?, lease_until = %1$s WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM outbox_lane l
-                     WHERE topic = ANY (ARRAY(SELECT lane FROM unnest(CAST(? AS TEXT[])) lane
-                                               WHERE split_part(lane, ' ', 1) IN (SELECT topic FROM moved)))
+                     WHERE topic = ANY (ARRAY(SELECT DISTINCT topic FROM moved WHERE topic IS NOT NULL)) AND id + 0 = ANY (?)
                        AND (SELECT MIN(log_position) - 1 FROM moved) = (SELECT last_position FROM outbox_head WHERE id = 1)
                        AND stalls = 0 AND %2$s AND NOT (%3$s)
                      LIMIT ? FOR UPDATE SKIP LOCKED))
                 RETURNING l.*, (SELECT MAX(log_position) FROM moved) AS head, TRUE AS log_due, %4$s AS held_due, %5$s AS holds)
             SELECT COALESCE(m.topic, l.topic) AS topic, m.*, l.*
-              FROM (SELECT * FROM moved WHERE topic IS NULL OR topic IN (SELECT %6$s FROM claimed l)) m
+              FROM (SELECT * FROM moved WHERE topic IS NULL OR topic IN (SELECT topic FROM claimed)) m
                    FULL JOIN claimed l ON FALSE""";
 
     private final Database database;
@@ -47,9 +53,9 @@ final class ClaimingMove {
     private final String statement;
 
     /** The lanes that a move may claim, and how many of them. */
-    record Wanted(List<String> lanes, int most) {}
+    record Wanted(List<Long> lanes, int most) {}
 
-    record Result(Moved moved, List<Handover> handovers) {}
+    record Result(Moved moved, List<NextTurn> claimed) {}
 
     ClaimingMove(Database database, Batches batches, Settings settings, Clock clock) {
         this.database = database;
@@ -58,8 +64,8 @@ final class ClaimingMove {
         this.clock = clock;
         move = new Move(database);
         Dialect dialect = database.dialect();
-        statement = STATEMENT.formatted(
-                Sql.LATER, TopicLanes.FREE, dialect.logDue(), dialect.heldDue(), TopicLanes.HOLDS, Dialect.LANES_TOPIC);
+        statement =
+                STATEMENT.formatted(Sql.LATER, DueQueries.FREE, dialect.logDue(), dialect.heldDue(), DueQueries.HOLDS);
     }
 
     /** It claims nothing in a backlog, or where the move is not one statement. */
@@ -80,31 +86,38 @@ final class ClaimingMove {
                         token,
                         settings.node(),
                         settings.relay().lease().toMillis(),
-                        Sql.texts(wanted.lanes()),
+                        Sql.longs(wanted.lanes()),
                         wanted.most()));
-        List<Handover> handovers = only(TopicLane.class, rows)
-                .map(lane -> {
+        List<NextTurn> claimed = only(DueLane.class, rows)
+                .map(due -> {
                     List<Entry> events = only(Entry.class, rows)
                             .filter(entry ->
-                                    entry.event().topic().equals(lane.name().topic()))
+                                    entry.event().topic().equals(due.lane().topic()))
                             .sorted(Comparator.comparingLong(Entry::position))
                             .toList();
-                    return new Handover(
-                            new Claim(lane, token, settings.node()),
-                            claimedAt,
+                    return new NextTurn(
+                            new Claim(due, token, claimedAt),
                             true,
-                            new ReadAhead(lane, () -> batches.batchOf(lane, events)));
+                            new ReadAhead(due.lane(), () -> batches.batchOf(due, events)));
                 })
                 .toList();
-        return new Result(only(Moved.class, rows).findAny().orElseThrow(), handovers);
+        return new Result(only(Moved.class, rows).findAny().orElseThrow(), claimed);
+    }
+
+    /** Waits its turn for the head's lock, and claims nothing. */
+    Result runQueued(int maxEvents, long maxBytes) {
+        return new Result(move.runQueued(maxEvents, maxBytes), List.of());
+    }
+
+    long head() {
+        return database.autoCommit(Head::read);
     }
 
     private static Object read(ResultSet row) throws SQLException {
-        long position = row.getLong("log_position");
-        if (position > 0) {
-            return Entries.entry(Entries.Slot.of(position, 0), row);
+        if (row.getLong("log_position") > 0) {
+            return Entries.entry(row);
         }
-        return row.getString("topic") == null ? Move.moved(row) : TopicLanes.lane(row);
+        return row.getString("topic") == null ? Move.moved(row) : DueLane.of(row);
     }
 
     private static <T> Stream<T> only(Class<T> kind, List<Object> rows) {

@@ -8,7 +8,7 @@ import org.eeoutbox.status.Duty;
 /** Runs a step on one thread at a time: once after any number of requests, and again while it returns true. */
 final class Job {
     private final Executor threads;
-    private final Outage outage;
+    private final DutyFailures failures;
     private final Duty duty;
     private final Step step;
     private boolean requested;
@@ -20,15 +20,23 @@ final class Job {
         boolean run(Executor afterwards);
     }
 
-    Job(Executor threads, Outage outage, Duty duty, BooleanSupplier step) {
-        this(threads, outage, duty, (Executor afterwards) -> step.getAsBoolean());
+    Job(Executor threads, DutyFailures failures, Duty duty, BooleanSupplier step) {
+        this(threads, failures, duty, (Executor afterwards) -> step.getAsBoolean());
     }
 
-    Job(Executor threads, Outage outage, Duty duty, Step step) {
+    Job(Executor threads, DutyFailures failures, Duty duty, Step step) {
         this.threads = threads;
-        this.outage = outage;
+        this.failures = failures;
         this.duty = duty;
         this.step = step;
+    }
+
+    /** For a step that never goes on by itself. */
+    static Job once(Executor threads, DutyFailures failures, Duty duty, Runnable step) {
+        return new Job(threads, failures, duty, () -> {
+            step.run();
+            return false;
+        });
     }
 
     synchronized void request() {
@@ -46,7 +54,7 @@ final class Job {
             synchronized (this) {
                 requested = false;
             }
-            again = outage.watch(duty, () -> step.run(afterwards::add), false);
+            again = failures.watch(duty, () -> step.run(afterwards::add), false);
         } finally {
             try {
                 finished(again);

@@ -4,10 +4,11 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.eeoutbox.internal.lane.Observer;
 import org.eeoutbox.internal.log.Moved;
 import org.eeoutbox.internal.node.Clock;
 
-/** Moves due events to the log and tells the senders which topics have grown. */
+/** Moves due events to the log and tells the workers which topics have grown. */
 final class Mover {
     /** The first move of a backlog is small, so that sending starts soon. Later ones spread each move's fixed cost. */
     private static final int FIRST_EVENTS = 1000;
@@ -25,19 +26,27 @@ final class Mover {
     private final Executor threads;
     private final Clock clock;
     private final Observer observer;
-    private final Crews senders;
+    private final WorkerPools workers;
     private final RestoreWatch restores;
     private int halvings;
     private int triesWhileLocked;
+    private long headWhileLocked = -1;
+    private boolean starved;
     private int limit = FIRST_EVENTS;
 
-    Mover(ClaimingMove move, Crews senders, RestoreWatch restores, Executor threads, Clock clock, Observer observer) {
+    Mover(
+            ClaimingMove move,
+            WorkerPools workers,
+            RestoreWatch restores,
+            Executor threads,
+            Clock clock,
+            Observer observer) {
         this.threads = threads;
         this.restores = restores;
         this.move = move;
         this.clock = clock;
         this.observer = observer;
-        this.senders = senders;
+        this.workers = workers;
     }
 
     /** Returns whether to move again without being asked. */
@@ -48,13 +57,15 @@ final class Mover {
         Moved moved = result.moved();
         limit = moved.events() == limit ? Math.min(2 * limit, MAX_EVENTS) : FIRST_EVENTS;
         // A lone event is sent by this thread, which saves waking another.
-        boolean lone = moved.events() == 1 && result.handovers().size() == 1;
-        senders.published(moved.topics(), result.handovers(), lone ? afterwards : threads);
+        boolean lone = moved.events() == 1 && result.claimed().size() == 1;
+        workers.published(moved.topics(), result.claimed(), lone ? afterwards : threads);
         if (moved.events() > 0) {
             observer.backlogChanged();
         }
         boolean locked = moved.more() && moved.events() == 0;
         triesWhileLocked = locked ? triesWhileLocked + 1 : 0;
+        starved = locked && isStarved();
+        headWhileLocked = locked ? headWhileLocked : -1;
         if (triesWhileLocked > MAX_TRIES_WHILE_LOCKED) {
             triesWhileLocked = 0;
             return false;
@@ -71,12 +82,30 @@ final class Mover {
         return moved.more();
     }
 
+    /**
+     * Whether others take the head's lock one after another, as two captures with a backlog do. The next move then queues
+     * for it. It never waits for a lock that is merely kept, since that may be for ever.
+     */
+    private boolean isStarved() {
+        if (triesWhileLocked < 2) {
+            return false;
+        }
+        long before = headWhileLocked;
+        headWhileLocked = move.head();
+        return before >= 0 && before != headWhileLocked;
+    }
+
     /** After a failure the next is smaller, since a timeout or a full disk may let that through. */
     private ClaimingMove.Result moveOnce() {
         restores.checkIfDue();
         int before = halvings;
         halvings = Math.min(MAX_HALVINGS, before + 2);
-        ClaimingMove.Result moved = move.run(Math.max(1, limit >> before), MAX_BYTES >> before, senders.wanted());
+        int events = Math.max(1, limit >> before);
+        boolean queues = starved;
+        starved = false;
+        ClaimingMove.Result moved = queues
+                ? move.runQueued(events, MAX_BYTES >> before)
+                : move.run(events, MAX_BYTES >> before, workers.wanted());
         halvings = Math.max(0, before - 1);
         return moved;
     }

@@ -1,4 +1,4 @@
-/** Decides what runs when, and keeps each topic's own lane. Start at {@code Relay}. */
+/** Decides what runs when. Start at {@code Relay}. */
 @NullMarked
 package org.eeoutbox.internal.relay;
 

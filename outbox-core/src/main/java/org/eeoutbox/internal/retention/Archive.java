@@ -84,7 +84,7 @@ final class Archive {
 
     /** Returns its last position, or null at the month's end. */
     private @Nullable Long writePage(ArchiveMonths.Month month, long after, Writer out) throws IOException {
-        try (Memory.Claim claim = memory.claim()) {
+        try (Memory.Share claim = memory.share()) {
             List<Logged> rows =
                     claim.read(PAGE_BYTES, bytes -> months.read(month, after, PAGE_EVENTS, bytes), Logged::sizeOf);
             for (Logged row : rows) {

@@ -5,15 +5,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongPredicate;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
-import org.eeoutbox.internal.lane.LaneRow;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.rules.EventIds;
@@ -62,16 +64,12 @@ public final class OldRows {
      */
     public Step events(String topic, long after, long through, Duration inboxGrace, LongPredicate dropped) {
         return database.transaction(sql -> {
+            Log.lockHistory(sql);
             // The cursor is read first: an event that it has passed has its held row by then, or never gets one.
-            List<LaneRow> lanes = LaneRow.readersOf(sql, topic);
-            long last = Stream.concat(
-                            lanes.stream().map(LaneRow::cursor),
-                            sql
-                                    .list(
-                                            "SELECT cursor_position FROM outbox_resend WHERE topic = ? AND state = 'RUNNING'",
-                                            row -> row.getLong(1),
-                                            topic)
-                                    .stream())
+            List<Lane> lanes = Lanes.ofTopic(sql, topic);
+            long last = lanes.stream()
+                    .filter(lane -> lane.stage() != Lane.Stage.ENDED)
+                    .map(Lane::cursor)
                     .reduce(through, Math::min);
             List<Row> next = sql.list(
                     "SELECT g.log_position, COALESCE(g.replaces, g.log_position), g.size_bytes, g.event_id, g.logged_at, g.origin FROM outbox_log"
@@ -99,16 +97,12 @@ public final class OldRows {
             List<Row> gone =
                     old.stream().filter(row -> !held.contains(row.place())).toList();
             if (!gone.isEmpty()) {
-                notePurged(sql, topic, gone.stream().filter(Row::own).toList());
-                notePurged(
-                        sql,
-                        Log.othersOf(topic),
-                        gone.stream().filter(row -> !row.own()).toList());
+                notePurged(sql, topic, gone);
                 remove(sql, gone, inboxGrace, dropped);
-                for (LaneRow lane : lanes) {
+                for (Lane lane : lanes) {
                     sql.update(
-                            "DELETE FROM outbox_passed WHERE topic = ? AND log_position > ? AND log_position <= ?",
-                            lane.name().key(),
+                            "DELETE FROM outbox_passed WHERE lane_id = ? AND log_position > ? AND log_position <= ?",
+                            lane.id(),
                             after,
                             gone.get(gone.size() - 1).position());
                 }
@@ -118,22 +112,34 @@ public final class OldRows {
     }
 
     private void notePurged(Sql sql, String topic, List<Row> gone) throws SQLException {
-        if (gone.isEmpty()) {
-            return;
-        }
-        Row last = gone.get(gone.size() - 1);
+
         database.dialect()
                 .insertIfAbsent(
                         sql,
                         "INSERT INTO outbox_purged (topic, log_position, logged_at) VALUES (?, 0, CURRENT_TIMESTAMP)",
                         topic);
-        sql.update(
-                "UPDATE outbox_purged SET log_position = ?, event_id = ?, logged_at = ? WHERE topic = ? AND log_position < ?",
-                last.position(),
-                last.place() == last.position() ? last.id() : null,
-                last.loggedAt(),
-                topic,
-                last.position());
+        Map<Boolean, Row> lastByOwn =
+                gone.stream().collect(Collectors.toMap(Row::own, row -> row, (earlier, later) -> later));
+        Row own = lastByOwn.get(true);
+        if (own != null) {
+            sql.update(
+                    "UPDATE outbox_purged SET log_position = ?, event_id = ?, logged_at = ? WHERE topic = ? AND log_position < ?",
+                    own.position(),
+                    own.place() == own.position() ? own.id() : null,
+                    own.loggedAt(),
+                    topic,
+                    own.position());
+        }
+        // No reader of the feed misses a row that has an origin, but a consumer does.
+        Row other = lastByOwn.get(false);
+        if (other != null) {
+            sql.update(
+                    "UPDATE outbox_purged SET others_position = ?, others_logged_at = ? WHERE topic = ? AND others_position < ?",
+                    other.position(),
+                    other.loggedAt(),
+                    topic,
+                    other.position());
+        }
     }
 
     private static void remove(Sql sql, List<Row> gone, Duration inboxGrace, LongPredicate dropped)
@@ -144,6 +150,9 @@ public final class OldRows {
                 Sql.longs(positions.stream()
                         .filter(position -> !dropped.test(position))
                         .toList()));
+        sql.update(
+                "DELETE FROM outbox_correction WHERE log_position = ANY (?)",
+                Sql.longs(gone.stream().map(Row::place).distinct().toList()));
         sql.update("DELETE FROM outbox_attempt WHERE log_position = ANY (?)", Sql.longs(positions));
         sql.update("DELETE FROM outbox_resolved WHERE log_position = ANY (?)", Sql.longs(positions));
 
@@ -170,8 +179,12 @@ public final class OldRows {
     }
 
     public void endedResends(Instant before) {
-        database.autoCommit(
-                sql -> sql.update("DELETE FROM outbox_resend WHERE state <> 'RUNNING' AND started_at < ?", before));
+        String ended = "SELECT lane_id FROM outbox_resend WHERE state <> 'RUNNING' AND started_at < ?";
+        for (long lane : database.autoCommit(sql -> sql.list(ended, row -> row.getLong(1), before))) {
+            database.transaction(sql -> sql.update("DELETE FROM outbox_lane WHERE id = ?", lane)
+                    + sql.update("DELETE FROM outbox_passed WHERE lane_id = ?", lane)
+                    + sql.update("DELETE FROM outbox_resend WHERE lane_id = ?", lane));
+        }
     }
 
     /** Removes inbox rows whose events were removed a while ago. */

@@ -2,14 +2,11 @@ package org.eeoutbox.internal.retention;
 
 import java.util.List;
 import org.eeoutbox.internal.jdbc.Database;
-import org.eeoutbox.internal.jdbc.Dialect;
-import org.eeoutbox.internal.log.Log;
 
 /** The months of a log that {@code server-config/postgresql/partition-log.sql} has partitioned. */
 public final class Partitions {
     private static final String BUSY = """
-            SELECT 1 FROM outbox_lane l LEFT JOIN outbox_purged p ON p.topic = COALESCE(l.log_topic, l.topic)
-              LEFT JOIN outbox_purged o ON o.topic = CONCAT(COALESCE(l.log_topic, l.topic), CAST(? AS VARCHAR))
+            SELECT 1 FROM outbox_lane l LEFT JOIN outbox_purged p ON p.topic = l.topic
              WHERE (SELECT g.log_position FROM outbox_log g WHERE %s ORDER BY g.topic, g.log_position LIMIT 1) <= ?
             UNION ALL
             SELECT 1 FROM outbox_held WHERE log_position BETWEEN ? AND ? OR content_position BETWEEN ? AND ?
@@ -45,23 +42,24 @@ public final class Partitions {
                         row -> new Partition(row.getString(1), row.getLong(2), row.getLong(3)),
                         through))
                 .stream()
-                .filter(partition -> isBehind("l.cursor_position", partition))
+                .filter(partition -> isBehind(
+                        "CASE l.state WHEN 'ENDED' THEN " + partition.last() + " ELSE l.cursor_position END",
+                        partition))
                 .toList();
     }
 
     /** Drops it if retention has passed all of its events. If the log is too busy to lock, it stays for the next time. */
     public void drop(Partition partition) {
-        if (isBehind("p.log_position, o.log_position", partition)) {
+        if (isBehind("p.log_position, p.others_position", partition)) {
             database.autoCommit(sql -> sql.list("SELECT outbox_drop_partition(?)", row -> true, partition.name()));
         }
     }
 
     private boolean isBehind(String position, Partition partition) {
-        String busy = BUSY.formatted(database.dialect().logAfter(Dialect.LANES_TOPIC, "GREATEST(" + position + ", ?)"));
+        String busy = BUSY.formatted(database.dialect().logAfter("l.topic", "GREATEST(" + position + ", ?)"));
         long first = partition.first();
         long last = partition.last();
-        return database.transaction(
-                sql -> sql.first(busy, row -> true, Log.othersOf(""), first - 1, last, first, last, first, last)
-                        .isEmpty());
+        return database.transaction(sql -> sql.first(busy, row -> true, first - 1, last, first, last, first, last)
+                .isEmpty());
     }
 }

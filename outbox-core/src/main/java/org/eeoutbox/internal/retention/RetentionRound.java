@@ -7,7 +7,6 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
@@ -25,7 +24,7 @@ import org.eeoutbox.status.Step;
 
 /** One round of archiving and removing, under the lease that keeps other nodes from doing the same. */
 final class RetentionRound {
-    private static final Lease LEASE = new Lease("outbox_history", "lease_until");
+    private static final Lease LEASE = new Lease("outbox_history");
     private static final Duration LEASE_LENGTH = Duration.ofMinutes(2);
     private static final Duration RENEW_AFTER = Duration.ofSeconds(10);
     private static final Duration LEAST_INBOX_GRACE = Duration.ofDays(7);
@@ -56,7 +55,10 @@ final class RetentionRound {
 
     /** Returns the token for a round, or nothing while another node is at work. */
     static Optional<UUID> claim(Database database) {
-        return database.autoCommit(sql -> LEASE.take(sql, new Where("id = 1"), LEASE_LENGTH, Map.of()));
+        UUID token = UUID.randomUUID();
+        return database.autoCommit(sql -> LEASE.take(sql, new Where("id = 1"), Lease.heldBy(token, LEASE_LENGTH)))
+                ? Optional.of(token)
+                : Optional.empty();
     }
 
     /** Throws a {@link CancellationException} if the node stops or loses the lease. */
@@ -132,7 +134,8 @@ final class RetentionRound {
         }
         if (Clock.SYSTEM.hasPassed(RENEW_AFTER, renewedAt)) {
             renewedAt = Clock.SYSTEM.nanos();
-            if (!database.autoCommit(sql -> LEASE.renew(sql, token, LEASE_LENGTH))) {
+            if (!database.autoCommit(
+                    sql -> LEASE.write(sql, new Where("id = 1"), token, Lease.heldBy(token, LEASE_LENGTH)))) {
                 throw new CancellationException();
             }
         }

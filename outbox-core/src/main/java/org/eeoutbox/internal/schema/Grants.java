@@ -16,9 +16,7 @@ public final class Grants {
             .toList();
 
     static final List<String> RETENTION = Stream.of(
-                    on("DELETE", "log audit resend"),
-                    on("UPDATE DELETE", "inbox"),
-                    on("INSERT UPDATE", "purged"))
+                    on("DELETE", "log audit resend"), on("UPDATE DELETE", "inbox"), on("INSERT UPDATE", "purged"))
             .flatMap(List::stream)
             .toList();
 

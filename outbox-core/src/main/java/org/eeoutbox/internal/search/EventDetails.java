@@ -1,23 +1,30 @@
 package org.eeoutbox.internal.search;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.audit.AuditTrail;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
+import org.eeoutbox.internal.lane.Corrections;
+import org.eeoutbox.internal.lane.Entries;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.LaneHistory;
 import org.eeoutbox.internal.log.EventRows;
+import org.eeoutbox.internal.log.Origins;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Content;
 import org.eeoutbox.status.Delivery;
@@ -38,13 +45,13 @@ public final class EventDetails {
     private static final int MAX_ENTRIES = 100;
     private static final String FACTS = "source, payload_version, traceparent, content_type, size_bytes";
     private static final String CONTENT = "content_type, headers, payload, payload_bytes";
-    private static final String OF_KEY = "topic = ? AND event_key = ?";
+    private static final String OF_KEY = "lane_id = ? AND event_key = ?";
 
     private final Database database;
 
     private interface Reader<T> {
         /** Returns nothing if a pending row has been moved since it was found. */
-        Optional<T> read(Sql sql, EventSearch.Found found, Optional<Fates.Fate> chosen) throws SQLException;
+        Optional<T> read(Sql sql, EventSearch.Found found, Optional<EventStates.At> chosen) throws SQLException;
     }
 
     public EventDetails(Database database) {
@@ -55,21 +62,16 @@ public final class EventDetails {
         return read(id, at, tenants, (sql, found, chosen) -> {
             List<Delivery> deliveries = deliveries(sql, found, tenants);
             Optional<Delivery> shown =
-                    chosen.map(fate -> deliveries.get(found.fates().indexOf(fate)));
+                    chosen.map(one -> deliveries.get(found.states().indexOf(one)));
+            Map<Long, Endpoint> lanes = endpoints(found, one -> true);
             List<EventDetail.Attempt> attempts = sql.list(
                     "SELECT * FROM outbox_attempt WHERE log_position = ? ORDER BY id DESC LIMIT ?",
-                    row -> attempt(row, found),
+                    row -> attempt(row, lanes.get(row.getLong("lane_id"))),
                     found.place(),
                     MAX_ENTRIES);
-            List<LaneName> discardedOn = found.fates().stream()
-                    .filter(fate -> fate.stored().state() == State.DISCARDED)
-                    .flatMap(fate -> Stream.ofNullable(fate.lane()))
-                    .toList();
+            Map<Long, Endpoint> discardedOn = endpoints(found, one -> one.state() == State.DISCARDED);
             List<AuditEntry> audit = AuditTrail.of(sql, found.event(), discardedOn, MAX_ENTRIES);
-            String receiver = new LaneName("", requireNonNullElse(found.origin(), ""))
-                    .endpoint()
-                    .map(Endpoint::name)
-                    .orElse(null);
+            String receiver = Origins.receiver(found.origin());
             return row(
                     sql,
                     found,
@@ -105,17 +107,23 @@ public final class EventDetails {
     }
 
     private <T> Optional<T> read(UUID id, @Nullable Endpoint at, Tenants tenants, Reader<T> reader) {
-        Function<EventSearch.Found, Optional<Fates.Fate>> choice = found -> Fates.foremost(found.fates().stream()
-                .filter(fate -> at == null || fate.endpoint().equals(at))
-                .toList());
+        Function<EventSearch.Found, Optional<EventStates.At>> choice =
+                found -> EventStates.foremost(found.states().stream()
+                        .filter(one -> at == null || one.endpoint().equals(at))
+                        .toList());
         return database.report(sql -> {
             Optional<T> result = Optional.empty();
             for (int tries = 0; tries < 2 && result.isEmpty(); tries++) {
                 Optional<EventSearch.Found> found = new EventSearch(database)
-                                .find(sql, new Sought(id, Set.of(), null), null, new Paging(null, MAX_ENTRIES), tenants)
+                                .find(
+                                        sql,
+                                        new SearchTerm(id, Set.of(), null),
+                                        null,
+                                        new Paging(null, MAX_ENTRIES),
+                                        tenants)
                                 .stream()
-                                .min(Comparator.comparing((EventSearch.Found one) -> choice.apply(one)
-                                                .filter(fate -> fate.stored().state() == State.PARKED)
+                                .min(Comparator.comparing((EventSearch.Found event) -> choice.apply(event)
+                                                .filter(one -> one.state() == State.PARKED)
                                                 .isEmpty())
                                         .thenComparingLong(EventSearch.Found::place));
                 if (found.isEmpty()) {
@@ -129,29 +137,31 @@ public final class EventDetails {
 
     /** Reads the pending row, or the log row of the lane's latest correction. */
     private static <T> Optional<T> row(
-            Sql sql, EventSearch.Found found, Optional<Fates.Fate> chosen, String columns, Sql.Mapper<T> mapper)
+            Sql sql, EventSearch.Found found, Optional<EventStates.At> chosen, String columns, Sql.Mapper<T> mapper)
             throws SQLException {
         if (found.place() < 0) {
             return sql.first("SELECT " + columns + " FROM outbox_pending WHERE seq = ?", mapper, -found.place());
         }
-        String latest =
-                " FROM outbox_log WHERE event_id = ? AND (log_position = ? OR (replaces = ? AND COALESCE(origin, '') = ?)) ORDER BY log_position DESC LIMIT 1";
-        return sql.first(
-                "SELECT " + columns + latest,
-                mapper,
-                found.event().id(),
-                found.place(),
-                found.place(),
-                chosen.map(Fates.Fate::lane).map(LaneName::target).orElse(""));
+        long content = chosen.isEmpty() || chosen.get().lane() == null
+                ? found.place()
+                : Corrections.of(sql, requireNonNull(chosen.get().lane()).id(), found.place(), found.place())
+                        .values()
+                        .stream()
+                        .map(Entries.Slot::content)
+                        .findAny()
+                        .orElse(found.place());
+        return sql.first("SELECT " + columns + " FROM outbox_log WHERE log_position = ?", mapper, content);
     }
 
-    private static EventDetail.Attempt attempt(ResultSet row, EventSearch.Found found) throws SQLException {
-        var lane = new LaneName(found.event().topic(), row.getString("target"));
-        Optional<Endpoint> at = found.fates().stream()
-                .filter(fate -> lane.equals(fate.lane()))
-                .map(Fates.Fate::endpoint)
-                .findAny()
-                .or(lane::endpoint);
+    private static Map<Long, Endpoint> endpoints(EventSearch.Found found, Predicate<EventStates.At> wanted) {
+        return found.states().stream()
+                .filter(wanted)
+                .flatMap(one -> Stream.ofNullable(one.lane()))
+                .collect(Collectors.toMap(Lane::id, Lane::endpoint));
+    }
+
+    private static EventDetail.Attempt attempt(ResultSet row, @Nullable Endpoint lane) throws SQLException {
+        Optional<Endpoint> at = Optional.ofNullable(lane);
         return new EventDetail.Attempt(
                 Sql.instant(row, "attempted_at"),
                 at.map(it -> it.as(Endpoint.Kind.DESTINATION)).orElse(null),
@@ -163,20 +173,20 @@ public final class EventDetails {
 
     private static List<Delivery> deliveries(Sql sql, EventSearch.Found found, Tenants tenants) throws SQLException {
         var deliveries = new ArrayList<Delivery>();
-        for (Fates.Fate fate : found.fates()) {
-            Fates.Stored is = fate.stored();
+        for (EventStates.At one : found.states()) {
+            LaneHistory.Standing is = one.standing();
             String key = found.event().key();
-            LaneName lane = fate.lane();
+            Lane lane = one.lane();
             UUID behind = null;
             long held = 0;
-            if (key != null && lane != null && is.content() != null) {
-                Where first = new Where(OF_KEY + " AND state <> 'HELD'", lane.key(), key).within(tenants, "tenant");
+            if (key != null && lane != null && is.hasHeldRow() && is.state() != State.MISSED) {
+                Where first = new Where(OF_KEY + " AND state <> 'HELD'", lane.id(), key).within(tenants, "tenant");
                 behind = is.state() == State.HELD
                         ? sql.first("SELECT event_id FROM outbox_held WHERE " + first, Sql::id, first.values())
                                 .orElse(null)
                         : null;
                 Where later = new Where(
-                                OF_KEY + " AND log_position > ? AND state = 'HELD'", lane.key(), key, found.place())
+                                OF_KEY + " AND log_position > ? AND state = 'HELD'", lane.id(), key, found.place())
                         .within(tenants, "tenant");
                 held = sql.number("SELECT COUNT(*) FROM outbox_held WHERE " + later, later.values());
             }
@@ -186,8 +196,8 @@ public final class EventDetails {
                     && (is.resolvedAt() == null
                             || !is.resolvedAt().isBefore(found.event().resolvedAt()));
             deliveries.add(new Delivery(
-                    fate.endpoint().as(Endpoint.Kind.DESTINATION),
-                    fate.endpoint().as(Endpoint.Kind.CONSUMER),
+                    one.endpoint().as(Endpoint.Kind.DESTINATION),
+                    one.endpoint().as(Endpoint.Kind.CONSUMER),
                     erased ? State.ERASED : is.state(),
                     is.dueAt(),
                     erased ? found.event().resolvedAt() : is.resolvedAt(),

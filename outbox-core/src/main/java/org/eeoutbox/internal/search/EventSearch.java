@@ -37,7 +37,7 @@ public final class EventSearch {
     private final Database database;
 
     /** The place is the cursor: a position in the log, or the negative {@code seq} of a pending row. */
-    record Found(long place, EventSummary event, @Nullable String origin, List<Fates.Fate> fates) {}
+    record Found(long place, EventSummary event, @Nullable String origin, List<EventStates.At> states) {}
 
     private record Hit(int reading, Found found) {}
 
@@ -47,12 +47,12 @@ public final class EventSearch {
 
     /** Returns the events that have this key, and then those with this id, newest first. Only if there are none does it try what else the text may stand for. */
     public Page<EventSummary> search(String text, @Nullable String topic, Paging paging, Tenants tenants) {
-        List<Sought> readings = Sought.readings(text);
+        List<SearchTerm> readings = SearchTerm.readings(text);
         int first = paging.tie().matches("\\d") ? Integer.parseInt(paging.tie()) : 0;
         List<Hit> hits = database.report(sql -> {
             var all = new ArrayList<Hit>();
             for (int next = first; next < readings.size() && all.size() <= paging.limit(); next++) {
-                if (next > first && next >= Sought.EXACT && (!all.isEmpty() || paging.after() != null)) {
+                if (next > first && next >= SearchTerm.EXACT && (!all.isEmpty() || paging.after() != null)) {
                     break;
                 }
                 for (Found found : find(
@@ -74,16 +74,16 @@ public final class EventSearch {
     }
 
     // Pending rows are read first, so that an event that is being moved is not missed.
-    List<Found> find(Sql sql, Sought sought, @Nullable String topic, Paging paging, Tenants tenants)
+    List<Found> find(Sql sql, SearchTerm term, @Nullable String topic, Paging paging, Tenants tenants)
             throws SQLException {
-        if (sought.isEmpty()) {
+        if (term.isEmpty()) {
             return List.of();
         }
         long after = paging.afterOr(-Long.MAX_VALUE);
         int limit = paging.limit() + 1;
         var found = new ArrayList<Found>();
         if (after < 0) {
-            Where where = inPending(sought)
+            Where where = inPending(term)
                     .and("seq < ?", -after)
                     .ifGiven("topic = ?", topic)
                     .within(tenants, "tenant");
@@ -91,12 +91,12 @@ public final class EventSearch {
         }
         long before = after < 0 ? Long.MAX_VALUE : after;
         var rows = new TreeMap<Long, Found>(Comparator.reverseOrder());
-        for (String key : sought.keys()) {
+        for (String key : term.keys()) {
             var where = new Where(database.dialect().keyBefore(), key, key, before);
             logged(sql, narrow(where, topic, tenants), "g.event_key, g.log_position DESC", limit)
                     .forEach(row -> rows.put(row.place(), row));
         }
-        for (Where where : byId(sought)) {
+        for (Where where : byId(term)) {
             // As a sum, so that no planner walks the whole log by position for what it takes to be many matches.
             logged(
                             sql,
@@ -105,35 +105,35 @@ public final class EventSearch {
                             limit)
                     .forEach(row -> rows.put(row.place(), row));
         }
-        List<Found> logged = withFates(sql, rows.values().stream().limit(limit).toList());
+        List<Found> logged = withStates(sql, rows.values().stream().limit(limit).toList());
         found.removeIf(pending ->
                 logged.stream().anyMatch(moved -> moved.origin() == null && isSame(pending.event(), moved.event())));
         found.addAll(logged);
         return found;
     }
 
-    private static Where inPending(Sought sought) {
-        if (sought.start() != null) {
-            String like = sought.filledWith("_");
+    private static Where inPending(SearchTerm term) {
+        if (term.start() != null) {
+            String like = term.filledWith("_");
             return new Where("(LOWER(event_key) LIKE ? OR LOWER(CAST(event_id AS VARCHAR)) LIKE ?)", like, like);
         }
-        Object keys = Sql.texts(sought.keys());
-        UUID id = sought.id();
+        Object keys = Sql.texts(term.keys());
+        UUID id = term.id();
         return id == null
                 ? new Where("event_key = ANY (?)", keys)
                 : new Where("(event_key = ANY (?) OR CAST(event_id AS UUID) = ?)", keys, id);
     }
 
     /** Conditions on the log that each read one range of an index. */
-    private static List<Where> byId(Sought sought) {
-        if (sought.start() == null) {
-            return Stream.ofNullable(sought.id())
+    private static List<Where> byId(SearchTerm term) {
+        if (term.start() == null) {
+            return Stream.ofNullable(term.id())
                     .map(id -> new Where("g.event_id = ?", id))
                     .toList();
         }
-        String low = sought.filledWith("0");
-        String high = sought.filledWith("f");
-        String like = sought.filledWith("_");
+        String low = term.filledWith("0");
+        String high = term.filledWith("f");
+        String like = term.filledWith("_");
         String keys = "g.event_key BETWEEN ? AND ? AND g.event_key LIKE ?";
         return List.of(
                 new Where("g.event_id BETWEEN ? AND ?", UUID.fromString(low), UUID.fromString(high)),
@@ -169,18 +169,18 @@ public final class EventSearch {
                 where.values(limit));
     }
 
-    private List<Found> withFates(Sql sql, List<Found> rows) throws SQLException {
-        Function<Found, Fates.Event> asEvent = row ->
-                new Fates.Event(row.place(), row.event().id(), row.event().topic(), row.origin() != null);
-        var fates =
-                new Fates(sql, database.dialect(), rows.stream().map(asEvent).toList());
+    private List<Found> withStates(Sql sql, List<Found> rows) throws SQLException {
+        Function<Found, EventStates.Event> asEvent = row ->
+                new EventStates.Event(row.place(), row.event().id(), row.event().topic(), row.origin() != null);
+        var states = new EventStates(
+                sql, database.dialect(), rows.stream().map(asEvent).toList());
         var all = new ArrayList<Found>();
         for (Found row : rows) {
             EventSummary event = row.event();
-            List<Fates.Fate> own = fates.of(asEvent.apply(row));
-            EventSummary summed = Fates.foremost(own)
+            List<EventStates.At> own = states.of(asEvent.apply(row));
+            EventSummary summed = EventStates.foremost(own)
                     .filter(fate -> event.state() != State.ERASED)
-                    .map(Fates.Fate::stored)
+                    .map(EventStates.At::standing)
                     .map(is -> new EventSummary(
                             event.id(),
                             event.position(),

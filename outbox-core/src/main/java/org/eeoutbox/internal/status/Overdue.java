@@ -9,14 +9,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Sql;
-import org.eeoutbox.internal.lane.LaneRow;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Tenants;
@@ -24,80 +22,64 @@ import org.eeoutbox.status.TopicStatus;
 import org.eeoutbox.status.Trouble;
 import org.jspecify.annotations.Nullable;
 
-/** Finds work that is due and that nothing is doing, whatever the cause. It needs no word from any node. */
+/** Finds work that is due and that nothing is doing, whatever the cause, and words the troubles that the tables show. */
 final class Overdue {
     /** Well above a failover with the default lease. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final int MAX_NAMED = 10;
     private static final String RESENDS = """
-            SELECT id, topic, error, COALESCE(CASE WHEN stalls = 0 THEN free_at END, started_at) AS since FROM outbox_resend
-            WHERE state = 'RUNNING' AND (stalls > 1 OR COALESCE(free_at, started_at) < ?) ORDER BY id""";
+            SELECT r.id, l.topic, l.stall_reason, COALESCE(l.stalled_since, l.turned_at, r.started_at) AS since
+              FROM outbox_resend r JOIN outbox_lane l ON l.id = r.lane_id
+             WHERE r.state = 'RUNNING' AND (l.stalls > 1 OR COALESCE(l.retry_at, l.turned_at, r.started_at) < ?) ORDER BY r.id""";
 
     private final Instant limit;
-    private final Map<String, Instant> dueToSend = new HashMap<>();
-    private final Map<Duty, Map<String, Instant>> neglected = new EnumMap<>(Duty.class);
-    private Instant dueToMove = Instant.MAX;
+    private final Map<Duty, Map<String, Instant>> noted = new EnumMap<>(Duty.class);
 
     Overdue(Instant now) {
         limit = now.minus(PATIENCE);
     }
 
-    /** Notes since when some of a topic's events have been due, for the move or for its lane. */
-    void note(String topic, boolean pending, @Nullable Instant due) {
-        if (due != null && pending) {
-            dueToMove = earlier(dueToMove, due);
-        } else if (due != null) {
-            dueToSend.merge(topic, due, Overdue::earlier);
-        }
-    }
-
     /**
-     * Comes after the events, and returns whether the lane has work that no node does. One that is paused already says why
-     * it waits, and so does a stalled one for as long as it is being tried.
+     * Since when a lane or a receiver has had work that no node does. One that is paused already says why it waits, and so
+     * does a stalled one for as long as it is being tried.
      */
-    boolean noteLane(LaneRow lane, TopicStatus.@Nullable Stall stall, @Nullable Instant turnedAt) {
-        LaneName name = lane.name();
-        // A receiver always has work.
-        Instant due = name.isReceiver() ? turnedAt : dueToSend.get(name.key());
-        if (lane.isLeftOver()) {
-            note(Duty.LANES, name, requireNonNullElse(turnedAt, limit));
+    Optional<Instant> neglectedSince(
+            @Nullable Instant due, boolean paused, TopicStatus.@Nullable Stall stall, @Nullable Instant turnedAt) {
+        if (due == null || paused) {
+            return Optional.empty();
         }
-        if (due == null || lane.paused() || (stall != null && name.isOwn())) {
-            return false;
-        }
-        Instant since = later(due, requireNonNullElse(turnedAt, due));
-        boolean unattended =
-                (stall == null ? since : later(since, requireNonNullElse(stall.nextAttempt(), since))).isBefore(limit);
-        if (unattended && !lane.isLeftOver()) {
-            note(name.isConsumer() ? Duty.APPLY : name.isReceiver() ? Duty.RECEIVE : Duty.SEND, name, since);
-        }
-        return unattended;
+        Instant since = later(due, turnedAt);
+        return later(since, stall == null ? null : stall.nextAttempt()).isBefore(limit)
+                ? Optional.of(since)
+                : Optional.empty();
     }
 
-    private void note(Duty duty, LaneName lane, Instant since) {
-        neglected.computeIfAbsent(duty, any -> new TreeMap<>()).put(lane.toString(), since);
+    void note(Duty duty, String subject, @Nullable Instant since) {
+        noted.computeIfAbsent(duty, any -> new TreeMap<>()).put(subject, requireNonNullElse(since, limit));
     }
 
-    List<Trouble> troubles(Sql sql, Tenants tenants) throws SQLException {
+    List<Trouble> troubles(Sql sql, Tenants tenants, Instant dueToMove) throws SQLException {
         var troubles = new ArrayList<Trouble>();
-        Instant moved = Head.movedAt(sql).orElse(Instant.MIN);
-        if (later(dueToMove, moved).isBefore(limit)) {
-            troubles.add(new Trouble(
-                    Duty.MOVE, "Events are due, and no node has moved any to the log", later(dueToMove, moved), null));
+        Instant unmoved = later(dueToMove, Head.movedAt(sql).orElse(null));
+        if (unmoved.isBefore(limit)) {
+            troubles.add(new Trouble(Duty.MOVE, "Events are due, and no node has moved any to the log", unmoved, null));
         }
-        neglected.forEach((duty, lanes) -> {
+        noted.forEach((duty, subjects) -> {
             String what = switch (duty) {
                 case APPLY -> "Events are due, and no node is applying them, in ";
                 case RECEIVE -> "No node is receiving for ";
                 case LANES -> "Retention waits for lanes that no application has. Deploy what is missing, or remove ";
+                case TYPES -> "Events were passed over while no running node took their type. Rewind or dismiss ";
                 default -> "Events are due, and no node is sending them, in ";
             };
-            String names = lanes.keySet().stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
+            String names = subjects.keySet().stream().limit(MAX_NAMED).collect(Collectors.joining(", "));
             troubles.add(new Trouble(
                     duty,
-                    what + names + (lanes.size() > MAX_NAMED ? " and " + (lanes.size() - MAX_NAMED) + " more" : ""),
-                    Collections.min(lanes.values()),
+                    what
+                            + names
+                            + (subjects.size() > MAX_NAMED ? " and " + (subjects.size() - MAX_NAMED) + " more" : ""),
+                    Collections.min(subjects.values()),
                     null));
         });
         if (!tenants.isLimited()) {
@@ -107,7 +89,7 @@ final class Overdue {
     }
 
     private static Trouble resend(ResultSet row) throws SQLException {
-        String reason = requireNonNullElse(row.getString("error"), "No node is working on it");
+        String reason = requireNonNullElse(row.getString("stall_reason"), "No node is working on it");
         return new Trouble(
                 Duty.RESEND,
                 "Resend %s of %s: %s".formatted(row.getLong("id"), row.getString("topic"), reason),
@@ -115,11 +97,7 @@ final class Overdue {
                 null);
     }
 
-    private static Instant earlier(Instant one, Instant other) {
-        return one.isBefore(other) ? one : other;
-    }
-
-    private static Instant later(Instant one, Instant other) {
-        return one.isBefore(other) ? other : one;
+    private static Instant later(Instant one, @Nullable Instant other) {
+        return other != null && one.isBefore(other) ? other : one;
     }
 }

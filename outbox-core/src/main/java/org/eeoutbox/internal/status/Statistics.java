@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.status.Status;
@@ -15,8 +14,7 @@ import org.eeoutbox.status.Traffic;
 
 /** Running totals, and the samples of them that the charts are drawn from. */
 public final class Statistics {
-    private static final String SENT = "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic NOT LIKE '%"
-            + LaneName.SEPARATOR + "receiver:%'";
+    private static final String SENT = "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE kind <> 'RESEND'";
     /** The last sample before a time still describes that time, since none is taken while nothing happens. */
     private static final String LAST_BEFORE =
             "(SELECT at_time FROM (SELECT MAX(taken_at) AS at_time FROM outbox_sample WHERE taken_at <= ?) latest)";
@@ -36,17 +34,15 @@ public final class Statistics {
                     new HashMap<>(),
                     sql.map("SELECT consumer, duplicates FROM outbox_consumer", row -> row.getLong(2)),
                     new HashMap<>(),
-                    new HashMap<>());
-            sql.each("SELECT topic, sent, repeats FROM outbox_lane", row -> {
-                LaneName lane = LaneName.parse(row.getString(1));
-                if (lane.isDestination()) {
-                    totals.repeats().merge(lane.topic(), row.getLong(3), Long::sum);
-                    totals.sent().merge(lane.topic(), row.getLong(2), Long::sum);
-                } else {
-                    (lane.isConsumer() ? totals.applied() : totals.received())
-                            .merge(lane.endpoint().orElseThrow().name(), row.getLong(2), Long::sum);
-                }
+                    sql.map("SELECT name, SUM(received) FROM outbox_receiver GROUP BY name", row -> row.getLong(2)));
+            sql.each("SELECT topic, sent, repeats FROM outbox_lane WHERE kind = 'DESTINATION'", row -> {
+                totals.sent().merge(row.getString(1), row.getLong(2), Long::sum);
+                totals.repeats().merge(row.getString(1), row.getLong(3), Long::sum);
             });
+            totals.applied()
+                    .putAll(sql.map(
+                            "SELECT target, SUM(sent) FROM outbox_lane WHERE kind = 'CONSUMER' GROUP BY target",
+                            row -> row.getLong(2)));
             return totals;
         });
     }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.node.Troubles;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.Trouble;
@@ -39,7 +40,7 @@ public final class StatusReporter {
         Stream<Trouble> own = troubles.current().stream()
                 .map(it -> new Trouble(it.duty(), it.reason(), stored.at().minus(it.age()), node));
         List<Trouble> all = Stream.concat(own, stored.troubles().stream().filter(it -> !node.equals(it.node())))
-                .filter(it -> !tenants.isLimited() || it.duty().stopsEvents())
+                .filter(it -> !tenants.isLimited() || it.duty().stopsEvents() || it.duty() == Duty.TYPES)
                 .map(it -> tenants.isLimited() && it.node() != null ? withoutDetail(it) : it)
                 .sorted(Comparator.comparing(Trouble::duty))
                 .toList();

@@ -30,18 +30,18 @@ class PasswordsTest {
             assertThat(passwords.check("ann", "right", "here")).isEqualTo(new Passwords.Accepted(ANN));
             assertThat(passwords.check(" Ann", "guess", "here")).isEqualTo(new Passwords.Wrong());
         }
-        assertThat(passwords.check("ann", "right", "here")).isInstanceOf(Passwords.Braked.class);
+        assertThat(passwords.check("ann", "right", "here")).isInstanceOf(Passwords.Throttled.class);
         assertThat(passwords.check("ann", "right", "there")).isEqualTo(new Passwords.Accepted(ANN));
         nanos += Duration.ofSeconds(30).toNanos();
         assertThat(passwords.check("ann", "guess", "here")).isEqualTo(new Passwords.Wrong());
-        assertThat(passwords.check("ann", "guess", "here")).isInstanceOf(Passwords.Braked.class);
+        assertThat(passwords.check("ann", "guess", "here")).isInstanceOf(Passwords.Throttled.class);
     }
 
     @Test
     void guessesFromManyAddressesAreBrakedButLeaveTheUsualOneOpen() {
         passwords.check("ann", "right", "home");
         IntStream.range(0, 100).forEach(i -> passwords.check("ann", "guess", "address " + i));
-        assertThat(passwords.check("ann", "guess", "another")).isInstanceOf(Passwords.Braked.class);
+        assertThat(passwords.check("ann", "guess", "another")).isInstanceOf(Passwords.Throttled.class);
         assertThat(passwords.check("ann", "right", "home")).isEqualTo(new Passwords.Accepted(ANN));
     }
 }

@@ -10,7 +10,7 @@ import jakarta.ejb.Startup;
 import jakarta.ejb.TransactionManagement;
 import jakarta.ejb.TransactionManagementType;
 import jakarta.inject.Inject;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 
 /**
  * Sets the relay going each second, once the application is deployed.
@@ -26,7 +26,7 @@ import org.eeoutbox.internal.assembly.Pulse;
 @TransactionManagement(TransactionManagementType.BEAN)
 public class RelayTimer {
     @Inject
-    private Pulse pulse;
+    private Scheduler scheduler;
 
     private Deployment deployment;
 
@@ -38,9 +38,9 @@ public class RelayTimer {
     @Schedule(second = "*", minute = "*", hour = "*", timezone = "UTC", persistent = false)
     void tick() {
         if (deployment.hasEnded()) {
-            pulse.tick();
+            scheduler.tick();
         } else {
-            pulse.stayAlive();
+            scheduler.stayAlive();
         }
     }
 }

@@ -4,9 +4,12 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Inject;
 import org.eeoutbox.internal.access.Passwords;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.config.Settings;
+import org.eeoutbox.internal.control.LaneActions;
+import org.eeoutbox.internal.control.MissedEvents;
+import org.eeoutbox.internal.control.Rewinds;
 import org.eeoutbox.internal.erasure.Erasures;
 import org.eeoutbox.internal.feed.Feed;
 import org.eeoutbox.internal.feed.Tokens;
@@ -16,7 +19,6 @@ import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.parking.ParkedEvents;
-import org.eeoutbox.internal.relay.TopicActions;
 import org.eeoutbox.internal.resend.Resends;
 import org.eeoutbox.internal.scheduled.ScheduledEvents;
 import org.eeoutbox.internal.search.EventDetails;
@@ -42,8 +44,8 @@ public class Wiring {
     }
 
     @Produces
-    Pulse pulse() {
-        return runtime.outbox().pulse();
+    Scheduler scheduler() {
+        return runtime.outbox().scheduler();
     }
 
     @Produces
@@ -112,8 +114,18 @@ public class Wiring {
     }
 
     @Produces
-    TopicActions topicActions() {
-        return new TopicActions(database());
+    LaneActions laneActions() {
+        return new LaneActions(database());
+    }
+
+    @Produces
+    Rewinds rewinds() {
+        return new Rewinds(database());
+    }
+
+    @Produces
+    MissedEvents missedEvents() {
+        return new MissedEvents(database());
     }
 
     @Produces

@@ -34,7 +34,7 @@ public class RequestMemory extends HttpFilter {
     public static final class Share {
         private final Provider<Memory> memory;
         private final Provider<Settings> settings;
-        private Memory.@Nullable Claim claim;
+        private Memory.@Nullable Share claim;
         private long bytes;
 
         private Share(Provider<Memory> memory, Provider<Settings> settings) {
@@ -45,7 +45,7 @@ public class RequestMemory extends HttpFilter {
         /** Call this before loading the bytes. It throws a {@link Refusal} if the node has no room for them. */
         public void add(long more) {
             if (claim == null) {
-                claim = memory.get().claim();
+                claim = memory.get().share();
             }
             bytes += more;
             claim.require(bytes);

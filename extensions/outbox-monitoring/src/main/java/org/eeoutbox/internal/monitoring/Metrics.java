@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.status.Statistics;
@@ -40,7 +40,7 @@ final class Metrics {
     private final Statistics statistics;
     private final StatusReporter reporter;
     private final Tokens tokens;
-    private final Pulse pulse;
+    private final Scheduler scheduler;
     private final Histogram sendTimes = Histogram.builder()
             .name("outbox_send_seconds")
             .help("How long this node's batches took, from the first message to the broker's commit.")
@@ -49,11 +49,11 @@ final class Metrics {
             .withoutExemplars()
             .build();
 
-    Metrics(Statistics statistics, StatusReporter reporter, Tokens tokens, Pulse pulse) {
+    Metrics(Statistics statistics, StatusReporter reporter, Tokens tokens, Scheduler scheduler) {
         this.tokens = tokens;
         this.statistics = statistics;
         this.reporter = reporter;
-        this.pulse = pulse;
+        this.scheduler = scheduler;
     }
 
     void batchSent(Duration time) {
@@ -80,7 +80,7 @@ final class Metrics {
         all.add(gauge(
                 "outbox_last_tick_age_seconds",
                 "The time since this node's timer last ticked.",
-                Map.of(Labels.EMPTY, pulse.sinceLastTick().toMillis() / 1e3)));
+                Map.of(Labels.EMPTY, scheduler.sinceLastTick().toMillis() / 1e3)));
         all.add(sendTimes.collect());
         return new MetricSnapshots(all);
     }

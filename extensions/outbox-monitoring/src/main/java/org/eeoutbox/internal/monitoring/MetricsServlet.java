@@ -41,7 +41,7 @@ final class MetricsServlet extends HttpServlet {
                 response.setHeader("WWW-Authenticate", Passwords.CHALLENGE);
                 refuse(
                         response,
-                        login instanceof Passwords.Braked ? 429 : HttpServletResponse.SC_UNAUTHORIZED,
+                        login instanceof Passwords.Throttled ? 429 : HttpServletResponse.SC_UNAUTHORIZED,
                         "Log in as a user with the role outbox-viewer");
                 return;
             }

@@ -42,7 +42,7 @@ public class MonitoringSetup implements ServletContextListener {
 
     private MetricsServlet.Parts parts(Outbox outbox) {
         var metrics = new Metrics(
-                new Statistics(outbox.database()), outbox.status(), new Tokens(outbox.database()), outbox.pulse());
+                new Statistics(outbox.database()), outbox.status(), new Tokens(outbox.database()), outbox.scheduler());
         outbox.onBatchSent(metrics::batchSent);
         return new MetricsServlet.Parts(metrics, outbox.passwords(), limits);
     }

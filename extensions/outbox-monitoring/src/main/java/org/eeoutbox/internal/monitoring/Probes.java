@@ -16,7 +16,7 @@ public class Probes {
     }
 
     public boolean isLive() {
-        return hasStarted() && started.outbox().join().pulse().isLive();
+        return hasStarted() && started.outbox().join().scheduler().isLive();
     }
 
     public boolean isReady() {

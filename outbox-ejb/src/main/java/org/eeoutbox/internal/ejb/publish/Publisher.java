@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.UUID;
 import org.eeoutbox.Event;
 import org.eeoutbox.OutboxService;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.intake.ApplicationJsonb;
 import org.eeoutbox.internal.intake.CurrentTrace;
@@ -29,7 +29,7 @@ public class Publisher implements OutboxService, RowWriter {
     private Settings settings;
 
     @Inject
-    private Pulse pulse;
+    private Scheduler scheduler;
 
     @Inject
     private CurrentTrace trace;
@@ -89,6 +89,6 @@ public class Publisher implements OutboxService, RowWriter {
     }
 
     private TransactionEvents events() {
-        return TransactionEvents.of(transaction, this, directWriter, pulse::wake);
+        return TransactionEvents.of(transaction, this, directWriter, scheduler::wake);
     }
 }

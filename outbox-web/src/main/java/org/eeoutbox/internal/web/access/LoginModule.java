@@ -100,7 +100,7 @@ final class LoginModule implements ServerAuthModule {
         if (result instanceof Passwords.Accepted accepted) {
             return Optional.of(accepted.user());
         }
-        if (result instanceof Passwords.Braked braked) {
+        if (result instanceof Passwords.Throttled braked) {
             response.setHeader("Retry-After", Long.toString(braked.seconds()));
             new Problem(429, "Too many wrong passwords; try again in " + braked.seconds() + " s").send(response);
         } else if (program) {

@@ -37,7 +37,7 @@ public class LoginServlet extends HttpServlet {
             Sessions.hardenCookie(request, response, request.getHeader("Origin"));
             Sessions.redirect(request, response, next);
         } else {
-            String why = result instanceof Passwords.Braked ? "braked" : "wrong";
+            String why = result instanceof Passwords.Throttled ? "braked" : "wrong";
             Sessions.redirect(request, response, "/login?failed=" + why + "&next=" + URLEncoder.encode(next, UTF_8));
         }
     }

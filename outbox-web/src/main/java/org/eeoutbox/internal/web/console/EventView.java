@@ -157,6 +157,7 @@ public class EventView extends View {
             case SENT -> "The broker accepted it";
             case APPLIED -> "It was applied";
             case LOGGED -> "Its route has no destination. It was passed";
+            case MISSED -> "It was passed over while no running node took its type.";
             case DISCARDED -> "An operator discarded it";
             case ERASED -> "Its content was erased";
             case SCHEDULED -> "Not sent yet. It is due";

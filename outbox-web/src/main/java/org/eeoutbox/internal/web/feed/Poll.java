@@ -62,7 +62,7 @@ final class Poll {
     synchronized void run() {
         boolean answered = true;
         try {
-            try (Memory.Claim claim = memory.claim()) {
+            try (Memory.Share claim = memory.share()) {
                 answered = attempt(claim);
             } catch (OutboxException e) {
                 Problem.of(e).send(response);
@@ -79,7 +79,7 @@ final class Poll {
         }
     }
 
-    private boolean attempt(Memory.Claim claim) throws IOException {
+    private boolean attempt(Memory.Share claim) throws IOException {
         // Checked after each wait too, so that a revoked token gets nothing more.
         Tokens.Holder holder = token == null ? null : feed.holder(token).orElse(null);
         if (token != null && holder == null) {
@@ -89,14 +89,14 @@ final class Poll {
         }
         FeedQuery asked = FeedQuery.of(query, holder == null ? usersScope : holder.scope());
         Feed.Cursor from = cursor == null ? asked.start(feed) : cursor;
-        if (holder != null && (cursor != null || asked.givesPosition())) {
-            holder.requireTrusted(from.position());
+        long given = cursor != null || asked.givesPosition() ? from.position() : 0;
+        if (holder != null) {
+            holder.requireTrusted(given);
         }
         LogPage page = feed.read(asked.scope(), from, asked.limit(), claim);
         boolean empty = page.events().isEmpty();
-        if (holder != null && (cursor == null || !empty || holder.trustedThrough() != null)) {
-            // What it has asked past, it has dealt with.
-            feed.hasRead(holder, empty ? page.through() : page.events().get(0).position() - 1);
+        if (holder != null) {
+            feed.hasRead(holder, given, from, page);
         }
         cursor = from.at(page.through());
         long deadline = startedAt + asked.timeout().toNanos();

@@ -5,7 +5,7 @@ import jakarta.jms.JMSException;
 import jakarta.servlet.annotation.WebServlet;
 import java.util.concurrent.ThreadFactory;
 import org.eeoutbox.bench.Env;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.parking.ParkedActions;
 
 /** The workloads of an application that has the library. */
@@ -17,13 +17,13 @@ public class BenchServlet extends WorkloadServlet {
     private transient ByHand byHand;
 
     @Inject
-    private transient Pulse pulse;
+    private transient Scheduler scheduler;
 
     @Inject
     private transient ParkedActions actions;
 
     @Override
     Suite suite(Env env, Orders orders, ThreadFactory threads) throws JMSException {
-        return new Scenarios(env, orders, byHand, pulse, actions, threads)::run;
+        return new Scenarios(env, orders, byHand, scheduler, actions, threads)::run;
     }
 }

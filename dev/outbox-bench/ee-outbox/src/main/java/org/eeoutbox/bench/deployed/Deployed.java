@@ -10,21 +10,21 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.eeoutbox.bench.Contender;
 import org.eeoutbox.bench.Env;
 import org.eeoutbox.bench.Event;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** The relay has no switch. Holding the head's lock keeps a backlog in the pending table, so that a drain includes the move. */
 final class Deployed implements Contender {
     private final Env env;
     private final Orders orders;
-    private final Pulse pulse;
+    private final Scheduler scheduler;
     private @Nullable Connection holdingTheHead;
     private boolean paused;
 
-    Deployed(Env env, Orders orders, Pulse pulse) {
+    Deployed(Env env, Orders orders, Scheduler scheduler) {
         this.env = env;
         this.orders = orders;
-        this.pulse = pulse;
+        this.scheduler = scheduler;
     }
 
     @Override
@@ -80,14 +80,14 @@ final class Deployed implements Contender {
         if (paused) {
             env.execute("UPDATE outbox_lane SET paused = FALSE");
             paused = false;
-            pulse.tick();
+            scheduler.tick();
         }
         if (holdingTheHead != null) {
             holdingTheHead.setAutoCommit(true);
             holdingTheHead.close();
             holdingTheHead = null;
         }
-        pulse.wake();
+        scheduler.wake();
     }
 
     @Override

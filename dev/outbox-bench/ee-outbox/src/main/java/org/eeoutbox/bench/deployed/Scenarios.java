@@ -13,7 +13,7 @@ import org.eeoutbox.bench.Event;
 import org.eeoutbox.bench.NoEvent;
 import org.eeoutbox.bench.Result;
 import org.eeoutbox.bench.Workloads;
-import org.eeoutbox.internal.assembly.Pulse;
+import org.eeoutbox.internal.assembly.Scheduler;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.status.ParkedFilter;
@@ -33,12 +33,12 @@ final class Scenarios {
     private final Workloads workloads;
     private final ConsumerScenarios consumers;
 
-    Scenarios(Env env, Orders orders, ByHand byHand, Pulse pulse, ParkedActions actions, ThreadFactory threads)
+    Scenarios(Env env, Orders orders, ByHand byHand, Scheduler scheduler, ParkedActions actions, ThreadFactory threads)
             throws JMSException {
         this.env = env;
         this.orders = orders;
         this.actions = actions;
-        deployed = new Deployed(env, orders, pulse);
+        deployed = new Deployed(env, orders, scheduler);
         workloads = new Workloads(env, deployed, threads);
         consumers = new ConsumerScenarios(env, orders, byHand, deployed, workloads, threads);
     }

@@ -1,0 +1,53 @@
+package org.eeoutbox.internal.lane;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.eeoutbox.internal.config.Format;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.jdbc.Assignments;
+import org.jspecify.annotations.Nullable;
+
+/** A route as the rows of lanes and offers store it, beside their {@code target}. */
+public final class RouteColumns {
+    public static final String NAMES = "transport, converter, group_by, may_drop, message_format";
+
+    private RouteColumns() {}
+
+    public static Route read(ResultSet row) throws SQLException {
+        String groupBy = requireNonNullElse(row.getString("group_by"), "key");
+        String format = row.getString("message_format");
+        return new Route(
+                        Route.Kind.NONE,
+                        "",
+                        requireNonNullElse(row.getString("transport"), Lane.UNKNOWN_TRANSPORT),
+                        row.getString("converter"),
+                        groupBy.isEmpty() ? List.of() : List.of(groupBy.split(",", -1)),
+                        row.getBoolean("may_drop"),
+                        format == null ? null : Format.parse(format))
+                .to(row.getString("target"));
+    }
+
+    /** The values for {@link #NAMES}, followed by others. */
+    public static @Nullable Object[] values(@Nullable Route route, @Nullable Object... later) {
+        List<@Nullable Object> all = new ArrayList<>(
+                route == null
+                        ? Arrays.<@Nullable Object>asList(null, null, null, false, null)
+                        : Arrays.<@Nullable Object>asList(
+                                route.transport(),
+                                route.converter(),
+                                String.join(",", route.groupBy()),
+                                route.mayDrop(),
+                                route.format() == null ? null : route.format().label()));
+        all.addAll(Arrays.asList(later));
+        return all.toArray();
+    }
+
+    public static Assignments assign(@Nullable Route route) {
+        return new Assignments().set(NAMES.replace(",", " = ?,") + " = ?", values(route));
+    }
+}
