@@ -43,10 +43,11 @@ abstract class CaptureContract<O extends Origin> extends CaptureRig<O> {
         var appending = ThreadLocal.withInitial(() -> false);
         var lost = new AtomicBoolean();
         link.onRequest(request -> {
+            // On PostgreSQL the insert and its commit are one request.
+            appending.set(appending.get() || request.contains("outbox_log (log_position"));
             if (appending.get() && request.contains("COMMIT") && !lost.getAndSet(true)) {
                 link.freezeReplies();
             }
-            appending.set(appending.get() || request.contains("outbox_log (log_position"));
         });
         origin.write(1, 50);
         awaitLogged(1);

@@ -71,21 +71,21 @@ final class CaptureKills {
 
     /** While the captures are paused, so that the kill finds each of them at work. */
     private static void write(Tables log, Map<String, ? extends Origin> origins, int after) throws Exception {
-        log.update("UPDATE outbox_lane SET paused = TRUE WHERE topic LIKE '%receiver:%'");
-        eventually(() -> assertThat(log.rows("SELECT 1 FROM outbox_lane WHERE paused AND token IS NOT NULL"))
+        log.update("UPDATE outbox_receiver SET paused = TRUE");
+        eventually(() -> assertThat(log.rows("SELECT 1 FROM outbox_receiver WHERE paused AND token IS NOT NULL"))
                 .isEmpty());
         for (Origin origin : origins.values()) {
             for (int from = after; from < after + EVENTS / 2; from += 5000) {
                 origin.write(from + 1, from + 5000);
             }
         }
-        log.update("UPDATE outbox_lane SET paused = FALSE");
+        log.update("UPDATE outbox_receiver SET paused = FALSE");
     }
 
     private static void awaitLogged(Tables log, String name, int count) {
-        eventually(() -> assertThat(log.number(
-                        "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic = ?", name + " > receiver:" + name))
-                .as("captured, with the stalls %s", log.rows("SELECT stall_reason FROM outbox_lane"))
+        eventually(() -> assertThat(
+                        log.number("SELECT COALESCE(SUM(received), 0) FROM outbox_receiver WHERE name = ?", name))
+                .as("captured, with the stalls %s", log.rows("SELECT stall_reason FROM outbox_receiver"))
                 .isGreaterThanOrEqualTo(count));
     }
 }

@@ -76,7 +76,7 @@ class CaptureRatesIT {
     }
 
     private static void pause(TableOrigin origin, boolean paused) {
-        origin.tables.update("UPDATE outbox_lane SET paused = ? WHERE topic = ?", paused, CaptureRig.LANE);
+        origin.tables.update("UPDATE outbox_receiver SET paused = ?", paused);
         if (paused) {
             eventually(() -> assertThat(origin.tables.rows("SELECT 1 FROM pg_replication_slots WHERE active"))
                     .isEmpty());
@@ -87,16 +87,16 @@ class CaptureRatesIT {
     private static double outbox(TableOrigin origin, int round) throws Exception {
         fill(origin);
         pause(origin, false);
-        await(() -> sent(origin, CaptureRig.LANE) > (round - 1L) * BACKLOG, 5);
+        await(() -> origin.tables.number("SELECT received FROM outbox_receiver") > (round - 1L) * BACKLOG, 5);
         long start = System.nanoTime();
-        await(() -> sent(origin, origin.topic()) == (long) round * BACKLOG, 50);
+        await(() -> sent(origin) == (long) round * BACKLOG, 50);
         double rate = BACKLOG * 1e9 / (System.nanoTime() - start);
         pause(origin, true);
         return rate;
     }
 
-    private static long sent(TableOrigin origin, String lane) {
-        return origin.tables.number("SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic = ?", lane);
+    private static long sent(TableOrigin origin) {
+        return origin.tables.number("SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic = ?", origin.topic());
     }
 
     private static void await(BooleanSupplier done, int millis) throws InterruptedException {

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** Nodes in this JVM with the capture {@code orders}, whose way to the log can be cut. */
 abstract class CaptureRig<O extends Origin> {
-    static final String LANE = "orders > receiver:orders";
+    static final String CAPTURE = "orders";
     static final Actor ANN = new Actor("ann", Tenants.ALL, null);
 
     private final Deque<AutoCloseable> open = new ArrayDeque<>();
@@ -92,7 +92,7 @@ abstract class CaptureRig<O extends Origin> {
     }
 
     void setPaused(boolean paused) {
-        Store.attach(log.pool()).lanes().setPaused("orders", Endpoint.receiver("orders"), paused, ANN);
+        Store.attach(log.pool()).lanes().setPaused(CAPTURE, Endpoint.receiver(CAPTURE), paused, ANN);
     }
 
     long logged() {
@@ -101,9 +101,7 @@ abstract class CaptureRig<O extends Origin> {
 
     void awaitLogged(int count) {
         eventually(() -> assertThat(logged())
-                .as(
-                        "events, with the stalls %s",
-                        log.rows("SELECT stall_reason FROM outbox_lane WHERE topic = ?", LANE))
+                .as("events, with the stalls %s", log.rows("SELECT stall_reason FROM outbox_receiver"))
                 .isGreaterThanOrEqualTo(count));
     }
 

@@ -86,7 +86,7 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
         origin.dropHistory();
         start();
         origin.write(3, 3);
-        log.awaitStall(LANE, 2, "lost its place");
+        log.awaitReceiverStall(CAPTURE, 2, "lost its place");
         assertThat(status().stalled()).isTrue();
         assertThat(payloads()).containsExactly("1");
     }
@@ -276,7 +276,7 @@ abstract class TailContract<O extends TailedOrigin> extends CaptureContract<O> {
         if (connector().containsKey("slot.name")) {
             return new String[0];
         }
-        String stored = log.rows("SELECT resume_at FROM outbox_lane WHERE topic = ?", LANE)
+        String stored = log.rows("SELECT resume_at FROM outbox_receiver WHERE name = ?", CAPTURE)
                 .get(0);
         var offset = new HashMap<String, Object>(
                 Json.createReader(new StringReader(stored)).readObject().getJsonObject("offset"));

@@ -65,7 +65,7 @@ class TailOnMariaDbIT extends TailContract<TableOrigin> {
         origin.write(3, 3);
         origin.tables.update("ALTER TABLE outboxevent RENAME COLUMN region TO area, DROP attempt");
         node = start();
-        eventually(() -> assertThat(log.rows("SELECT resume_at FROM outbox_lane WHERE topic = ?", LANE)
+        eventually(() -> assertThat(log.rows("SELECT resume_at FROM outbox_receiver WHERE name = ?", CAPTURE)
                         .get(0))
                 .contains("RENAME COLUMN")
                 .doesNotContain("TABLE other"));

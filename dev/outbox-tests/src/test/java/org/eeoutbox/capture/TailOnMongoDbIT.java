@@ -32,7 +32,7 @@ class TailOnMongoDbIT extends TailContract<MongoOrigin> {
         expectRange(0);
         origin.dropHistory();
         origin.write(2, 2);
-        log.awaitStall(LANE, 1, "lost its place");
+        log.awaitReceiverStall(CAPTURE, 1, "lost its place");
     }
 
     @Test

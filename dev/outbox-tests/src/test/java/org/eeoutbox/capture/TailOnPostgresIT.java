@@ -160,12 +160,12 @@ class TailOnPostgresIT extends TailContract<TableOrigin> {
         start();
         String name = origin.tables.rows("SELECT pubname FROM pg_publication").get(0);
         origin.tables.update("ALTER PUBLICATION " + name + " DROP TABLE outboxevent");
-        log.awaitStall(LANE, 1, "does not publish the inserts of public.outboxevent");
+        log.awaitReceiverStall(CAPTURE, 1, "does not publish the inserts of public.outboxevent");
         origin.dropHistory();
         origin.write(1, 1);
         origin.tables.update("ALTER PUBLICATION " + name + " ADD TABLE outboxevent");
         origin.tables.rows("SELECT pg_create_logical_replication_slot(?::name, 'pgoutput')", name);
-        log.awaitStall(LANE, 1, "lost its place: the replication slot " + name + " is ahead");
+        log.awaitReceiverStall(CAPTURE, 1, "lost its place: the replication slot " + name + " is ahead");
     }
 
     @Test
@@ -174,7 +174,7 @@ class TailOnPostgresIT extends TailContract<TableOrigin> {
         origin.write(1, 100);
         awaitLogged(100);
         server.kill();
-        log.awaitStall(LANE, 1, ".");
+        log.awaitReceiverStall(CAPTURE, 1, ".");
         server.start();
         eventually(() -> assertThat(status().stall()).isNull());
         origin.tables.pool().getHikariPoolMXBean().softEvictConnections();

@@ -118,7 +118,7 @@ abstract class TramContract extends CaptureContract<TramOrigin> {
                 .hasMessageContaining("Set outbox.capture.orders.outbox-id");
         start();
         log.update("ALTER TABLE " + origin.table + " RENAME COLUMN published TO other");
-        log.awaitStall(LANE, 1, "needs Tram's table");
+        log.awaitReceiverStall(CAPTURE, 1, "needs Tram's table");
         log.update("ALTER TABLE " + origin.table + " RENAME COLUMN other TO published");
         expectRange(0);
         eventually(() -> assertThat(status().stall()).isNull());

@@ -13,8 +13,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Faults on the way from the broker to the effect. The topic {@code postings} is received as {@code ledger}. */
 abstract class TwoNodeConsumerFaults extends TwoNodes {
-    private static final String RECEIVER = " FROM outbox_lane WHERE topic = 'ledger > receiver:ledger'";
-
     TwoNodeConsumerFaults(DatabaseServer server) {
         super(server);
     }
@@ -35,7 +33,8 @@ abstract class TwoNodeConsumerFaults extends TwoNodes {
         tables.awaitEffects("ledger", events);
         tables.awaitCounts(0, 0, 0);
         assertThat(tables.effects("ledger")).hasSize(events);
-        assertThat(tables.rows("SELECT error FROM outbox_attempt WHERE target <> ''"))
+        assertThat(tables.rows(
+                        "SELECT error FROM outbox_attempt a JOIN outbox_lane l ON l.id = a.lane_id WHERE l.kind = 'CONSUMER'"))
                 .isEmpty();
     }
 
@@ -43,7 +42,7 @@ abstract class TwoNodeConsumerFaults extends TwoNodes {
     private Side receiving() {
         publish("postings", 1, 3);
         assertApplied(3);
-        return tables.rows("SELECT node" + RECEIVER).contains(a.node.name()) ? a : b;
+        return tables.rows("SELECT node FROM outbox_receiver").contains(a.node.name()) ? a : b;
     }
 
     @ParameterizedTest

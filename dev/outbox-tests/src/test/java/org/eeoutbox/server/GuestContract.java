@@ -207,6 +207,6 @@ abstract class GuestContract {
         assertThat(host.tables.rows("SELECT event_type FROM outbox_pending WHERE topic = 'received'"))
                 .containsExactly("Counted");
         host.tables.update("DELETE FROM outbox_pending WHERE topic = 'received'");
-        host.tables.update("DELETE FROM outbox_lane WHERE topic LIKE 'received%'");
+        host.tables.update("DELETE FROM outbox_lane WHERE topic = 'received'");
     }
 }

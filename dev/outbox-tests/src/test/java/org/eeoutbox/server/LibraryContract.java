@@ -88,7 +88,7 @@ abstract class LibraryContract extends PublishingContract {
     @Test
     void aConverterReadsThroughItsOwnUnit() {
         app.sql(
-                "INSERT INTO outbox_lane (topic, route_kind, destination, transport, converter, group_by) VALUES ('%1$s', 'QUEUE', '%1$s', 'default', 'balances', 'key')"
+                "INSERT INTO outbox_lane (kind, topic, target, transport, converter, owner) VALUES ('DESTINATION', '%1$s', 'queue:%1$s', 'default', 'balances', 'another')"
                         .formatted(topic));
         app.commit("publish " + topic + " " + account + " 1");
         assertThat(queue.await(1).get(0).headers()).containsEntry("known", true);

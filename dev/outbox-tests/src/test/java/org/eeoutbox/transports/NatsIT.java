@@ -29,8 +29,6 @@ import org.junit.jupiter.api.Test;
 
 @Tag("slow")
 class NatsIT extends TransportContract<NatsBroker> {
-    private static final String RECEIVER = "in > receiver:in";
-
     @Override
     NatsBroker newBroker() throws IOException {
         return new NatsBroker("");
@@ -112,8 +110,8 @@ class NatsIT extends TransportContract<NatsBroker> {
         for (String subject : List.of(topic, topic + ".other", topic, topic + ".other")) {
             broker.sendForeign(subject);
         }
-        eventually(() -> assertThat(tables.rows("SELECT resume_at FROM outbox_lane WHERE topic = ?", RECEIVER)
-                        .get(0))
+        eventually(() -> assertThat(
+                        tables.rows("SELECT resume_at FROM outbox_receiver").get(0))
                 .endsWith(" 4"));
         stopNodes();
         broker.sendForeign(topic);
@@ -125,7 +123,7 @@ class NatsIT extends TransportContract<NatsBroker> {
                             PurgeOptions.builder().keep(1).build());
         }
         receivingNode((event, connection) -> {});
-        tables.awaitStall(RECEIVER, 1, "removed messages");
+        tables.awaitReceiverStall("in", 1, "removed messages");
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(2);
     }
 
@@ -144,7 +142,7 @@ class NatsIT extends TransportContract<NatsBroker> {
 
         stopNodes();
         // As if the server had lost all that came after the second message.
-        tables.update("UPDATE outbox_lane SET resume_at = resume_at || '0' WHERE topic = ?", RECEIVER);
+        tables.update("UPDATE outbox_receiver SET resume_at = resume_at || '0'");
         broker.sendForeign(topic);
         receivingNode((event, connection) -> events.add(event), settings);
         eventually(() -> assertThat(events).hasSize(3));

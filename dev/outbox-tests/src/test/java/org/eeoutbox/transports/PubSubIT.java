@@ -174,6 +174,7 @@ class PubSubIT extends TransportContract<PubSubBroker> {
         long pulls = broker.service.emptyPulls.get();
         eventually(() -> assertThat(broker.service.emptyPulls).hasValueGreaterThan(pulls + 2));
         assertThat(tables.number("SELECT SUM(stalls) FROM outbox_lane")).isZero();
+        assertThat(tables.number("SELECT stalls FROM outbox_receiver")).isZero();
     }
 
     @Test
@@ -207,8 +208,7 @@ class PubSubIT extends TransportContract<PubSubBroker> {
                                 Stream.of("relay.lease=5s", SHORT_DEADLINE),
                                 reasons.keySet().stream().map(from -> "receive." + from.substring(6) + ".from=" + from))
                         .toArray(String[]::new));
-        reasons.forEach(
-                (from, reason) -> tables.awaitStall("%1$s > receiver:%1$s".formatted(from.substring(6)), 1, reason));
+        reasons.forEach((from, reason) -> tables.awaitReceiverStall(from.substring(6), 1, reason));
         // What was left in the subscription of the deleted topic is not lost.
         eventually(() -> assertThat(tables.rows("SELECT topic FROM outbox_log")).containsExactly("orphan"));
     }

@@ -80,9 +80,10 @@ public class SwapIT {
 
     /** On the broker's lane alone. The shop's handler has a lane too, and can be first. */
     private static void awaitSent(Tables tables, int events) {
-        eventually(
-                () -> assertThat(tables.number("SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE topic = ?", TOPIC))
-                        .isGreaterThanOrEqualTo(events));
+        eventually(() -> assertThat(tables.number(
+                        "SELECT COALESCE(SUM(sent), 0) FROM outbox_lane WHERE kind = 'DESTINATION' AND topic = ?",
+                        TOPIC))
+                .isGreaterThanOrEqualTo(events));
     }
 
     @Test

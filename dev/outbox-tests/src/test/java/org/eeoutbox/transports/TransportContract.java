@@ -255,11 +255,11 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
                 assertThat(tables.number("SELECT last_value FROM refusals")).isGreaterThan(1));
         broker.link().drop();
         // As if the node that has the lease had frozen for its length.
-        tables.update("UPDATE outbox_lane SET token = NULL, lease_until = NULL WHERE topic LIKE '%receiver%'");
+        tables.update("UPDATE outbox_receiver SET token = NULL, lease_until = NULL");
         long refusals = tables.number("SELECT last_value FROM refusals");
         eventually(() ->
                 assertThat(tables.number("SELECT last_value FROM refusals")).isGreaterThan(refusals));
-        tables.update("UPDATE outbox_lane SET token = NULL, lease_until = NULL WHERE topic LIKE '%receiver%'");
+        tables.update("UPDATE outbox_receiver SET token = NULL, lease_until = NULL");
         tables.update("ALTER TABLE outbox_log DROP CONSTRAINT refusing");
         tables.awaitEffects("stock", 900);
 
@@ -294,9 +294,9 @@ abstract class TransportContract<B extends TestBroker> extends TransportRig<B> {
         receivingNode((event, connection) -> {}, SHORT_DEADLINE, "relay.lease=5s");
         eventually(() -> assertThat(tables.rows("SELECT 1 FROM outbox_inbox")).hasSize(1));
         broker.link().cut();
-        tables.awaitStall("in > receiver:in", 1, ".");
+        tables.awaitReceiverStall("in", 1, ".");
         broker.link().restore();
         eventually(() ->
-                assertThat(tables.number("SELECT SUM(stalls) FROM outbox_lane")).isZero());
+                assertThat(tables.number("SELECT stalls FROM outbox_receiver")).isZero());
     }
 }

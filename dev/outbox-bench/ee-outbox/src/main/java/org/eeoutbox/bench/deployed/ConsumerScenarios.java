@@ -24,8 +24,6 @@ record ConsumerScenarios(
         Env env, Orders orders, ByHand byHand, Deployed deployed, Workloads workloads, ThreadFactory threads) {
     private static final int THREADS = 4;
     private static final int PARKED_KEYS = 10_000;
-    private static final String CONSUMER = Totals.TOPIC + " > consumer:" + Totals.CONSUMER;
-    private static final String RECEIVER = Totals.TOPIC + " > receiver:" + Totals.TOPIC;
 
     Result run(String name, int size) throws Exception {
         deployed.startRelay();
@@ -67,18 +65,18 @@ record ConsumerScenarios(
     }
 
     private Result backlog(int size) throws Exception {
-        return afterAPause(CONSUMER, Totals.TOPIC, size);
+        return afterAPause("outbox_lane", "kind = 'CONSUMER' AND target = '" + Totals.CONSUMER + "'", Totals.TOPIC, size);
     }
 
     private Result received(int size) throws Exception {
-        return afterAPause(RECEIVER, "received", size);
+        return afterAPause("outbox_receiver", "name = '" + Totals.TOPIC + "'", "received", size);
     }
 
-    private Result afterAPause(String lane, String topic, int size) throws Exception {
-        env.execute("UPDATE outbox_lane SET paused = TRUE WHERE topic = '" + lane + "'");
-        env.awaitNone("outbox_lane WHERE token IS NOT NULL AND paused");
+    private Result afterAPause(String table, String row, String topic, int size) throws Exception {
+        env.execute("UPDATE " + table + " SET paused = TRUE WHERE " + row);
+        env.awaitNone(table + " WHERE token IS NOT NULL AND paused");
         fill(topic, size);
-        return new Effects(env).time(size, () -> env.execute("UPDATE outbox_lane SET paused = FALSE"));
+        return new Effects(env).time(size, () -> env.execute("UPDATE " + table + " SET paused = FALSE"));
     }
 
     private Result besideParked(int size) throws Exception {
@@ -117,7 +115,7 @@ record ConsumerScenarios(
         }
     }
 
-    /** Returns once the topic's own lane has sent or passed them all. */
+    /** Returns once the topic's destination has sent or passed them all. */
     private void fill(String topic, int size) throws Exception {
         workloads.fill(
                 size,
@@ -126,7 +124,7 @@ record ConsumerScenarios(
                         events.stream().map(event -> to(topic, event)).toList()));
         env.awaitNone("outbox_pending");
         env.awaitNone(
-                "outbox_lane l WHERE topic = '%1$s' AND cursor_position < (SELECT MAX(log_position) FROM outbox_log WHERE topic = '%1$s')"
+                "outbox_lane l WHERE kind = 'DESTINATION' AND topic = '%1$s' AND cursor_position < (SELECT MAX(log_position) FROM outbox_log WHERE topic = '%1$s')"
                         .formatted(topic));
     }
 
