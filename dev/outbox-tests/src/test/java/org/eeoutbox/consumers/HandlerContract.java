@@ -135,7 +135,7 @@ abstract class HandlerContract extends ConsumerRig {
         fail(2, new Unprocessable("no such product"));
         node();
         tables.publish("t", "k", 1, 2);
-        tables.awaitStall("t > consumer:stock", 4, "^The warehouse is down$");
+        tables.awaitConsumerStall("stock", 4, "^The warehouse is down$");
         assertThat(lane(STOCK).stalled()).isTrue();
         faults.remove("1");
         tables.awaitCounts(0, 0, 1);

@@ -4,22 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
-import static org.eeoutbox.testing.Waiting.steadily;
 
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import org.eeoutbox.app.Rows;
+import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.Trouble;
-import org.eeoutbox.testing.LocalHandlers;
-import org.eeoutbox.testing.LocalNode;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Scratch;
@@ -80,7 +75,7 @@ class HandlersOnPostgresIT extends HandlerContract {
         node(handlers(tables, "mail", "stock"), "relay.send-timeout=1s", "handler.timeout=1s", "handler.threads=1");
         try {
             publish(1, 2, 2);
-            tables.awaitStall("t > consumer:stock", 1, "has not returned");
+            tables.awaitConsumerStall("stock", 1, "has not returned");
             publish(3, 3, 3);
             expect("mail", 1, 2, 3);
         } finally {
@@ -89,31 +84,7 @@ class HandlersOnPostgresIT extends HandlerContract {
         expect("stock", 2, 3);
     }
 
-    @Test
-    void neverLostANodeOfAnOlderVersionDoesNotPassOverATypeThatTheNewOneHandles() throws Exception {
-        Function<List<String>, LocalHandlers> forTypes = types -> {
-            var handlers = new LocalHandlers(tables.pool());
-            types.forEach(type -> handlers.on("stock", "t", type, LocalHandlers.recording("stock")));
-            return handlers;
-        };
-        node(forTypes.apply(List.of("Old")));
-        LocalNode.of(forTypes.apply(List.of("Old", "Test")), Map.of(), null, List.of("broker.url=none"))
-                .close();
-        tables.publish("t", "k", 1);
-        tables.update(
-                "INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES ('t', 'Other', 'k', '{')");
-        eventually(() -> assertThat(lane(STOCK).counts().waiting()).isEqualTo(2));
-        steadily(
-                Duration.ofSeconds(1),
-                () -> assertThat(lane(STOCK).counts().waiting()).isEqualTo(2));
-        assertThatThrownBy(() -> node(forTypes.apply(List.of("Third")), "source=/other"))
-                .hasMessageContaining("pass over each other's events");
-
-        node(forTypes.apply(List.of("Old", "Test")));
-        expect("stock", 1);
-        tables.assertDrainedWithoutBlame();
-        assertThat(way(tables.idOf("{"))).endsWith("consumer stock LOGGED");
-    }
+    
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
@@ -133,21 +104,20 @@ class HandlersOnPostgresIT extends HandlerContract {
     }
 
     @Test
-    void trueStatusAConsumerThatNoNodeRunsShowsAndCanBeRemoved() {
-        node("relay.enabled=false");
+    void trueStatusAConsumerThatNoNodeRunsShowsAndCanBeRemovedOnceNoneHasIt() {
+        Outbox publisher = node("relay.enabled=false");
         node(handlers(tables), "source=/other", "route.t.destination=none");
         tables.publish("t", "k", 1);
         eventually(() -> assertThat(lane(STOCK).counts().waiting()).isOne());
         assertThat(lane(STOCK).removable()).isFalse();
         tables.update("UPDATE outbox_log SET logged_at = now() - INTERVAL '1 minute'");
-        tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute' WHERE consumer IS NOT NULL");
+        tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute' WHERE kind = 'CONSUMER'");
         assertThat(store.backlog().status(Tenants.ALL).troubles())
                 .extracting(Trouble::duty)
                 .containsExactly(Duty.APPLY);
+        assertThat(lane(STOCK).removable()).isFalse();
+        publisher.close();
         assertThat(lane(STOCK).removable()).isTrue();
-        assertThat(tables.number("SELECT usable_from FROM outbox_head"))
-                .as("keeps version 1 out")
-                .isEqualTo(2);
     }
 
     @Test

@@ -298,7 +298,7 @@ class ReceivingIT extends ConsumerRig {
     void receivingWaitsWhileEveryConsumerIsFarBehindAndWhileThereIsNone() throws Exception {
         sendRange(1, 500);
         receiver(handlers(tables), "receive.t.max-ahead=50");
-        tables.awaitStall("t > receiver:t", 1, "No handler takes the topic t");
+        tables.awaitReceiverStall("t", 1, "No handler takes the topic t");
         stopNodes();
 
         node(handlers(tables, "mail", "stock"), "relay.enabled=false");
@@ -321,7 +321,7 @@ class ReceivingIT extends ConsumerRig {
     void neverLostAMessageThatIsTooLargeStaysWithItsBrokerAndShows() throws Exception {
         receiver(handlers(tables, "stock"));
         send(List.of(text(1), text("x".repeat(17 << 20)), text(2)));
-        tables.awaitStall("t > receiver:t", 1, "over 16 MiB");
+        tables.awaitReceiverStall("t", 1, "over 16 MiB");
         store.lanes().setPaused("t", IN, true, ANN);
         var queue = broker.server().locateQueue("in");
         eventually(() -> assertThat(queue.getConsumerCount()).isZero());
@@ -339,7 +339,7 @@ class ReceivingIT extends ConsumerRig {
         eventually(() -> assertThat(lane(IN).node()).isNotNull());
         stopNodes();
         assertThat(store.backlog().status(Tenants.ALL).troubles()).isEmpty();
-        tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute'");
+        tables.update("UPDATE outbox_receiver SET turned_at = now() - INTERVAL '1 minute'");
         assertThat(store.backlog().status(Tenants.ALL).troubles())
                 .extracting(Trouble::duty)
                 .containsExactly(Duty.RECEIVE);
@@ -374,7 +374,7 @@ class ReceivingIT extends ConsumerRig {
                     .isNotNull();
             receiver(handlers(tables, "stock"));
             sendRange(4, 30);
-            tables.awaitStall("t > receiver:t", 1, "has another consumer");
+            tables.awaitReceiverStall("t", 1, "has another consumer");
         }
         tables.awaitEffects("stock", 30);
     }
@@ -385,7 +385,7 @@ class ReceivingIT extends ConsumerRig {
         sendRange(1, 3);
         tables.awaitEffects("stock", 3);
         String takeOver =
-                "UPDATE outbox_lane SET token = ?, lease_until = now() + ?::interval WHERE topic = 't > receiver:t'";
+                "UPDATE outbox_receiver SET token = ?, lease_until = now() + ?::interval";
         tables.update(takeOver, UUID.randomUUID(), "1 hour");
         sendRange(4, 6);
         steadily(Duration.ofSeconds(1), () -> assertThat(onTheQueue()).isGreaterThanOrEqualTo(3));

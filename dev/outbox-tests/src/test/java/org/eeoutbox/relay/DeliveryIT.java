@@ -268,7 +268,7 @@ class DeliveryIT extends RelayRig {
         assertThatThrownBy(() -> node("broker.url=tcp://127.0.0.1:1?password=hush^"))
                 .hasMessageContaining("broker URL")
                 .hasMessageNotContaining("hush");
-        assertThat(store.routes().all()).isEmpty();
+        assertThat(store.lanesOf("t")).isEmpty();
     }
 
     private static String property(Message message, String name) {

@@ -94,7 +94,7 @@ class ResendIT extends RelayRig {
         tables.awaitCounts(0, 0, 0);
         long id = resend(ALL, "full");
         String inFlight =
-                "SELECT COUNT(token) FROM outbox_resend WHERE stalls = 0 AND free_at < now() + INTERVAL '9 seconds'";
+                "SELECT COUNT(token) FROM outbox_lane WHERE kind = 'RESEND' AND stalls = 0 AND lease_until < now() + INTERVAL '9 seconds'";
         eventually(() -> assertThat(tables.number(inFlight)).isOne());
 
         tables.publishRange("t", 6001, 6100, 10);
@@ -104,7 +104,7 @@ class ResendIT extends RelayRig {
         store.resends().cancel(id, ANN);
         eventually(() -> assertThat(store.resends().get(id).error()).contains("did not answer"));
         assertThat(store.resends().get(id).state()).isEqualTo(Resend.Stage.CANCELLED);
-        assertThat(store.resendLanes().due()).isEmpty();
+        assertThat(store.due().all()).isEmpty();
     }
 
     @Test

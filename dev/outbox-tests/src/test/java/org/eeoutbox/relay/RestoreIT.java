@@ -62,7 +62,7 @@ class RestoreIT extends RelayRig {
         var token = new AtomicReference<String>();
         publishAndSend(database, Map.of(1, 1, 2, 2), first -> {
             token.set(first.tokens().create("reader", Scope.ALL, ANN));
-            first.tokens().hasRead(first.tokens().holder(token.get()).orElseThrow(), 2);
+            first.tokens().hasRead(first.tokens().holder(token.get()).orElseThrow(), 2, 2, false);
         });
         Backup backup = tool.backUp(database);
         // MariaDB and MySQL tell a table's age in seconds.

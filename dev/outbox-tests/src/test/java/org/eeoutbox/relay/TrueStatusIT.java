@@ -168,7 +168,8 @@ class TrueStatusIT extends RelayRig {
         node("source=/billing", "route.b.destination=queue:bills").outbox().close();
         node("route.t.destination=queue:old").outbox().close();
         node("relay.enabled=false").outbox().close();
-        assertThat(store.routes().all()).containsOnlyKeys("b", "t");
+        assertThat(tables.rows("SELECT target FROM outbox_lane WHERE state = 'ACTIVE' ORDER BY topic"))
+                .containsExactly("queue:bills", "queue:old");
 
         node();
         tables.publish("t", "k", 1);

@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.lane.Batch;
+import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.LogPage;
 import org.eeoutbox.internal.log.Logged;
 import org.eeoutbox.internal.node.Clock;
-import org.eeoutbox.internal.relay.Claim;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Erasable;
@@ -139,7 +139,7 @@ abstract class LogContract extends StoreRig {
 
         assertThat(everything()).doesNotContain("secret", "no good");
         move();
-        while (store.lanes().due("t", "node").isPresent()) {
+        while (store.due("t", "node").isPresent()) {
             assertThat(turn(null)).allMatch(sent -> sent.startsWith("skip"));
         }
         assertThat(store.backlog().status(Tenants.ALL).total()).isEqualTo(Counts.NONE);
@@ -181,7 +181,7 @@ abstract class LogContract extends StoreRig {
         var sent = new ArrayList<Integer>();
         var erased = new HashSet<Integer>();
         int published = 0;
-        for (int round = 0; round < 150 || store.lanes().due("t", "node").isPresent(); round++) {
+        for (int round = 0; round < 150 || store.due("t", "node").isPresent(); round++) {
             boolean calm = round >= 149;
             for (int i = calm ? 0 : random.nextInt(3); i > 0; i--) {
                 tables.publish("t", "k" + ++published % 2, published);
@@ -190,7 +190,7 @@ abstract class LogContract extends StoreRig {
             if (calm || random.nextInt(4) == 0) {
                 store.actions().replay(ParkedFilter.ALL, 0, ANN);
             }
-            if (store.lanes().due("t", "node").isEmpty()) {
+            if (store.due("t", "node").isEmpty()) {
                 continue;
             }
             Claim lease = claim(LONG);
@@ -215,7 +215,7 @@ abstract class LogContract extends StoreRig {
                     outcomes.add(new Outcome.Done(entry));
                 }
             }
-            store.lanes().settle(lease, lease.lane().heldDue(), new Settlement(outcomes, 100, null));
+            store.settle(lease, lease.due().heldDue(), new Settlement(outcomes, 100, null));
             assertThat(tables.rows("""
                     SELECT g.log_position FROM outbox_log g
                       LEFT JOIN outbox_held h ON h.log_position = g.log_position
@@ -242,7 +242,7 @@ abstract class LogContract extends StoreRig {
         move();
         assertThat(tables.rows("SELECT * FROM outbox_token").toString() + everything())
                 .doesNotContain(token.substring(4, 20));
-        store.tokens().hasRead(store.tokens().holder(token).orElseThrow(), 1);
+        store.tokens().hasRead(store.tokens().holder(token).orElseThrow(), 1, 1, false);
         assertThat(store.tokens().list()).extracting(FeedConsumer::behind).containsExactly(2L);
         assertThatThrownBy(() -> store.tokens().create("stock", Scope.ALL, ANN)).hasMessageContaining("has a token");
         assertThat(store.tokens().revoke("stock", ANN)).isTrue();

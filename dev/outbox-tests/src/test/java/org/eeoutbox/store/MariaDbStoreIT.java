@@ -225,14 +225,13 @@ class MariaDbStoreIT extends SharedStoreContract {
 
     private void relay() {
         move();
-        store.lanes()
-                .due("t", "node")
-                .flatMap(lane -> store.lanes().claim(lane, "node", LONG))
+        store.due("t", "node")
+                .flatMap(lane -> store.leases("node", LONG).claim(lane))
                 .ifPresent(lease -> {
                     List<Outcome> sent = batchOf(lease).entries().stream()
                             .<Outcome>map(Outcome.Done::new)
                             .toList();
-                    store.lanes().settle(lease, false, new Settlement(sent, 100, null));
+                    store.settle(lease, false, new Settlement(sent, 100, null));
                 });
     }
 

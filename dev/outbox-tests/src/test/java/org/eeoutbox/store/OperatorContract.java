@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
@@ -83,7 +82,7 @@ abstract class OperatorContract extends StoreRig {
         store.lanes().setPaused("t", null, true, ANN);
         tables.publish("t", "k", 1);
         move();
-        assertThat(store.due().due()).isEmpty();
+        assertThat(store.due().all()).isEmpty();
         store.lanes().setPaused("t", null, false, ANN);
         assertThat(turn(null)).containsExactly("1");
         assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id")).containsExactly("pause", "resume");
@@ -172,14 +171,7 @@ abstract class OperatorContract extends StoreRig {
 
     @Test
     void aTopicWithoutADestinationIsLoggedAndNotSent() {
-        store.routes()
-                .save(
-                        "app",
-                        Map.of(
-                                "t",
-                                List.of(new Route(
-                                        Route.Kind.NONE, "t", Route.DEFAULT_TRANSPORT, null, List.of("key"), false))),
-                        List.of());
+        store.declare("route.t.destination=none");
         tables.publish("t", "k", 1);
         move();
         turn(null);
@@ -244,9 +236,7 @@ abstract class OperatorContract extends StoreRig {
         assertThat(store.actions().replay(counted, 0, ANN).events()).isOne();
         Claim lease = claim(LONG);
         Entry again = store.batches().fromHeld(lease.lane(), 1, 1000).entries().get(0);
-        store.lanes()
-                .settle(
-                        lease,
+        store.settle(lease,
                         true,
                         new Settlement(List.of(new Outcome.Failed(again, Failure.of("still"), null)), 1, null));
         assertThat(store.actions().discard(counted, 0, ANN).events()).isZero();
@@ -267,7 +257,7 @@ abstract class OperatorContract extends StoreRig {
         move();
 
         assertThat(store.lanes().discard("t", null, counted.through(), ANN)).isEqualTo(new Change.Busy());
-        store.due().release(inFlight);
+        store.leases("node", LONG).release(inFlight);
         assertThat(store.lanes().discard("t", null, counted.through(), ANN)).isEqualTo(new Change.Done(2));
         assertThat(timeline("k")).containsExactly(State.WAITING, State.DISCARDED, State.DISCARDED);
         assertThat(store.details()

@@ -14,10 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.eeoutbox.app.Rows;
+import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
-import org.eeoutbox.internal.relay.Claim;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Daemon;
@@ -143,11 +143,10 @@ class PostgresHostIT {
 
     private static void work(Store store) {
         assertThat(store.move(10, 1000).events()).isOne();
-        Claim lease = store.lanes()
-                .claim(store.lanes().due("t", "node").orElseThrow(), "node", StoreRig.LONG)
+        Claim lease = store.leases("node", StoreRig.LONG).claim(store.due("t", "node").orElseThrow())
                 .orElseThrow();
-        Entry entry = store.batches().fromLog(lease.lane(), 10, 1000).entries().get(0);
-        store.lanes().settle(lease, false, new Settlement(List.of(new Outcome.Done(entry)), 10, null));
+        Entry entry = store.batches().fromLog(lease.due(), 10, 1000).entries().get(0);
+        store.settle(lease, false, new Settlement(List.of(new Outcome.Done(entry)), 10, null));
         store.statistics().sample();
         assertThat(store.backlog().status(Tenants.ALL).total().waiting()).isZero();
     }

@@ -8,7 +8,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.config.Route;
-import org.eeoutbox.internal.relay.TopicLanes;
+import org.eeoutbox.internal.lane.DueQueries;
+import org.eeoutbox.internal.resend.ResendDriver;
 import org.eeoutbox.internal.scheduled.Cancellation;
 import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
@@ -54,7 +55,7 @@ abstract class QueryPlans extends StoreRig {
             turn("bad");
             store.actions().replay(ParkedFilter.ALL, 0, ANN);
             turn(null);
-            store.lanes().due();
+            store.due().all();
             store.log().read(new Scope(Set.of("t"), null, null), 0, 100, 1 << 20);
         }
         grow();
@@ -67,10 +68,10 @@ abstract class QueryPlans extends StoreRig {
         long head = store.log().head();
         readsFew(
                 "a tick",
-                () -> assertThat(store.lanes().work()).isEqualTo(new TopicLanes.Work(true, true, false, false, head)));
+                () -> assertThat(store.due().work()).isEqualTo(new DueQueries.Work(true, true, false, head)));
         readsFew(
                 "the search for due lanes",
-                () -> assertThat(store.lanes().due()).hasSize(2));
+                () -> assertThat(store.due().all()).hasSize(2));
         readsFew("a turn beside held keys", () -> assertThat(turn(null)).hasSize(99));
         readsFew(
                 "a feed page of a rare topic",
@@ -97,7 +98,7 @@ abstract class QueryPlans extends StoreRig {
             tables.update("SELECT 1");
         }
         tables.update(
-                "INSERT INTO outbox_passed SELECT topic, log_position, logged_at, 'SENT' FROM outbox_log WHERE log_position < ?",
+                "INSERT INTO outbox_passed SELECT (SELECT id FROM outbox_lane), log_position, logged_at, 'SENT' FROM outbox_log WHERE log_position < ?",
                 LARGE - 9);
         tables.update("UPDATE outbox_lane SET cursor_position = ?", LARGE - 10);
         TABLES.forEach(this::keepStatistics);
@@ -116,9 +117,7 @@ abstract class QueryPlans extends StoreRig {
         store.resends().start("t", new LogRange(new LogRange.Position(LARGE - 500), null), Route.typed("again"), ANN);
         readsFew(
                 "a resend's batch",
-                () -> assertThat(store.resendLanes()
-                                .read(store.resendLanes().due().get(0), 100, 1 << 20)
-                                .batch()
+                () -> assertThat(new ResendDriver(store.database(), null).read(store.due().all().get(1), 100, 1 << 20)
                                 .entries())
                         .hasSize(100));
     }
@@ -138,8 +137,8 @@ abstract class QueryPlans extends StoreRig {
             keepStatistics(table);
             analyze(table);
         });
-        store.lanes().work();
-        readsFew("a tick", () -> assertThat(store.lanes().work().lanes()).isFalse());
+        store.due().work();
+        readsFew("a tick", () -> assertThat(store.due().work().lanes()).isFalse());
         readsAtMost(
                 30_000,
                 "a feed page that matches nothing",
@@ -179,8 +178,8 @@ abstract class QueryPlans extends StoreRig {
             tables.update("SELECT 1");
         }
         tables.update("""
-                INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_type, event_key, size_bytes, unsent_since, state)
-                SELECT log_position, log_position, event_id, topic, event_type, event_key, size_bytes, unsent_since,
+                INSERT INTO outbox_held (log_position, content_position, event_id, lane_id, event_type, event_key, size_bytes, unsent_since, state)
+                SELECT log_position, log_position, event_id, (SELECT id FROM outbox_lane WHERE topic = 't'), event_type, event_key, size_bytes, unsent_since,
                        CASE WHEN payload IN ('1', 'alone') THEN 'PARKED' ELSE 'HELD' END
                   FROM outbox_log WHERE topic = 't' AND event_key IN ('0', 'alone')""");
         tables.update(

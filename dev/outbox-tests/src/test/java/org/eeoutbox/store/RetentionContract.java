@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.zip.GZIPInputStream;
@@ -64,7 +63,7 @@ abstract class RetentionContract extends StoreRig {
         store.actions().replace(parked, null, (event, lane) -> event, ANN);
         Claim lease = claim(LONG);
         var again = new Outcome.Failed(batchOf(lease).entries().get(0), Failure.of("no good"), null);
-        store.due().settle(lease, true, new Settlement(List.of(again), 100, null));
+        store.settle(lease, true, new Settlement(List.of(again), 100, null));
         turn(null);
         send(5, 6);
         store.lanes().setPaused("paused", null, true, ANN);
@@ -171,13 +170,12 @@ abstract class RetentionContract extends StoreRig {
         send(1);
         backdate(1, 1);
 
-        var lease = new Lease("outbox_history", "lease_until");
-        UUID other = store.database()
-                .autoCommit(sql -> lease.take(sql, new Where("id = 1"), HOUR, Map.of()))
-                .orElseThrow();
+        var lease = new Lease("outbox_history");
+        UUID other = UUID.randomUUID();
+        store.database().autoCommit(sql -> lease.take(sql, new Where("id = 1"), Lease.heldBy(other, HOUR)));
         sweep(null, null);
         assertThat(log()).hasSize(1);
-        store.database().autoCommit(sql -> lease.renew(sql, other, Duration.ofSeconds(-1)));
+        store.database().autoCommit(sql -> lease.release(sql, new Where("id = 1"), other));
         sweep(null, null);
         assertThat(log()).isEmpty();
     }

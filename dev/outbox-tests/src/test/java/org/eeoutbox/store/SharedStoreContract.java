@@ -81,7 +81,7 @@ abstract class SharedStoreContract extends StoreContract {
             for (Future<Store> other : others) {
                 assertThat(other.get().schema().isCurrent()).isTrue();
             }
-            assertThat(empty.rows("SELECT schema_version FROM outbox_head")).containsExactly("2");
+            assertThat(empty.rows("SELECT schema_version FROM outbox_head")).containsExactly("3");
         } finally {
             threads.shutdown();
         }
@@ -100,7 +100,7 @@ abstract class SharedStoreContract extends StoreContract {
                 var frozen = new Tables(server().through(proxy, database));
                 var direct = new Tables(database)) {
             Store stuck = Store.open(frozen.pool(), true);
-            CountDownLatch holding = proxy.before("outbox_lane (topic) VALUES", proxy::freeze);
+            CountDownLatch holding = proxy.before("outbox_lane (kind, topic", proxy::freeze);
             var pause = CompletableFuture.runAsync(
                     () -> stuck.lanes().setPaused("new", null, true, new Actor("ann", Tenants.ALL, null)));
             holding.await();

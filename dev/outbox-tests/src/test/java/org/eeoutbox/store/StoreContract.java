@@ -13,7 +13,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -23,9 +22,11 @@ import java.util.stream.IntStream;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.inbox.InboxMarks;
 import org.eeoutbox.internal.lane.Claim;
+import org.eeoutbox.internal.lane.DueLane;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
+import org.eeoutbox.internal.lane.Stall;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Moved;
 import org.eeoutbox.internal.node.TooLarge;
@@ -139,7 +140,7 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", "x".repeat(5000), "y".repeat(600), "z".repeat(600), "w");
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
-        TopicLane lane = store.due().due("t", "node").orElseThrow();
+        DueLane lane = store.due("t", "node").orElseThrow();
         assertThatThrownBy(() -> store.batches().fromLog(lane, 100, 1000))
                 .isInstanceOfSatisfying(
                         TooLarge.class, large -> assertThat(large.size()).isEqualTo(5000));
@@ -208,21 +209,21 @@ abstract class StoreContract extends StoreRig {
     void oneOfManyClaimsWins() {
         tables.publish("t", "k", 1);
         move();
-        TopicLane lane = store.due().due().get(0);
+        DueLane lane = store.due().all().get(0);
         assertThat(IntStream.range(0, 16)
                         .parallel()
-                        .filter(i -> store.due().claim(lane, "n" + i, LONG).isPresent()))
+                        .filter(i -> store.leases("n" + i, LONG).claim(lane).isPresent()))
                 .hasSize(1);
-        assertThat(store.due().due()).isEmpty();
+        assertThat(store.due().all()).isEmpty();
     }
 
     @Test
     void aClaimOnAnOutdatedCursorFails() {
         tables.publish("t", "k", 1);
         move();
-        TopicLane outdated = store.due().due("t", "node").orElseThrow();
+        DueLane outdated = store.due("t", "node").orElseThrow();
         turn(null);
-        assertThat(store.due().claim(outdated, "late", LONG)).isEmpty();
+        assertThat(store.leases("late", LONG).claim(outdated)).isEmpty();
     }
 
     @Test
@@ -230,15 +231,15 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", 1);
         move();
         Claim stale = claim(Duration.ofMillis(1));
-        Entry entry = store.batches().fromLog(stale.lane(), 1, 1).entries().get(0);
-        eventually(() -> assertThat(store.due().due()).hasSize(1));
+        Entry entry = store.batches().fromLog(stale.due(), 1, 1).entries().get(0);
+        eventually(() -> assertThat(store.due().all()).hasSize(1));
         claim(LONG);
         List<String> before = tables.rows("SELECT * FROM outbox_lane");
         for (Outcome outcome : List.of(new Outcome.Done(entry), new Outcome.Failed(entry, Failure.of("x"), null))) {
-            assertThat(store.due().settle(stale, false, new Settlement(List.of(outcome), 1, null)))
+            assertThat(store.settle(stale, false, new Settlement(List.of(outcome), 1, null)))
                     .isFalse();
         }
-        store.due().release(stale);
+        store.leases("node", LONG).release(stale);
         assertThat(tables.rows("SELECT * FROM outbox_lane")).isEqualTo(before);
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_held")).isZero();
     }
@@ -247,13 +248,13 @@ abstract class StoreContract extends StoreRig {
     void aStalledLaneWaitsAndShowsWhy() {
         tables.publish("t", "k", 1);
         move();
-        store.due().settle(claim(LONG), false, new Settlement(List.of(), 7, new Settlement.Stall("down", LONG)));
-        assertThat(store.due().due()).isEmpty();
+        store.settle(claim(LONG), false, new Settlement(List.of(), 7, new Stall("down", LONG)));
+        assertThat(store.due().all()).isEmpty();
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall().reason())
                 .isEqualTo("down");
         store.lanes().setPaused("t", null, false, ANN);
-        assertThat(store.due().due().get(0))
-                .extracting(TopicLane::cursor, TopicLane::stalls, TopicLane::batchLimit)
+        assertThat(store.due().all().get(0))
+                .extracting(due -> due.lane().cursor(), due -> due.lane().stalls(), due -> due.lane().batchLimit())
                 .containsExactly(0L, 1, 7);
         turn(null);
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall()).isNull();
@@ -263,10 +264,9 @@ abstract class StoreContract extends StoreRig {
     void patientALaneThatOneNodeLeftStalledIsDueForTheOthersFirst() {
         tables.publish("t", "k", 1);
         move();
-        store.lanes()
-                .settle(claim(LONG), false, new Settlement(List.of(), 7, new Settlement.Stall("down", Duration.ZERO)));
-        assertThat(store.due().due("t", "other")).isPresent();
-        eventually(() -> assertThat(store.due().due("t", "node")).isPresent());
+        store.settle(claim(LONG), false, new Settlement(List.of(), 7, new Stall("down", Duration.ZERO)));
+        assertThat(store.due("t", "other")).isPresent();
+        eventually(() -> assertThat(store.due("t", "node")).isPresent());
         assertThat(store.database().time())
                 .isAfter(store.backlog()
                         .status(Tenants.ALL)
@@ -287,12 +287,18 @@ abstract class StoreContract extends StoreRig {
     @Test
     void aStoredRouteComesWithItsLane() {
         var route = new Route(Route.Kind.TOPIC, "all", "far", "legacy", List.of("key", "type"), true);
-        store.routes().save("app", Map.of("t", List.of(route)), List.of());
+        store.declare(
+                "transport.far.url=tcp://127.0.0.1:2",
+                "route.t.destination=topic:all",
+                "route.t.transport=far",
+                "route.t.converter=legacy",
+                "route.t.group-by=key,type",
+                "route.t.may-drop=true");
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 1);
         move();
-        assertThat(store.due().due()).extracting(TopicLane::route).containsExactly(route, Route.defaultFor("u"));
-        assertThat(store.routes().all()).isEqualTo(Map.of("t", route));
+        assertThat(store.due().all()).extracting(due -> due.lane().route()).containsExactly(route, Route.defaultFor("u"));
+        
     }
 
     @Test

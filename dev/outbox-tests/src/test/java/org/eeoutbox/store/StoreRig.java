@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.UUID;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.lane.Batch;
+import org.eeoutbox.internal.lane.Claim;
 import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Outcome;
 import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.Moved;
-import org.eeoutbox.internal.relay.Claim;
 import org.eeoutbox.internal.rules.Failure;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Tenants;
@@ -55,15 +55,14 @@ abstract class StoreRig {
     }
 
     Claim claim(Duration length) {
-        return store.lanes()
-                .claim(store.lanes().due("t", "node").orElseThrow(), "node", length)
+        return store.leases("node", length).claim(store.due("t", "node").orElseThrow())
                 .orElseThrow();
     }
 
     Batch batchOf(Claim lease) {
-        return lease.lane().heldDue()
+        return lease.due().heldDue()
                 ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
-                : store.batches().fromLog(lease.lane(), 100, 1 << 20);
+                : store.batches().fromLog(lease.due(), 100, 1 << 20);
     }
 
     /** Takes a turn in which the named payload is parked and everything else that may be sent is. */
@@ -85,7 +84,7 @@ abstract class StoreRig {
                 sent.add(entry.kind() == Entry.Kind.SKIP ? "skip " + payload : payload);
             }
         }
-        assertThat(store.lanes().settle(lease, lease.lane().heldDue(), new Settlement(outcomes, 100, null)))
+        assertThat(store.settle(lease, lease.due().heldDue(), new Settlement(outcomes, 100, null)))
                 .isTrue();
         return sent;
     }
@@ -98,7 +97,7 @@ abstract class StoreRig {
         tables.publish("t", "k", 2, 3);
         move();
         assertThat(turn(null)).isEmpty();
-        assertThat(store.lanes().due()).isEmpty();
+        assertThat(store.due().all()).isEmpty();
         return tables.idOf("1");
     }
 }

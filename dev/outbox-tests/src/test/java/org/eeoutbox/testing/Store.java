@@ -1,21 +1,33 @@
 package org.eeoutbox.testing;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.config.HistorySettings;
+import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.control.LaneActions;
 import org.eeoutbox.internal.control.MissedEvents;
 import org.eeoutbox.internal.control.Rewinds;
 import org.eeoutbox.internal.erasure.Erasures;
 import org.eeoutbox.internal.feed.Tokens;
 import org.eeoutbox.internal.jdbc.Database;
+import org.eeoutbox.internal.lane.Batch;
 import org.eeoutbox.internal.lane.Batches;
+import org.eeoutbox.internal.lane.Claim;
+import org.eeoutbox.internal.lane.DueLane;
 import org.eeoutbox.internal.lane.DueQueries;
+import org.eeoutbox.internal.lane.Entry;
 import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.LaneLeases;
 import org.eeoutbox.internal.lane.Lanes;
+import org.eeoutbox.internal.lane.Outcome;
+import org.eeoutbox.internal.lane.Settlement;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.Move;
 import org.eeoutbox.internal.log.Moved;
@@ -24,6 +36,7 @@ import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.internal.node.Troubles;
 import org.eeoutbox.internal.parking.ParkedActions;
 import org.eeoutbox.internal.parking.ParkedEvents;
+import org.eeoutbox.internal.release.Presence;
 import org.eeoutbox.internal.resend.Resends;
 import org.eeoutbox.internal.retention.Partitions;
 import org.eeoutbox.internal.retention.Retention;
@@ -63,6 +76,27 @@ public record Store(Database database, Backlog backlog) {
 
     public DueQueries due() {
         return new DueQueries(database);
+    }
+
+    /** A topic's first lane, if that is due for a node. */
+    public Optional<DueLane> due(String topic, String node) {
+        return lanesOf(topic).stream().findFirst().flatMap(lane -> due().one(lane.id(), node));
+    }
+
+    /** Records a turn whose batch had just the events of its outcomes, as the node "node". */
+    public boolean settle(Claim claim, boolean fromHeld, Settlement turn) {
+        List<Entry> entries = turn.outcomes().stream().map(Outcome::entry).toList();
+        return leases("node", Duration.ofHours(1))
+                .settle(claim, fromHeld ? Batch.ofHeld(entries) : Batch.ofLog(entries), turn, null);
+    }
+
+    /** Says what a node with these settings has, given as {@code route.t.destination=none}. It has no relay at work. */
+    public Presence declare(String... settings) {
+        var properties = new HashMap<>(Map.of("outbox.broker.url", "tcp://127.0.0.1:1"));
+        Stream.of(settings).map(setting -> setting.split("=", 2)).forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
+        var presence = new Presence(database, Settings.read(properties, "test"), List.of(), Clock.SYSTEM, new Random(), () -> {});
+        presence.start();
+        return presence;
     }
 
     public LaneLeases leases(String node, Duration length) {

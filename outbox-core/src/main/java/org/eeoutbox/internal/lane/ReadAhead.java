@@ -34,7 +34,7 @@ public final class ReadAhead {
     }
 
     /** Returns nothing unless it is still true. What a held event waits for may have been sent meanwhile. */
-    Optional<Batch> take(Lane lane, int limit) {
+    public Optional<Batch> take(Lane lane, int limit) {
         return lane.cursor() != from.cursor() || lane.revision() != from.revision()
                 ? Optional.empty()
                 : await().filter(batch ->

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a range of a topic again. A resend parks nothing: it skips what is malformed, and waits at what is rejected. */
 public record ResendDriver(Database database, BrokerSender sender) implements LaneDriver {
+    public static final Blame BLAME = (entry, error, hopeless) ->
+ hopeless ? Optional.of(new Outcome.Done(entry.as(Entry.Kind.SKIP))) : Optional.empty();
+
     private static final String RECORD = """
             UPDATE outbox_resend SET skipped = skipped + ?, error = ?, state = CASE WHEN state = 'RUNNING' THEN ? ELSE state END
              WHERE lane_id = ?""";
@@ -64,10 +67,9 @@ public record ResendDriver(Database database, BrokerSender sender) implements La
         // A restore can give a resend's number out again, but not with its time.
         String idSuffix =
                 "#" + resend.id() + "." + Long.toString(resend.startedAt().toEpochMilli(), Character.MAX_RADIX);
-        Blame blame = (entry, error, hopeless) ->
-                hopeless ? Optional.of(new Outcome.Done(entry.as(Entry.Kind.SKIP))) : Optional.empty();
+        
         Settlement turn = sender.send(
-                claim, batch, watchdog, new BrokerSender.Options(idSuffix, true, blame, time -> {}, whileWaiting));
+                claim, batch, watchdog, new BrokerSender.Options(idSuffix, true, BLAME, time -> {}, whileWaiting));
         Resend.Stage stage = batch.cursorAfter(lane, turn) == resend.to() ? Resend.Stage.DONE : Resend.Stage.RUNNING;
         long skipped =
                 turn.outcomes().stream().filter(outcome -> !outcome.wasSent()).count();

@@ -47,7 +47,7 @@ class ConsumerSettingsTest {
             outbox.route.t.destination=queue:a queue:b | put a comma
             outbox.route.t.destination=queue:a;queue:b | put a comma
             outbox.route.t.destination=queue:a, Queue:a | each destination once
-            outbox.route.t.destination=queue:a, none | each destination once
+            outbox.route.t.destination=queue:a, none | destinations without it
             outbox.route.t.transport=default, default | one for each destination
             outbox.receive.r.topic=t | outbox.receive.r.from must be
             outbox.receive.r.from=orders | write one queue:<name>

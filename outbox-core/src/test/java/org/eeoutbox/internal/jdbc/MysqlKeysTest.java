@@ -23,7 +23,7 @@ class MysqlKeysTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT * FROM outbox_held%s WHERE log_position = ANY (?) AND target = ?",
+                "SELECT * FROM outbox_held%s WHERE log_position = ANY (?) AND lane_id = ?",
                 "UPDATE outbox_log%s SET payload = NULL,\n size_bytes = 0 WHERE erased_at IS NULL AND log_position = ANY (?)",
                 "SELECT * FROM outbox_log WHERE event_key = ANY (?)",
                 "SELECT * FROM outbox_log WHERE log_position > ? AND topic = ANY (?)"

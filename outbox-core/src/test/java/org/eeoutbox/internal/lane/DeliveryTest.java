@@ -11,14 +11,12 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eeoutbox.Payload;
-import org.eeoutbox.internal.config.LaneName;
 import org.eeoutbox.internal.config.RelaySettings;
-import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
-import org.eeoutbox.internal.relay.TopicLane;
-import org.eeoutbox.internal.resend.ResendLane;
+import org.eeoutbox.internal.resend.ResendDriver;
 import org.eeoutbox.internal.rules.EventRules;
 import org.eeoutbox.internal.rules.RawEvent;
+import org.eeoutbox.spi.Outgoing;
 import org.eeoutbox.spi.SendResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,18 +25,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the relay decides for a batch. Events are given by their keys, and one whose key ends in "!" is malformed. */
 class DeliveryTest {
-    private static final Route ROUTE = Route.defaultFor("t");
-    private static final Lane TOPIC =
-            new TopicLane(LaneName.own("t"), 0, 100, true, false, false, 100, 0, 0, ROUTE, null);
-    private static final Lane RESEND = new ResendLane(7, Instant.EPOCH, "t", 0, 100, 100, 0, ROUTE);
+    private static final Blame RESEND = ResendDriver.BLAME;
 
     private final RelaySettings settings =
             Settings.read(Map.of("outbox.broker.url", "none"), "test").relay();
     private final HandClock clock = new HandClock();
     private final ScriptedLink link = new ScriptedLink();
+    private final Pacing pacing = new Pacing(settings, new Random(1));
+    private final Blame parking = pacing.parking();
     private int attemptsSpent;
 
-    private Settlement deliver(Lane lane, String keys) {
+    private Settlement deliver(Blame blame, String keys) {
         var entries = new ArrayList<Entry>();
         for (String key : keys.split(" ")) {
             Payload payload = Payload.of(key.endsWith("!") ? "{" : "{}", Payload.JSON);
@@ -48,10 +45,8 @@ class DeliveryTest {
             entries.add(
                     new Entry(position, position, Instant.EPOCH, 0, 2, attemptsSpent, Entry.Kind.SEND, false, event));
         }
-        var pacing = new Pacing(settings, new Random(1));
-        var events = new ArrayList<Prepared>();
-        new Preparer(lane, new EventRules(100), pacing, null).prepare(new Batch(entries), events::add);
-        return new Delivery(lane, events, 100, pacing)
+        var preparer = new Preparer(new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), blame);
+        return new Delivery(TestLanes.destination(1, "queue:t"), Prepared.all(entries, preparer::prepare), 100, pacing, blame)
                 .send(link, Deadline.forSend(clock, settings, clock.nanos()), () -> {});
     }
 
@@ -71,7 +66,7 @@ class DeliveryTest {
 
     @Test
     void aBrokerWithTransactionsGetsTheBatchInOneRoundAndTheNextBatchMayBeLarger() {
-        Settlement result = deliver(TOPIC, "a a b");
+        Settlement result = deliver(parking, "a a b");
 
         assertThat(link.sends).hasToString("[[1, 2, 3]]");
         assertThat(words(result)).isEqualTo("sent sent sent");
@@ -81,7 +76,7 @@ class DeliveryTest {
     @Test
     void orderedByKeyWithoutTransactionsAKeyThatComesAgainWaitsForTheNextRound() {
         link.atomic = false;
-        assertThat(words(deliver(TOPIC, "a b a a a c b d c")))
+        assertThat(words(deliver(parking, "a b a a a c b d c")))
                 .isEqualTo("sent ".repeat(9).strip());
         // The first round shows how many there is time for.
         assertThat(link.sends).hasToString("[[1, 2], [3, 6, 7, 8], [4, 9], [5]]");
@@ -101,7 +96,7 @@ class DeliveryTest {
                 .collect(Collectors.joining(" "));
         long start = clock.nanos();
 
-        Settlement result = deliver(TOPIC, keys);
+        Settlement result = deliver(parking, keys);
 
         assertThat(result.outcomes())
                 .extracting(outcome -> outcome.entry().position())
@@ -117,7 +112,7 @@ class DeliveryTest {
                 ? new SendResult.Unavailable(new Exception("full"), false)
                 : new SendResult.Accepted();
 
-        Settlement result = deliver(TOPIC, "a a a b");
+        Settlement result = deliver(parking, "a a a b");
 
         assertThat(link.stored).containsExactly(1L, 2L, 4L);
         assertThat(words(result)).isEqualTo("sent sent");
@@ -130,17 +125,17 @@ class DeliveryTest {
         link.atomic = atomic;
         link.refuse(2);
 
-        assertThat(words(deliver(TOPIC, "a b c b a"))).isEqualTo("sent retrying sent held sent");
+        assertThat(words(deliver(parking, "a b c b a"))).isEqualTo("sent retrying sent held sent");
         assertThat(link.stored).containsExactly(1L, 3L, 5L);
     }
 
     @Test
     void anEventIsParkedAtItsLastAttemptOrAtOnceIfItIsMalformed() {
-        assertThat(words(deliver(TOPIC, "a! a b"))).isEqualTo("parked held sent");
+        assertThat(words(deliver(parking, "a! a b"))).isEqualTo("parked held sent");
 
         attemptsSpent = settings.attempts() - 1;
         link.refuse(1);
-        assertThat(words(deliver(TOPIC, "a a!"))).isEqualTo("parked held");
+        assertThat(words(deliver(parking, "a a!"))).isEqualTo("parked held");
     }
 
     @Test
@@ -148,7 +143,7 @@ class DeliveryTest {
         link.refuse(2);
         link.probePasses = false;
 
-        Settlement result = deliver(TOPIC, "a b");
+        Settlement result = deliver(parking, "a b");
 
         assertThat(result.outcomes()).isEmpty();
         assertThat(result.stall().reason()).contains("refused");
@@ -160,7 +155,7 @@ class DeliveryTest {
         link.answer = positions ->
                 link.sends.size() <= failures ? new SendResult.Failed(new Exception()) : new SendResult.Accepted();
 
-        assertThat(words(deliver(TOPIC, "a"))).isEqualTo(outcome);
+        assertThat(words(deliver(parking, "a"))).isEqualTo(outcome);
         assertThat(link.probes).isEqualTo(failures);
     }
 
@@ -168,14 +163,14 @@ class DeliveryTest {
     void aBatchThatWasTooMuchIsHalved() {
         link.answer = positions -> new SendResult.Unavailable(new Exception("full"), true);
 
-        assertThat(deliver(TOPIC, "a b c d e f").batchLimit()).isEqualTo(3);
+        assertThat(deliver(parking, "a b c d e f").batchLimit()).isEqualTo(3);
     }
 
     @Test
     void atLeastOnceKnownMessagesCountAsRepeatsAndTheRestGoTogetherAgain() {
         link.answer = positions -> positions.get(0) <= 2 ? new SendResult.Duplicate() : new SendResult.Accepted();
 
-        assertThat(words(deliver(TOPIC, "a a a a a"))).isEqualTo("repeat repeat sent sent sent");
+        assertThat(words(deliver(parking, "a a a a a"))).isEqualTo("repeat repeat sent sent sent");
         assertThat(link.sends).hasToString("[[1, 2, 3, 4, 5], [1], [2], [3], [4, 5]]");
     }
 
@@ -187,7 +182,7 @@ class DeliveryTest {
             return new SendResult.Accepted();
         };
 
-        Settlement result = deliver(TOPIC, "a a b a a");
+        Settlement result = deliver(parking, "a a b a a");
 
         assertThat(words(result)).isEqualTo("sent sent sent");
         assertThat(result.stall()).isNull();

@@ -29,7 +29,10 @@ class ClaimingMoveIT {
 
     @BeforeEach
     void addLanes() {
-        tables.update("INSERT INTO outbox_lane (topic) VALUES ('t'), ('u'), ('unwanted')");
+        tables.update("""
+                INSERT INTO outbox_lane (id, kind, topic, target, transport)
+                SELECT id, 'DESTINATION', topic, 'queue:' || topic, 'default'
+                  FROM (VALUES (1, 't'), (2, 'u'), (3, 'unwanted')) lanes (id, topic)""");
     }
 
     @AfterEach
@@ -39,8 +42,8 @@ class ClaimingMoveIT {
 
     /** Each claimed lane with the payloads that it may send without a read of its own. */
     private List<String> move(int most) {
-        return move.run(100, 1 << 20, new ClaimingMove.Wanted(List.of("t", "u"), most)).handovers().stream()
-                .map(lane -> lane.key()
+        return move.run(100, 1 << 20, new ClaimingMove.Wanted(List.of(1L, 2L), most)).claimed().stream()
+                .map(lane -> lane.claim().lane().topic()
                         + lane.batch().take(lane.claim().lane(), 100).stream()
                                 .flatMap(batch -> batch.entries().stream())
                                 .map(entry -> entry.event().payload().text())
@@ -55,7 +58,7 @@ class ClaimingMoveIT {
         tables.publish("unwanted", "k", 3);
         tables.publish("t", "k", 4);
         assertThat(move(4)).containsExactlyInAnyOrder("t[1, 4]", "u[2]");
-        assertThat(store.lanes().due()).extracting(TopicLane::key).containsExactly("unwanted");
+        assertThat(store.due().all()).extracting(due -> due.lane().topic()).containsExactly("unwanted");
     }
 
     @Test
@@ -63,7 +66,7 @@ class ClaimingMoveIT {
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 2);
         assertThat(move(1)).hasSize(1);
-        assertThat(store.lanes().due()).hasSize(1);
+        assertThat(store.due().all()).hasSize(1);
     }
 
     @ParameterizedTest
@@ -116,8 +119,8 @@ class ClaimingMoveIT {
     @Test
     void orderedByKeyAnEventBehindAHeldOneIsNotHandedOverAsFree() {
         tables.update("""
-                INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_type, event_key, size_bytes, unsent_since, state)
-                VALUES (0, 0, gen_random_uuid(), 't', 'T', 'k', 1, now(), 'PARKED')""");
+                INSERT INTO outbox_held (log_position, content_position, event_id, lane_id, event_type, event_key, size_bytes, unsent_since, state)
+                VALUES (0, 0, gen_random_uuid(), 1, 'T', 'k', 1, now(), 'PARKED')""");
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 2);
         assertThat(move(4)).containsExactlyInAnyOrder("t[]", "u[2]");

@@ -3,6 +3,9 @@ package org.eeoutbox.internal.relay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.eeoutbox.internal.audit.Actor;
+import org.eeoutbox.internal.lane.DueLane;
+import org.eeoutbox.internal.lane.Lane;
+import org.eeoutbox.internal.lane.ReadAhead;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Postgres;
@@ -17,14 +20,15 @@ class ReadAheadIT {
             Store store = Store.open(tables.pool(), true);
             tables.publish("t", "k", 1, 2);
             store.move(10, 1000);
-            TopicLane lane = store.lanes().due("t", "node").orElseThrow();
-            var ahead = new ReadAhead(lane, () -> store.batches().fromLog(lane, 10, 1000));
+            DueLane due = store.due("t", "node").orElseThrow();
+            Lane lane = due.lane();
+            var ahead = new ReadAhead(lane, () -> store.batches().fromLog(due, 10, 1000));
 
             assertThat(ahead.take(lane, 10)).isPresent();
             assertThat(ahead.take(lane, 1)).isEmpty();
             assertThat(ahead.take(lane.after(1), 10)).isEmpty();
             store.erasures().step(ErasureTarget.ofKeys("k"), 0, new Actor("ann", Tenants.ALL, "asked"));
-            assertThat(ahead.take(store.lanes().due("t", "node").orElseThrow(), 10))
+            assertThat(ahead.take(store.due("t", "node").orElseThrow().lane(), 10))
                     .isEmpty();
         }
     }
