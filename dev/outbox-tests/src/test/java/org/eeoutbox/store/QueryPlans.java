@@ -117,7 +117,7 @@ abstract class QueryPlans extends StoreRig {
         store.resends().start("t", new LogRange(new LogRange.Position(LARGE - 500), null), Route.typed("again"), ANN);
         readsFew(
                 "a resend's batch",
-                () -> assertThat(new ResendDriver(store.database(), null).read(store.due().all().get(1), 100, 1 << 20)
+                () -> assertThat(new ResendDriver(store.database(), null).read(store.due().all().get(1), LARGE - 501, 100, 1 << 20)
                                 .entries())
                         .hasSize(100));
     }

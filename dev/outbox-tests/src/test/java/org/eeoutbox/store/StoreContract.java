@@ -141,11 +141,11 @@ abstract class StoreContract extends StoreRig {
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(1, true, Set.of("t")));
         assertThat(store.move(100, 1000)).isEqualTo(new Moved(2, true, Set.of("t")));
         DueLane lane = store.due("t", "node").orElseThrow();
-        assertThatThrownBy(() -> store.batches().fromLog(lane, 100, 1000))
+        assertThatThrownBy(() -> store.batches().fromLog(lane, 0, 100, 1000))
                 .isInstanceOfSatisfying(
                         TooLarge.class, large -> assertThat(large.size()).isEqualTo(5000));
-        assertThat(store.batches().fromLog(lane, 100, 5599).entries()).hasSize(1);
-        assertThat(store.batches().fromLog(lane, 2, 100_000).entries()).hasSize(2);
+        assertThat(store.batches().fromLog(lane, 0, 100, 5599).entries()).hasSize(1);
+        assertThat(store.batches().fromLog(lane, 0, 2, 100_000).entries()).hasSize(2);
     }
 
     @Test
@@ -231,7 +231,7 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", 1);
         move();
         Claim stale = claim(Duration.ofMillis(1));
-        Entry entry = store.batches().fromLog(stale.due(), 1, 1).entries().get(0);
+        Entry entry = store.batches().fromLog(stale.due(), stale.lane().cursor(), 1, 1).entries().get(0);
         eventually(() -> assertThat(store.due().all()).hasSize(1));
         claim(LONG);
         List<String> before = tables.rows("SELECT * FROM outbox_lane");

@@ -62,7 +62,7 @@ abstract class StoreRig {
     Batch batchOf(Claim lease) {
         return lease.due().heldDue()
                 ? store.batches().fromHeld(lease.lane(), 100, 1 << 20)
-                : store.batches().fromLog(lease.due(), 100, 1 << 20);
+                : store.batches().fromLog(lease.due(), lease.lane().cursor(), 100, 1 << 20);
     }
 
     /** Takes a turn in which the named payload is parked and everything else that may be sent is. */

@@ -45,7 +45,7 @@ public final class Capture implements SourceReader.Opener {
         try {
             first = source.begin();
         } catch (Exception e) {
-            throw new OutboxException("The capture " + row.settings().name() + " cannot begin: "
+            throw new OutboxException("The capture " + row.receiver().name() + " cannot begin: "
                     + Failure.of(e).summary());
         }
     }

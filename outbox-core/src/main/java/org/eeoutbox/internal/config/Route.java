@@ -61,6 +61,18 @@ public record Route(
                 : kind.name().toLowerCase(Locale.ROOT) + ":" + destination;
     }
 
+    /** The same way of sending, for a resend. It may drop messages only where this route may. */
+    public Route resentTo(Route other) {
+        return new Route(
+                other.kind,
+                other.destination,
+                transport,
+                converter,
+                groupBy,
+                mayDrop && label().equals(other.label()),
+                format);
+    }
+
     /** The same way of sending, to another's destination. */
     public Route to(Route other) {
         return new Route(other.kind, other.destination, transport, converter, groupBy, mayDrop, format);

@@ -43,9 +43,9 @@ public final class Batches {
         sizes = "SELECT g.log_position, g.size_bytes FROM outbox_log" + dialect.nextOfTopic();
     }
 
-    /** Returns the events after the cursor. */
-    public Batch fromLog(DueLane due, int maxEvents, long maxBytes) {
-        return batchOf(due, database.autoCommit(sql -> afterCursor(sql, due, maxEvents, maxBytes)));
+    /** Returns the events after a position. */
+    public Batch fromLog(DueLane due, long after, int maxEvents, long maxBytes) {
+        return batchOf(due, database.autoCommit(sql -> entries(sql, due, after, maxEvents, maxBytes)));
     }
 
     /** Decides which of the events after the cursor are not to be delivered now. */
@@ -67,16 +67,16 @@ public final class Batches {
         return Batch.ofLog(entries);
     }
 
-    private List<Entry> afterCursor(Sql sql, DueLane due, int maxEvents, long maxBytes) throws SQLException {
+    private List<Entry> entries(Sql sql, DueLane due, long after, int maxEvents, long maxBytes) throws SQLException {
         Lane lane = due.lane();
         String topic = lane.topic();
         boolean passesAll = lane.endsInLog() && !due.holds();
-        Map<Long, Entries.Slot> corrected = lane.cursor() < lane.rewoundThrough()
-                ? Corrections.of(sql, lane.id(), lane.cursor() + 1, lane.rewoundThrough())
+        Map<Long, Entries.Slot> corrected = after < lane.rewoundThrough()
+                ? Corrections.of(sql, lane.id(), after + 1, lane.rewoundThrough())
                 : Map.of();
         if (dialect.loadsLazily() && !passesAll && corrected.isEmpty()) {
             List<Entry> entries =
-                    dialect.listGuarded(sql, next, Entries::entry, topic, topic, lane.cursor(), maxEvents, maxBytes);
+                    dialect.listGuarded(sql, next, Entries::entry, topic, topic, after, maxEvents, maxBytes);
             entries.sort(Comparator.comparingLong(Entry::position));
             // Nothing has come if the first is too large, which the other way finds out.
             if (!entries.isEmpty()) {
@@ -84,13 +84,7 @@ public final class Batches {
             }
         }
         List<Entries.Slot> slots = dialect.listGuarded(
-                sql,
-                sizes,
-                row -> Entries.Slot.of(row.getLong(1), row.getInt(2)),
-                topic,
-                topic,
-                lane.cursor(),
-                maxEvents);
+                sql, sizes, row -> Entries.Slot.of(row.getLong(1), row.getInt(2)), topic, topic, after, maxEvents);
         // H2 shows a commit before writing it. The claim's commit has written everything up to this head.
         slots.removeIf(slot -> slot.position() > due.head());
         slots.replaceAll(slot -> corrected.getOrDefault(slot.position(), slot));

@@ -16,13 +16,8 @@ import org.eeoutbox.internal.transport.Link;
 import org.eeoutbox.spi.Outgoing;
 
 /** Converts a batch and sends it on its lane's route, for a destination or a resend. */
-public final class BrokerSender {
-    private final RelaySettings settings;
-    private final EventRules rules;
-    private final Routing routing;
-    private final Pacing pacing;
-    private final Executor threads;
-    private final Clock clock;
+public record BrokerSender(
+        RelaySettings settings, EventRules rules, Routing routing, Pacing pacing, Executor threads, Clock clock) {
 
     /**
      * How a kind of lane sends.
@@ -32,16 +27,6 @@ public final class BrokerSender {
      */
     public record Options(
             String idSuffix, boolean resend, Blame blame, Consumer<Duration> onSent, Runnable whileWaiting) {}
-
-    public BrokerSender(
-            RelaySettings settings, EventRules rules, Routing routing, Pacing pacing, Executor threads, Clock clock) {
-        this.settings = settings;
-        this.rules = rules;
-        this.routing = routing;
-        this.pacing = pacing;
-        this.threads = threads;
-        this.clock = clock;
-    }
 
     public Optional<String> obstacle(Lane lane) {
         return routing.obstacle(requireNonNull(lane.route()));

@@ -32,8 +32,8 @@ public record ConsumerDriver(
     }
 
     @Override
-    public Batch read(DueLane due, int maxEvents, long maxBytes) {
-        return batches.fromLog(due, maxEvents, maxBytes);
+    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
+        return batches.fromLog(due, after, maxEvents, maxBytes);
     }
 
     @Override

@@ -12,8 +12,8 @@ public record DestinationDriver(Batches batches, BrokerSender sender, Pacing pac
     }
 
     @Override
-    public Batch read(DueLane due, int maxEvents, long maxBytes) {
-        return batches.fromLog(due, maxEvents, maxBytes);
+    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
+        return batches.fromLog(due, after, maxEvents, maxBytes);
     }
 
     @Override

@@ -137,10 +137,8 @@ final class Dispatch {
         }
         hasBegun = true;
         Outgoing message = message(index);
-        Call call = handlers.begin(
-                message.duplicateId(),
-                message.envelope(),
-                events.get(index).entry().position());
+        long position = events.get(index).entry().position();
+        Call call = handlers.begin(message.duplicateId(), message.envelope(), position);
         calls.put(index, call);
         return Map.entry(index, call);
     }

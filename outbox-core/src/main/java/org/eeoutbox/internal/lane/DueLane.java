@@ -20,9 +20,4 @@ public record DueLane(Lane lane, long head, boolean logDue, boolean heldDue, boo
                 row.getBoolean("held_due"),
                 row.getBoolean("holds"));
     }
-
-    /** As it will be once its cursor has passed a position. */
-    public DueLane after(long position) {
-        return new DueLane(lane.after(position), head, logDue, heldDue, holds);
-    }
 }

@@ -43,19 +43,7 @@ public final class Entries {
                 // Going on would let later events of a key pass the missing one.
                 throw new OutboxException("Unsent events have been deleted from outbox_log; restore them");
             }
-            // An erasure takes the payload, which a correction otherwise has.
-            boolean corrected = slot.content() != slot.position() && row.event().payload() != null;
-            Entry.Kind kind = slot.skipped() ? Entry.Kind.SKIP : corrected ? Entry.Kind.SEND : row.kind();
-            entries.add(new Entry(
-                    slot.position(),
-                    slot.content(),
-                    row.time(),
-                    row.stamp(),
-                    row.size(),
-                    slot.attempts(),
-                    kind,
-                    row.received(),
-                    row.event()));
+            entries.add(row.in(slot));
         }
         return entries;
     }

@@ -41,6 +41,13 @@ public record Entry(
         return new Entry(position, contentPosition, time, stamp, size, attempts, other, received, event);
     }
 
+    /** A log row as the content of a slot. A correction is skipped only in its own place, or once an erasure has emptied it. */
+    Entry in(Entries.Slot slot) {
+        boolean corrects = slot.position() != position && event.payload() != null;
+        Kind there = slot.skipped() ? Kind.SKIP : corrects ? Kind.SEND : kind;
+        return new Entry(slot.position(), position, time, stamp, size, slot.attempts(), there, received, event);
+    }
+
     /** Whether it is to be delivered, and so has a place in its key's order. */
     boolean isWanted() {
         return kind == Kind.SEND || kind == Kind.BEHIND;

@@ -2,6 +2,7 @@ package org.eeoutbox.internal.lane;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -164,10 +165,8 @@ public final class HeldRows {
     }
 
     private static void recordFailures(Sql sql, Lane lane, String node, List<Outcome> outcomes) throws SQLException {
-        List<Outcome.Failed> failures = outcomes.stream()
-                .filter(Outcome.Failed.class::isInstance)
-                .map(Outcome.Failed.class::cast)
-                .toList();
+        var failures = new ArrayList<Outcome.Failed>();
+        outcomes.stream().filter(Outcome.Failed.class::isInstance).forEach(one -> failures.add((Outcome.Failed) one));
         sql.batch(FAIL, failures, failed -> {
             Duration retryIn = failed.retryIn();
             return Arrays.asList(

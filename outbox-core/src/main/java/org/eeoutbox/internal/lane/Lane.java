@@ -133,26 +133,6 @@ public record Lane(
         return position > start && (stage != Stage.ENDED || position <= cursor) && (!received || kind.getsReceived());
     }
 
-    /** As it will be once its cursor has passed a position. */
-    public Lane after(long position) {
-        return new Lane(
-                id,
-                kind,
-                topic,
-                target,
-                route,
-                qualified,
-                stage,
-                owner,
-                paused,
-                start,
-                position,
-                rewoundThrough,
-                revision,
-                batchLimit,
-                stalls);
-    }
-
     /** For a log line or a trouble. */
     @Override
     public String toString() {

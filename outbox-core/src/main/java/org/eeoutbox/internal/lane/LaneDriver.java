@@ -8,8 +8,8 @@ public interface LaneDriver {
     /** Why this node cannot take the lane's turn, as a sentence without its subject. */
     Optional<String> obstacle(Lane lane);
 
-    /** Reads the events after the cursor. It is called again with more bytes if it throws {@link TooLarge}. */
-    Batch read(DueLane due, int maxEvents, long maxBytes);
+    /** Reads the events after a position, which is the cursor unless the lane is read ahead. It is called again with more bytes if it throws {@link TooLarge}. */
+    Batch read(DueLane due, long after, int maxEvents, long maxBytes);
 
     /** The callback may run, more than once, when the node has nothing to do for this batch but to wait. */
     Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.eeoutbox.internal.jdbc.Assignments;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Dialect;
@@ -13,29 +14,11 @@ import org.eeoutbox.internal.node.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** Claims, renews, settles and stalls the lanes of every kind, for one node. */
-public final class LaneLeases {
+public record LaneLeases(Database database, String node, Duration length, Clock clock) {
     private static final Lease LEASE = new Lease("outbox_lane");
     private static final String PASSED = """
             INSERT INTO outbox_passed (lane_id, log_position, passed_at, outcome)
             SELECT id, cursor_position, CURRENT_TIMESTAMP,""";
-
-    private final Database database;
-    private final HeldRows held;
-    private final String node;
-    private final Duration length;
-    private final Clock clock;
-
-    public LaneLeases(Database database, String node, Duration length, Clock clock) {
-        this.database = database;
-        this.node = node;
-        this.length = length;
-        this.clock = clock;
-        held = new HeldRows(database.dialect());
-    }
-
-    public String node() {
-        return node;
-    }
 
     /** Returns nothing if another node has claimed the lane, or it has changed since it was read. */
     public Optional<Claim> claim(DueLane due) {
@@ -65,16 +48,12 @@ public final class LaneLeases {
         boolean together =
                 cursor != lane.cursor() && dialect.insertFromUpdate(pass, "").isPresent();
         boolean alone = together && turn.isAllDone() && turn.extra() == null;
-        // A crash of the database can take back a record that did not wait for the disk. The batch is then sent again,
-        // as
-        // after a crash a moment earlier. The next claim saves it, so that is never more than one batch.
+        // A crash of the database can take back a record that did not wait for the disk, and the batch is then sent
+        // again. The next claim saves the record, so that is never more than one batch.
         String ending = alone && renewal == null ? dialect.withoutWaitingForDisk() : "";
-        Database.Work<Boolean> write = sql -> LEASE.write(
-                sql,
-                row(lane),
-                claim.token(),
-                changes,
-                update -> together ? dialect.insertFromUpdate(pass, update).orElseThrow() + ending : update);
+        UnaryOperator<String> statement =
+                update -> together ? dialect.insertFromUpdate(pass, update).orElseThrow() + ending : update;
+        Database.Work<Boolean> write = sql -> LEASE.write(sql, row(lane), claim.token(), changes, statement);
         if (alone) {
             return database.autoCommit(write);
         }
@@ -85,7 +64,7 @@ public final class LaneLeases {
             if (cursor != lane.cursor() && !together) {
                 sql.update(pass + " FROM outbox_lane WHERE id = ?", lane.id());
             }
-            held.record(sql, lane, node, batch.fromHeld(), turn.outcomes());
+            new HeldRows(dialect).record(sql, lane, node, batch.fromHeld(), turn.outcomes());
             if (turn.extra() != null) {
                 turn.extra().write(sql);
             }
@@ -97,15 +76,11 @@ public final class LaneLeases {
         List<Outcome> sent = lane.endsInLog()
                 ? List.of()
                 : turn.outcomes().stream().filter(Outcome::wasSent).toList();
+        long repeats =
+                sent.stream().filter(one -> ((Outcome.Done) one).repeat()).count();
         Assignments changes = (renewal == null ? Lease.heldBy(null, null) : Lease.heldBy(renewal.token(), length))
-                .set(
-                        "cursor_position = ?, batch_limit = ?, sent = sent + ?, repeats = repeats + ?, turned_at = CURRENT_TIMESTAMP",
-                        cursor,
-                        turn.batchLimit(),
-                        sent.size(),
-                        sent.stream()
-                                .filter(outcome -> outcome instanceof Outcome.Done done && done.repeat())
-                                .count());
+                .set("cursor_position = ?, batch_limit = ?, turned_at = CURRENT_TIMESTAMP", cursor, turn.batchLimit())
+                .set("sent = sent + ?, repeats = repeats + ?", sent.size(), repeats);
         if (turn.stall() != null) {
             return turn.stall().stored(changes);
         }
@@ -113,8 +88,7 @@ public final class LaneLeases {
             return Stall.cleared(changes);
         }
         // The stall of the node that takes the next event stays in sight.
-        return changes.set("retry_at = CURRENT_TIMESTAMP"
-                + (turn.outcomes().isEmpty() ? "" : ", stalls = 0, stalled_since = NULL, stall_reason = NULL"));
+        return (turn.outcomes().isEmpty() ? changes : Stall.ended(changes)).set("retry_at = CURRENT_TIMESTAMP");
     }
 
     /** Frees the lane and records nothing. */

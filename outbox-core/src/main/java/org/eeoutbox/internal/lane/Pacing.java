@@ -8,14 +8,7 @@ import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.rules.Failure;
 
 /** How large a lane's next batch may be, and how long a failed event or a stalled lane waits. */
-public final class Pacing {
-    private final RelaySettings settings;
-    private final RandomGenerator random;
-
-    public Pacing(RelaySettings settings, RandomGenerator random) {
-        this.settings = settings;
-        this.random = random;
-    }
+public record Pacing(RelaySettings settings, RandomGenerator random) {
 
     int batchLimit(Lane lane) {
         return Math.min(lane.batchLimit(), settings.batchEvents());

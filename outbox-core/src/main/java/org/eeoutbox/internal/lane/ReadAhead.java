@@ -17,12 +17,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class ReadAhead {
     private static final long PATIENCE_MILLIS = 100;
 
-    private final Lane from;
+    private final long cursor;
+    private final long revision;
     private final FutureTask<Batch> read;
     private final AtomicBoolean started = new AtomicBoolean();
 
-    public ReadAhead(Lane from, Callable<Batch> read) {
-        this.from = from;
+    public ReadAhead(long cursor, long revision, Callable<Batch> read) {
+        this.cursor = cursor;
+        this.revision = revision;
         this.read = new FutureTask<>(read);
     }
 
@@ -35,7 +37,7 @@ public final class ReadAhead {
 
     /** Returns nothing unless it is still true. What a held event waits for may have been sent meanwhile. */
     public Optional<Batch> take(Lane lane, int limit) {
-        return lane.cursor() != from.cursor() || lane.revision() != from.revision()
+        return lane.cursor() != cursor || lane.revision() != revision
                 ? Optional.empty()
                 : await().filter(batch ->
                                 !batch.entries().isEmpty() && batch.entries().size() <= limit)

@@ -34,15 +34,13 @@ public final class RouteColumns {
 
     /** The values for {@link #NAMES}, followed by others. */
     public static @Nullable Object[] values(@Nullable Route route, @Nullable Object... later) {
-        List<@Nullable Object> all = new ArrayList<>(
-                route == null
-                        ? Arrays.<@Nullable Object>asList(null, null, null, false, null)
-                        : Arrays.<@Nullable Object>asList(
-                                route.transport(),
-                                route.converter(),
-                                String.join(",", route.groupBy()),
-                                route.mayDrop(),
-                                route.format() == null ? null : route.format().label()));
+        Route given = requireNonNullElse(route, Route.NOWHERE);
+        var all = new ArrayList<@Nullable Object>();
+        all.add(route == null ? null : route.transport());
+        all.add(given.converter());
+        all.add(String.join(",", given.groupBy()));
+        all.add(given.mayDrop());
+        all.add(given.format() == null ? null : given.format().label());
         all.addAll(Arrays.asList(later));
         return all.toArray();
     }

@@ -11,16 +11,8 @@ import org.eeoutbox.internal.rules.Text;
 import org.eeoutbox.internal.transport.Links;
 import org.jspecify.annotations.Nullable;
 
-/** Follows routes with the transports and converters that this node has. */
-public final class Routing {
-    private final Map<String, Links> transports;
-    private final Function<String, Optional<Converter>> converters;
-
-    /** Both are by name. */
-    public Routing(Map<String, Links> transports, Function<String, Optional<Converter>> converters) {
-        this.transports = transports;
-        this.converters = converters;
-    }
+/** Follows routes with the transports and converters that this node has, both by their names. */
+public record Routing(Map<String, Links> transports, Function<String, Optional<Converter>> converters) {
 
     /** Why this node cannot follow a route, as a sentence without its subject. */
     public Optional<String> obstacle(Route route) {

@@ -21,9 +21,13 @@ public record Stall(String reason, Duration retryIn) {
                 retryIn.toMillis());
     }
 
-    /** Adds the changes that end any stall. */
+    /** Adds the changes that end any stall, and any wait. */
     public static Assignments cleared(Assignments changes) {
-        return changes.set("stalls = 0, stalled_since = NULL, stall_reason = NULL, retry_at = NULL");
+        return ended(changes).set("retry_at = NULL");
+    }
+
+    static Assignments ended(Assignments changes) {
+        return changes.set("stalls = 0, stalled_since = NULL, stall_reason = NULL");
     }
 
     /** Logs the first stall in a row, and ever fewer of the later ones. */

@@ -44,11 +44,8 @@ public final class Turn {
     TurnRunner.Result run() {
         try (Memory.Share share = context.memory().share()) {
             batch = watchdog.whileWaiting(() -> read(share));
-            ReadAhead next = planReadAhead(share);
-            ahead = next;
-            // It starts no sooner, when it would compete with the sending for the processors.
-            return settle(driver.deliver(
-                    claim, batch, watchdog, next == null ? () -> {} : () -> next.start(context.threads())));
+            ahead = planReadAhead(share);
+            return settle(driver.deliver(claim, batch, watchdog, this::startReadAhead));
         } catch (Refusal noMemory) {
             context.leases().release(claim);
             return new TurnRunner.Unsettled(true);
@@ -68,8 +65,9 @@ public final class Turn {
         int limit = context.pacing().batchLimit(due.lane());
         return share.read(
                 wanted,
-                bytes -> watchdog.whileWorking(() ->
-                        read(fromHeld, (int) Math.max(1, limit * Math.min(bytes, wanted) / wanted), bytes)),
+                bytes -> watchdog.during(
+                        false,
+                        () -> read(fromHeld, (int) Math.max(1, limit * Math.min(bytes, wanted) / wanted), bytes)),
                 Batch::weight);
     }
 
@@ -79,7 +77,7 @@ public final class Turn {
                 : Optional.ofNullable(order.given())
                         .map(NextTurn::batch)
                         .flatMap(given -> given.take(due.lane(), maxEvents))
-                        .orElseGet(() -> driver.read(due, maxEvents, maxBytes));
+                        .orElseGet(() -> driver.read(due, due.lane().cursor(), maxEvents, maxBytes));
     }
 
     private @Nullable ReadAhead planReadAhead(Memory.Share share) {
@@ -91,9 +89,16 @@ public final class Turn {
         if (!backlog || !mayKeep() || share.upTo(both) < both) {
             return null;
         }
-        DueLane next = due.after(batch.through());
+        long after = batch.through();
         return new ReadAhead(
-                next.lane(), () -> driver.check(driver.read(next, relay.batchEvents(), relay.batchBytes())));
+                after,
+                due.lane().revision(),
+                () -> driver.check(driver.read(due, after, relay.batchEvents(), relay.batchBytes())));
+    }
+
+    /** No sooner than the broker is waited for, since it would compete with the sending for the processors. */
+    private void startReadAhead() {
+        Optional.ofNullable(ahead).ifPresent(next -> next.start(context.threads()));
     }
 
     private boolean mayKeep() {
@@ -128,13 +133,10 @@ public final class Turn {
     private Optional<TurnRunner.Result> stall(Throwable error) {
         Lane lane = due.lane();
         Pacing pacing = context.pacing();
+        String reason = Failure.of(error).summary();
         try {
             // The batch may have been too large for the heap or for a timeout.
-            TurnRunner.Result result = settle(pacing.stalled(
-                    lane,
-                    List.of(),
-                    pacing.batchLimit(lane) / 2,
-                    Failure.of(error).summary()));
+            var result = settle(pacing.stalled(lane, List.of(), pacing.batchLimit(lane) / 2, reason));
             TurnLog.failed(lane, error);
             return Optional.of(result);
         } catch (RuntimeException e) {

@@ -8,10 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Claims a lane of any kind, and takes its {@link Turn}. */
-public final class TurnRunner {
-    private final DueQueries due;
-    private final Map<Lane.Kind, LaneDriver> drivers;
-    private final Turn.Context context;
+public record TurnRunner(DueQueries due, Map<Lane.Kind, LaneDriver> drivers, Turn.Context context) {
 
     /**
      * What a turn may do.
@@ -37,12 +34,6 @@ public final class TurnRunner {
 
     /** The lane has stalled, or waits for another node. New events are no reason to try it again. */
     public record Resting() implements Result {}
-
-    public TurnRunner(DueQueries due, Map<Lane.Kind, LaneDriver> drivers, Turn.Context context) {
-        this.due = due;
-        this.drivers = drivers;
-        this.context = context;
-    }
 
     /** Why this node cannot take a lane's turn, as a sentence without its subject. */
     public Optional<String> obstacle(Lane lane) {

@@ -33,12 +33,8 @@ public final class Watchdog {
         return during(true, step);
     }
 
-    /** Runs a part of such a step that holds a connection to the database, and so keeps its worker's place. */
-    <T> T whileWorking(Supplier<T> step) {
-        return during(false, step);
-    }
-
-    private <T> T during(boolean waits, Supplier<T> step) {
+    /** With false, runs a part of such a step that holds a connection to the database, and so keeps its worker's place. */
+    <T> T during(boolean waits, Supplier<T> step) {
         progress();
         waiting = waits;
         try {

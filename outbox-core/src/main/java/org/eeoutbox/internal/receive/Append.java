@@ -19,12 +19,7 @@ import org.eeoutbox.internal.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch at the end of the log. */
-final class Append {
-    private final List<Received> batch;
-
-    Append(List<Received> batch) {
-        this.batch = batch;
-    }
+record Append(List<Received> batch) {
 
     int size() {
         return batch.size();

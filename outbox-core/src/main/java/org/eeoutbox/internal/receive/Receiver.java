@@ -15,12 +15,10 @@ import java.util.function.Consumer;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.config.RelaySettings;
 import org.eeoutbox.internal.jdbc.DatabaseException;
-import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.Pacing;
 import org.eeoutbox.internal.lane.Stall;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.rules.Failure;
-import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,10 +172,10 @@ public final class Receiver {
             if (room == ReceiverRow.Room.NO_CONSUMER) {
                 // A consumer that comes later would start after these messages.
                 throw new OutboxException("No handler takes the topic "
-                        + row.settings().topic() + ", so the messages are left where they are");
+                        + row.receiver().topic() + ", so the messages are left where they are");
             }
             own.untilNextLook =
-                    room == ReceiverRow.Room.ENOUGH ? 1 + row.settings().maxAhead() / 10 : 0;
+                    room == ReceiverRow.Room.ENOUGH ? 1 + row.receiver().maxAhead() / 10 : 0;
         }
         return own.untilNextLook > 0;
     }
@@ -230,7 +228,7 @@ public final class Receiver {
             listener.beforeAppend().run();
             return row.append(own.lease, batch, own.position, source);
         } catch (DatabaseException e) {
-            if (row.settings().isCapture()) {
+            if (row.receiver().isCapture()) {
                 own.lapsed = true;
             }
             throw e;
@@ -241,11 +239,7 @@ public final class Receiver {
         int stalls = (own.answered ? 0 : own.lease.stalls()) + 1;
         Stall stall = pacing.stall(reason, stalls);
         row.stall(own.lease, stall);
-        stall.log(
-                LOG,
-                Lane.name(
-                        row.settings().topic(), Endpoint.receiver(row.settings().name())),
-                stalls);
+        stall.log(LOG, row, stalls);
     }
 
     /** The subscription goes first, so that its messages are back in their places before another node takes over. */

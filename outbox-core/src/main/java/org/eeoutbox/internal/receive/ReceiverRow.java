@@ -16,16 +16,12 @@ import org.eeoutbox.internal.lane.Lanes;
 import org.eeoutbox.internal.lane.Stall;
 import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.log.Origins;
+import org.eeoutbox.status.Endpoint;
 import org.jspecify.annotations.Nullable;
 
 /** A receiver's row. Its lease lets one node at a time receive, which is what keeps the order. */
-public final class ReceiverRow {
+public record ReceiverRow(Database database, ReceiverSettings receiver, String node, Duration length) {
     private static final Lease LEASE = new Lease("outbox_receiver");
-
-    private final Database database;
-    private final ReceiverSettings receiver;
-    private final String node;
-    private final Duration length;
 
     /** This node's lease, and where the last node got to. */
     record Taken(UUID token, @Nullable String position, int stalls) {}
@@ -35,17 +31,6 @@ public final class ReceiverRow {
         ENOUGH,
         FAR_BEHIND,
         NO_CONSUMER
-    }
-
-    public ReceiverRow(Database database, ReceiverSettings receiver, String node, Duration length) {
-        this.database = database;
-        this.receiver = receiver;
-        this.node = node;
-        this.length = length;
-    }
-
-    public ReceiverSettings settings() {
-        return receiver;
     }
 
     /** A receiver that is given another source is another row, so that a rollback finds its position. */
@@ -152,6 +137,11 @@ public final class ReceiverRow {
             }
             return owner;
         });
+    }
+
+    @Override
+    public String toString() {
+        return Lane.name(receiver.topic(), Endpoint.receiver(receiver.name()));
     }
 
     private static <T> Optional<T> read(Sql sql, Sql.Mapper<T> mapper, Where row) throws SQLException {

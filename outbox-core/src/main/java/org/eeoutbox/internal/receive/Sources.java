@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
-import org.eeoutbox.internal.config.ReceiverSettings;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.lane.Routing;
@@ -16,27 +15,14 @@ import org.eeoutbox.spi.Subscription;
 import org.jspecify.annotations.Nullable;
 
 /** This node's way to one receiver's source. */
-public final class Sources implements SourceReader.Opener {
+public record Sources(ReceiverRow row, Settings settings, Routing routing, Clock clock) implements SourceReader.Opener {
     private static final Duration NOTE_AGAIN_AFTER = Duration.ofMinutes(1);
-
-    private final ReceiverSettings receiver;
-    private final Settings settings;
-    private final Routing routing;
-    private final ReceiverRow row;
-    private final Clock clock;
-
-    public Sources(ReceiverRow row, Settings settings, Routing routing, Clock clock) {
-        this.row = row;
-        receiver = row.settings();
-        this.settings = settings;
-        this.routing = routing;
-        this.clock = clock;
-    }
 
     /** A node whose broker is not the others' would find an empty queue, and keep them from the real one. */
     @Override
     public boolean isUsable() {
-        return receiver.isFeed() || routing.obstacle(receiver.from()).isEmpty();
+        return row.receiver().isFeed()
+                || routing.obstacle(row.receiver().from()).isEmpty();
     }
 
     @Override
@@ -45,15 +31,16 @@ public final class Sources implements SourceReader.Opener {
     }
 
     private Subscription subscribe(@Nullable String position) throws Exception {
-        Route from = receiver.from();
-        if (receiver.isFeed()) {
+        Route from = row.receiver().from();
+        if (row.receiver().isFeed()) {
             return new FeedSubscription(
                     from.destination(),
-                    requireNonNull(receiver.token()),
+                    requireNonNull(row.receiver().token()),
                     position,
                     settings.relay().sendTimeout());
         }
-        String subscriber = ("outbox_" + settings.source() + "_" + receiver.name()).replaceAll("[^A-Za-z0-9]+", "_");
+        String subscriber =
+                ("outbox_" + settings.source() + "_" + row.receiver().name()).replaceAll("[^A-Za-z0-9]+", "_");
         return routing.links(from)
                 .subscribe(new Source(from.destination(), from.kind() == Route.Kind.TOPIC, subscriber, position));
     }
@@ -72,8 +59,9 @@ public final class Sources implements SourceReader.Opener {
         @Override
         public @Nullable Received next(Duration wait) throws Exception {
             Incoming message = subscription.next(wait);
-            Received received =
-                    message == null ? null : Received.of(message, receiver).orElseThrow(Oversized::new);
+            Received received = message == null
+                    ? null
+                    : Received.of(message, row.receiver()).orElseThrow(Oversized::new);
             position = subscription.position();
             return received;
         }

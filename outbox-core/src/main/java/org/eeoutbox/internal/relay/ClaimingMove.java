@@ -16,6 +16,7 @@ import org.eeoutbox.internal.lane.DueLane;
 import org.eeoutbox.internal.lane.DueQueries;
 import org.eeoutbox.internal.lane.Entries;
 import org.eeoutbox.internal.lane.Entry;
+import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.NextTurn;
 import org.eeoutbox.internal.lane.ReadAhead;
 import org.eeoutbox.internal.log.Head;
@@ -68,6 +69,14 @@ final class ClaimingMove {
                 STATEMENT.formatted(Sql.LATER, DueQueries.FREE, dialect.logDue(), dialect.heldDue(), DueQueries.HOLDS);
     }
 
+    Result runQueued(int maxEvents, long maxBytes) {
+        return new Result(move.runQueued(maxEvents, maxBytes), List.of());
+    }
+
+    long head() {
+        return database.autoCommit(Head::read);
+    }
+
     /** It claims nothing in a backlog, or where the move is not one statement. */
     Result run(int maxEvents, long maxBytes, Wanted wanted) {
         if (wanted.lanes().isEmpty() || !database.dialect().hasMoveFunction()) {
@@ -89,28 +98,19 @@ final class ClaimingMove {
                         Sql.longs(wanted.lanes()),
                         wanted.most()));
         List<NextTurn> claimed = only(DueLane.class, rows)
-                .map(due -> {
-                    List<Entry> events = only(Entry.class, rows)
-                            .filter(entry ->
-                                    entry.event().topic().equals(due.lane().topic()))
-                            .sorted(Comparator.comparingLong(Entry::position))
-                            .toList();
-                    return new NextTurn(
-                            new Claim(due, token, claimedAt),
-                            true,
-                            new ReadAhead(due.lane(), () -> batches.batchOf(due, events)));
-                })
+                .map(due -> turn(new Claim(due, token, claimedAt), rows))
                 .toList();
         return new Result(only(Moved.class, rows).findAny().orElseThrow(), claimed);
     }
 
-    /** Waits its turn for the head's lock, and claims nothing. */
-    Result runQueued(int maxEvents, long maxBytes) {
-        return new Result(move.runQueued(maxEvents, maxBytes), List.of());
-    }
-
-    long head() {
-        return database.autoCommit(Head::read);
+    private NextTurn turn(Claim claim, List<Object> rows) {
+        Lane lane = claim.lane();
+        List<Entry> events = only(Entry.class, rows)
+                .filter(entry -> entry.event().topic().equals(lane.topic()))
+                .sorted(Comparator.comparingLong(Entry::position))
+                .toList();
+        var batch = new ReadAhead(lane.cursor(), lane.revision(), () -> batches.batchOf(claim.due(), events));
+        return new NextTurn(claim, true, batch);
     }
 
     private static Object read(ResultSet row) throws SQLException {

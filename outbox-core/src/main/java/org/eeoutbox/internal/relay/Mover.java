@@ -101,11 +101,10 @@ final class Mover {
         int before = halvings;
         halvings = Math.min(MAX_HALVINGS, before + 2);
         int events = Math.max(1, limit >> before);
+        long bytes = MAX_BYTES >> before;
         boolean queues = starved;
         starved = false;
-        ClaimingMove.Result moved = queues
-                ? move.runQueued(events, MAX_BYTES >> before)
-                : move.run(events, MAX_BYTES >> before, workers.wanted());
+        ClaimingMove.Result moved = queues ? move.runQueued(events, bytes) : move.run(events, bytes, workers.wanted());
         halvings = Math.max(0, before - 1);
         return moved;
     }

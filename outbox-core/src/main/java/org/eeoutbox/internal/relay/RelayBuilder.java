@@ -67,14 +67,8 @@ public record RelayBuilder(
 
         // The finder feeds the workers, and they ask for it again when a stall ends.
         var finder = new AtomicReference<Job>();
-        var workers = new WorkerPools(
-                database,
-                runner,
-                relay.senders(),
-                threads,
-                clock,
-                failures,
-                () -> requireNonNull(finder.get()).request());
+        Runnable findAgain = () -> requireNonNull(finder.get()).request();
+        var workers = new WorkerPools(database, runner, relay.senders(), threads, clock, failures, findAgain);
         var presence = new Presence(database, settings, handlers.all(), clock, random, workers::forgetLanes);
         var restores = new RestoreWatch(new Restores(database), presence::restore);
         var move = new Mover(

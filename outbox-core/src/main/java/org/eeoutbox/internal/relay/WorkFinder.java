@@ -4,7 +4,6 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -78,8 +77,8 @@ final class WorkFinder {
         boolean crowded = retries.size() == RETRIES;
         if (crowded) {
             // Those that have waited longest may be ones that this node cannot serve, so a second page goes round.
-            List<DueQueries.Retry> more = due.retries(
-                    Collections.max(List.of(after, retries.get(RETRIES - 1).dueAt())), RETRIES);
+            Instant first = retries.get(RETRIES - 1).dueAt();
+            List<DueQueries.Retry> more = due.retries(first.isAfter(after) ? first : after, RETRIES);
             after = more.size() < RETRIES
                     ? Instant.EPOCH
                     : more.get(RETRIES - 1).dueAt();

@@ -1,5 +1,7 @@
 package org.eeoutbox.internal.release;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
@@ -104,7 +106,9 @@ final class LaneSync {
         } else if (change instanceof LaneChange.Use use) {
             Lanes.update(sql, use.lane().id(), inUse(use.route(), use.owner()));
             // A resend that waits at a converter's error goes on with the mended route.
-            Resends.follow(sql, topic, use.lane().route(), use.route());
+            if (use.route() != null) {
+                Resends.follow(sql, topic, requireNonNull(use.lane().route()), use.route());
+            }
         } else if (change instanceof LaneChange.Retire retire) {
             boolean ends = retire.ends()
                     && sql.first(

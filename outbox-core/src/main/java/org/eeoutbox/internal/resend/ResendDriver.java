@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends a range of a topic again. A resend parks nothing: it skips what is malformed, and waits at what is rejected. */
 public record ResendDriver(Database database, BrokerSender sender) implements LaneDriver {
     public static final Blame BLAME = (entry, error, hopeless) ->
- hopeless ? Optional.of(new Outcome.Done(entry.as(Entry.Kind.SKIP))) : Optional.empty();
+            hopeless ? Optional.of(new Outcome.Done(entry.as(Entry.Kind.SKIP))) : Optional.empty();
 
     private static final String RECORD = """
             UPDATE outbox_resend SET skipped = skipped + ?, error = ?, state = CASE WHEN state = 'RUNNING' THEN ? ELSE state END
@@ -38,7 +38,7 @@ public record ResendDriver(Database database, BrokerSender sender) implements La
     }
 
     @Override
-    public Batch read(DueLane due, int maxEvents, long maxBytes) {
+    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
         Lane lane = due.lane();
         return database.transaction(sql -> {
             var next = ResendRange.next(
@@ -46,11 +46,11 @@ public record ResendDriver(Database database, BrokerSender sender) implements La
                     database.dialect(),
                     lane.topic(),
                     lane.target(),
-                    lane.cursor(),
+                    after,
                     row(sql, lane).to(),
                     maxEvents);
             try {
-                Log.requireWhole(sql, Set.of(lane.topic()), lane.cursor());
+                Log.requireWhole(sql, Set.of(lane.topic()), after);
             } catch (HistoryGone gone) {
                 record(sql, lane, Resend.Stage.FAILED, 0, gone.getMessage());
                 return Batch.ofLog(List.of());
@@ -67,7 +67,7 @@ public record ResendDriver(Database database, BrokerSender sender) implements La
         // A restore can give a resend's number out again, but not with its time.
         String idSuffix =
                 "#" + resend.id() + "." + Long.toString(resend.startedAt().toEpochMilli(), Character.MAX_RADIX);
-        
+
         Settlement turn = sender.send(
                 claim, batch, watchdog, new BrokerSender.Options(idSuffix, true, BLAME, time -> {}, whileWaiting));
         Resend.Stage stage = batch.cursorAfter(lane, turn) == resend.to() ? Resend.Stage.DONE : Resend.Stage.RUNNING;

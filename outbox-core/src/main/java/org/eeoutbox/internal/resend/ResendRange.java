@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.lane.Corrections;
@@ -50,27 +49,23 @@ record ResendRange(List<Entries.Slot> slots, long through) {
                 row -> slots.put(row.getLong(1), slot(row.getLong(1), row.getInt(2), row.getObject(3) != null)),
                 Sql.longs(found.slots().stream().map(LogScan.Slot::position).toList()));
         var history = new LaneHistory(sql, List.copyOf(slots.keySet()));
-        var undecided =
-                slots.values().stream().filter(slot -> !slot.skipped()).collect(Collectors.toCollection(HashSet::new));
+        var decided = new HashSet<Long>();
         for (Lane lane : lanes) {
-            if (undecided.isEmpty()) {
-                break;
-            }
             var passes = new Passes(sql, dialect, lane.id(), after + 1, found.through());
             Map<Long, Entries.Slot> corrected = Corrections.of(sql, lane.id(), after + 1, found.through());
-            undecided.removeIf(slot -> history.on(lane, passes, slot.position(), false)
-                    .filter(is -> is.hasHeldRow()
-                            || is.state() == State.SENT
-                            || is.state() == State.DISCARDED
-                            || corrected.containsKey(slot.position()))
-                    .map(is -> slots.put(
-                            slot.position(),
-                            is.hasHeldRow() || is.state() == State.DISCARDED
-                                    ? slot(slot.position(), slot.size(), true)
-                                    : corrected.getOrDefault(slot.position(), slot)))
-                    .isPresent());
+            slots.replaceAll((position, slot) -> history.on(lane, passes, position, false)
+                    .filter(is ->
+                            !slot.skipped() && decides(is, corrected.containsKey(position)) && decided.add(position))
+                    .map(is -> is.hasHeldRow() || is.state() == State.DISCARDED
+                            ? slot(position, slot.size(), true)
+                            : corrected.getOrDefault(position, slot))
+                    .orElse(slot));
         }
         return new ResendRange(List.copyOf(slots.values()), found.through());
+    }
+
+    private static boolean decides(LaneHistory.Standing is, boolean corrected) {
+        return is.hasHeldRow() || corrected || is.state() == State.SENT || is.state() == State.DISCARDED;
     }
 
     private static Entries.Slot slot(long position, int size, boolean skipped) {

@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.eeoutbox.internal.audit.Actor;
 import org.eeoutbox.internal.audit.AuditTrail;
@@ -29,22 +28,15 @@ import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.Refusal;
 import org.eeoutbox.status.Resend;
 import org.eeoutbox.status.Resendable;
-import org.jspecify.annotations.Nullable;
 
 /** Starts, lists and cancels resends. Each change commits together with its audit row. */
-public final class Resends {
+public record Resends(Database database) {
     private static final int MAX_RUNNING = 100;
 
     private static final String SELECT = """
             SELECT r.id, r.state, r.skipped, r.operator, r.started_at, COALESCE(r.error, l.stall_reason) AS last_error, l.topic, l.target,
                    l.start_position, l.end_position, l.cursor_position, l.sent
               FROM outbox_resend r JOIN outbox_lane l ON l.id = r.lane_id WHERE\s""";
-
-    private final Database database;
-
-    public Resends(Database database) {
-        this.database = database;
-    }
 
     /** What a resend of this range would cover now. It ends at the foremost cursor of the topic's destinations. */
     public Resendable count(String topic, LogRange range) {
@@ -71,16 +63,8 @@ public final class Resends {
                 throw new Refusal(Refusal.Kind.WRONG_STATE, MAX_RUNNING + " resends are running, which is the limit");
             }
             Lane model = ResendRange.destinations(sql, topic, to.label()).get(0);
-            Route live = requireNonNull(model.route());
+            Route route = requireNonNull(model.route()).resentTo(to);
             boolean same = model.target().equals(to.label());
-            var route = new Route(
-                    to.kind(),
-                    to.destination(),
-                    live.transport(),
-                    live.converter(),
-                    live.groupBy(),
-                    same && live.mayDrop(),
-                    live.format());
             // A destination that is behind sends the rest itself, and a resend must not overtake it.
             long last = same && model.isActive() ? Math.min(bounds[1], model.cursor()) : bounds[1];
             requireSent(topic, bounds[0] - 1, last, model.cursor());
@@ -162,25 +146,11 @@ public final class Resends {
     }
 
     /** Has the running resends that have a destination's settings follow their change. */
-    public static void follow(Sql sql, String topic, @Nullable Route before, @Nullable Route now) throws SQLException {
+    public static void follow(Sql sql, String topic, Route before, Route now) throws SQLException {
         for (Lane lane : Lanes.where(sql, new Where("topic = ? AND kind = 'RESEND' AND state = 'ACTIVE'", topic))) {
             Route own = requireNonNull(lane.route());
-            if (before != null
-                    && now != null
-                    && own.transport().equals(now.transport())
-                    && Objects.equals(own.converter(), before.converter())) {
-                boolean mayDrop = lane.target().equals(now.label()) ? now.mayDrop() : own.mayDrop();
-                Lanes.update(
-                        sql,
-                        lane.id(),
-                        RouteColumns.assign(new Route(
-                                own.kind(),
-                                own.destination(),
-                                now.transport(),
-                                now.converter(),
-                                now.groupBy(),
-                                mayDrop,
-                                now.format())));
+            if (own.equals(before.resentTo(own))) {
+                Lanes.update(sql, lane.id(), RouteColumns.assign(now.resentTo(own)));
             }
         }
     }

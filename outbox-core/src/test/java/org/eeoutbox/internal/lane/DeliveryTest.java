@@ -45,8 +45,14 @@ class DeliveryTest {
             entries.add(
                     new Entry(position, position, Instant.EPOCH, 0, 2, attemptsSpent, Entry.Kind.SEND, false, event));
         }
-        var preparer = new Preparer(new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), blame);
-        return new Delivery(TestLanes.destination(1, "queue:t"), Prepared.all(entries, preparer::prepare), 100, pacing, blame)
+        var preparer =
+                new Preparer(new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), blame);
+        return new Delivery(
+                        TestLanes.destination(1, "queue:t"),
+                        Prepared.all(entries, preparer::prepare),
+                        100,
+                        pacing,
+                        blame)
                 .send(link, Deadline.forSend(clock, settings, clock.nanos()), () -> {});
     }
 

@@ -17,7 +17,22 @@ public final class TestLanes {
     }
 
     public static Lane destination(long id, Route route, Lane.Stage stage, String owner, long cursor) {
-        return new Lane(id, Lane.Kind.DESTINATION, "t", route.label(), route, false, stage, owner, false, 0, cursor, 0, 0, 100, 0);
+        return new Lane(
+                id,
+                Lane.Kind.DESTINATION,
+                "t",
+                route.label(),
+                route,
+                false,
+                stage,
+                owner,
+                false,
+                0,
+                cursor,
+                0,
+                0,
+                100,
+                0);
     }
 
     public static Lane consumer(long id, String name, Lane.Stage stage, String owner) {
@@ -30,7 +45,16 @@ public final class TestLanes {
         for (String word : words.split(" ")) {
             long position = entries.size() + 1;
             var event = new RawEvent(
-                    new UUID(0, position), "t", word.substring(0, 1), "/test", word.substring(1), null, null, null, null, Payload.of("{}", Payload.JSON));
+                    new UUID(0, position),
+                    "t",
+                    word.substring(0, 1),
+                    "/test",
+                    word.substring(1),
+                    null,
+                    null,
+                    null,
+                    null,
+                    Payload.of("{}", Payload.JSON));
             entries.add(new Entry(position, position, Instant.EPOCH, 0, 2, 0, Entry.Kind.SEND, false, event));
         }
         return entries;

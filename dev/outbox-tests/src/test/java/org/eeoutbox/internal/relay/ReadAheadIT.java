@@ -22,11 +22,11 @@ class ReadAheadIT {
             store.move(10, 1000);
             DueLane due = store.due("t", "node").orElseThrow();
             Lane lane = due.lane();
-            var ahead = new ReadAhead(lane, () -> store.batches().fromLog(due, 10, 1000));
+            var ahead = new ReadAhead(0, lane.revision(), () -> store.batches().fromLog(due, 0, 10, 1000));
 
             assertThat(ahead.take(lane, 10)).isPresent();
             assertThat(ahead.take(lane, 1)).isEmpty();
-            assertThat(ahead.take(lane.after(1), 10)).isEmpty();
+            assertThat(new ReadAhead(1, lane.revision(), () -> store.batches().fromLog(due, 1, 10, 1000)).take(lane, 10)).isEmpty();
             store.erasures().step(ErasureTarget.ofKeys("k"), 0, new Actor("ann", Tenants.ALL, "asked"));
             assertThat(ahead.take(store.due("t", "node").orElseThrow().lane(), 10))
                     .isEmpty();
