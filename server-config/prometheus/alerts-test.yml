@@ -172,3 +172,19 @@ tests:
         exp_alerts:
           - exp_labels: {job: o, receiver: far, severity: critical}
             exp_annotations: {summary: Capture far is far behind its database, runbook: docs/runbook.md#outboxcapturebehind}
+
+  - name: missed events alert once for all nodes until they are dismissed, and ignored ones do not
+    interval: 1m
+    input_series:
+      - {series: 'outbox_consumer_missed_events{job="o", instance="a", topic="t", consumer="stock", type="Refund"}', values: 3x7 stale}
+      - {series: 'outbox_consumer_missed_events{job="o", instance="b", topic="t", consumer="stock", type="Refund"}', values: 3x7 stale}
+      - {series: 'outbox_consumer_ignored_total{job="o", instance="a", topic="t", consumer="stock", type="Note"}', values: 1+5x9}
+      - {series: 'outbox_trouble{job="o", instance="a", duty="types"}', values: 1x7 0}
+    alert_rule_test:
+      - eval_time: 7m
+        alertname: OutboxEventsMissed
+        exp_alerts:
+          - exp_labels: {job: o, topic: t, consumer: stock, type: Refund, severity: warning}
+            exp_annotations: {summary: "Consumer stock of t has missed 3 of the type Refund", runbook: docs/runbook.md#outboxeventsmissed}
+      - {eval_time: 7m, alertname: OutboxDutyFailing}
+      - {eval_time: 9m, alertname: OutboxEventsMissed}

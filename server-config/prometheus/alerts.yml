@@ -53,6 +53,14 @@ groups:
           summary: "Consumer {{ $labels.consumer }} of {{ $labels.topic }} has {{ $value }} parked"
           runbook: docs/runbook.md#outboxconsumerparked
 
+      - alert: OutboxEventsMissed
+        expr: max by (job, topic, consumer, type) (outbox_consumer_missed_events) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "Consumer {{ $labels.consumer }} of {{ $labels.topic }} has missed {{ $value }} of the type {{ $labels.type }}"
+          runbook: docs/runbook.md#outboxeventsmissed
+
       - alert: OutboxConsumerBehind
         expr: |
           max by (job, topic, consumer) (outbox_consumer_lag_seconds - 3300 * outbox_consumer_paused) > 300
@@ -105,8 +113,9 @@ groups:
           summary: "Events wait, since the duty {{ $labels.duty }} is failing or overdue"
           runbook: docs/runbook.md#outboxnotmoving
 
+      # OutboxEventsMissed covers the duty types.
       - alert: OutboxDutyFailing
-        expr: max by (job, duty) (outbox_trouble{duty!~"dispatch|move|send|apply|receive"}) == 1
+        expr: max by (job, duty) (outbox_trouble{duty!~"dispatch|move|send|apply|receive|types"}) == 1
         for: 5m
         labels: {severity: warning}
         annotations:

@@ -9,6 +9,7 @@
   <tag><tag-name>timeline</tag-name><source>timeline.xhtml</source></tag>
   <tag><tag-name>actions</tag-name><source>actions.xhtml</source></tag>
   <tag><tag-name>lanes</tag-name><source>lanes.xhtml</source></tag>
+  <tag><tag-name>missed</tag-name><source>missed.xhtml</source></tag>
   <tag><tag-name>readers</tag-name><source>readers.xhtml</source></tag>
   <tag><tag-name>incident</tag-name><source>incident.xhtml</source></tag>
   <tag><tag-name>chips</tag-name><source>chips.xhtml</source></tag>

@@ -79,6 +79,7 @@ record Api(Site site, Contract contract, String user) {
             case "erasure", "erasure/count" -> "{'key': 'none'}";
             case "topics/*/rewind" -> "{'consumer': 'nobody', 'from': 999999999999}";
             case "topics/*/remove" -> "{'consumer': 'nobody'}";
+            case "topics/*/rewind-type", "topics/*/dismiss-type" -> "{'consumer': 'nobody', 'type': 'None'}";
             default -> "";
         };
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.eeoutbox.testing.Http;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,6 +39,8 @@ class ApiIT {
         discardAMistypedTopic();
         useTheHistory();
         handleScheduledEvents();
+        rewindAMissedType();
+        dismissAMissedType();
         api.act("topics/t/rewind", "{'consumer': 'later', 'from': 1}");
         assertThat(Http.json(api.post("topics/t/remove", "{'consumer': 'later', 'reason': 'r'}"))
                         .getInt("events"))
@@ -72,6 +75,46 @@ class ApiIT {
         api.act("scheduled/" + second + "/send", "");
         assertProblem(api.post("scheduled/" + second + "/cancel", "{'reason': 'r'}"), 409, "was not scheduled");
         assertThat(api.items("audit?tenant=acme&event=" + second, "action")).containsExactly("send");
+    }
+
+    private void rewindAMissedType() throws Exception {
+        String id = site.releases.miss("PaymentRefunded", 3).get(0);
+        String body = "{'consumer': 'stock', 'type': 'PaymentRefunded'}";
+        for (Api user : List.of(api, api.as("acme"))) {
+            JsonObject status = user.json("status");
+            assertThat(status.getString("health") + ": " + status.getString("summary"))
+                    .isEqualTo("degraded: Consumer stock has missed 3 events of the type PaymentRefunded.");
+            assertThat(status.toString())
+                    .contains("\"duty\":\"types\"", "{\"ignored\":0,\"missed\":3,\"type\":\"PaymentRefunded\"}");
+        }
+        assertThat(api.items("search?q=" + id, "state")).containsExactly("missed");
+        assertProblem(api.as("acme").post("topics/payments/rewind-type", body), 403, "tenants");
+        assertProblem(api.post("topics/payments/rewind-type", body), 409, "No running node has a handler");
+
+        var applied = new CopyOnWriteArrayList<String>();
+        try (var node = site.releases.nodeTaking("PaymentRefunded", applied)) {
+            assertThat(api.post("topics/payments/rewind-type", body).body()).isEqualTo("{\"events\":3}");
+            site.tables.awaitCounts(0, 0, 0);
+        }
+        assertThat(applied).containsExactly("1", "2", "3");
+        assertProblem(api.post("topics/payments/rewind-type", body), 409, "has missed no event");
+    }
+
+    private void dismissAMissedType() {
+        String id = site.releases.miss("PaymentVoided", 2).get(0);
+        String path = "topics/payments/dismiss-type";
+        assertProblem(api.post(path, "{'consumer': 'stock', 'reason': 'r'}"), 400, "Give the type");
+        assertProblem(api.post(path, "{'consumer': 'stock', 'type': 'PaymentVoided'}"), 400, "needs a reason");
+        assertProblem(api.post(path, "{'consumer': 'stok', 'type': 'PaymentVoided', 'reason': 'r'}"), 404, "stok");
+        assertThat(api.post(path, "{'consumer': 'stock', 'type': 'PaymentVoided', 'reason': 'r'}")
+                        .body())
+                .isEqualTo("{\"events\":2}");
+        assertThat(api.items("search?q=" + id, "state")).containsExactly("discarded");
+        assertThat(api.items("audit?action=dismiss", "detail")).containsExactly("consumer stock: type PaymentVoided");
+
+        site.releases.passOver("PaymentVoided", 1);
+        assertThat(api.json("status").toString())
+                .contains("\"health\":\"healthy\"", "{\"ignored\":1,\"missed\":0,\"type\":\"PaymentVoided\"}");
     }
 
     private void useTheHistory() {

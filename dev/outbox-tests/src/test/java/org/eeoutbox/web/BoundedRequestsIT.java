@@ -127,7 +127,7 @@ class BoundedRequestsIT {
     @Test
     void theMetricsOfManyTopicsHaveABoundAndStillAddUp() {
         site.tables.update(
-                "INSERT INTO outbox_lane (topic, sent) SELECT 'many' || n, 1 FROM generate_series(1, 5000) n");
+                "INSERT INTO outbox_lane (kind, topic, target, transport, sent) SELECT 'DESTINATION', 'many' || n, 'queue:many' || n, 'default', 1 FROM generate_series(1, 5000) n");
         site.tables.update(
                 "INSERT INTO outbox_pending (topic, event_type, due_at) SELECT topic, 'T', now() + INTERVAL '1 day' FROM outbox_lane WHERE sent = 1");
 

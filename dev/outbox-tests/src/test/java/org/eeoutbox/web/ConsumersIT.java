@@ -199,7 +199,7 @@ class ConsumersIT extends ConsoleRig {
                             "receive.in.token=" + given));
             try (Outbox node = other.apply("eeo_wrong");
                     var ticks = LocalNode.tick(node)) {
-                tables.awaitStall("in > receiver:in", 1, "401.*token is not known");
+                tables.awaitReceiverStall("in", 1, "401.*token is not known");
             }
             try (Outbox node = other.apply(token);
                     var ticks = LocalNode.tick(node)) {

@@ -71,7 +71,9 @@ class DashboardIT {
         // A metric is there only while it has a series.
         Api.ofAdmin(site).post("consumers/reports/grant", "{'topics': 't'}");
         site.tables.update(
-                "INSERT INTO outbox_lane (topic, cursor_position, route_owner, sent, stalls, stall_reason, stalled_since) VALUES ('in > receiver:in', 0, '/other', 5, 1, 'down', now())");
+                "INSERT INTO outbox_receiver (topic, name, kind, address, owner, received, stalls, stall_reason, stalled_since) VALUES ('in', 'in', 'BROKER', 'queue:in', '/other', 5, 1, 'down', now())");
+        site.releases.miss("PaymentRefunded", 1);
+        site.releases.passOver("PaymentNoted", 1);
         site.publish("t", null, "bad", "{");
         var prometheus = new Daemon(
                 folder.resolve("prometheus.log"),
@@ -93,7 +95,7 @@ class DashboardIT {
                                 .noneMatch(value -> value.isNaN());
                     }));
             eventually(() -> assertThat(query("count(outbox_database_up)")).containsExactly(2.0));
-            for (String title : List.of("Parked", "Stalled")) {
+            for (String title : List.of("Parked", "Stalled", "Missed")) {
                 String expression = queries.keySet().stream()
                         .filter(it -> queries.get(it).equals(title))
                         .findAny()

@@ -28,8 +28,13 @@ import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eeoutbox.Envelope;
+import org.eeoutbox.internal.feed.Feed;
+import org.eeoutbox.internal.feed.Tokens;
+import org.eeoutbox.internal.log.Restores;
+import org.eeoutbox.internal.node.Memory;
 import org.eeoutbox.testing.Http;
 import org.eeoutbox.testing.Scratch;
+import org.eeoutbox.testing.Store;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -156,6 +161,37 @@ class FeedIT {
                 .isEqualTo(410);
         assertThat(read("")).containsExactly("2");
         assertThat(read("topic=u&after=0")).containsExactly("2");
+    }
+
+    @Test
+    void aCheckForARestoreBetweenAPollsTokenAndItsPageGivesNoFalse410() {
+        String token = grant("reports", "{'topics': 't'}");
+        site.publish("t", null, "k", "1");
+        awaitLogged(1);
+        var reader = new FeedReader(site, "after=" + (start + 1), bearer(token));
+        assertThat(reader.page()).isEmpty();
+
+        // The steps of the reader's next poll, with another node's check and a new event between the first two.
+        Store store = Store.attach(site.tables.pool());
+        var feed = new Feed(store.log(), store.tokens(), Runnable::run);
+        Tokens.Holder holder = feed.holder(token).orElseThrow();
+        assertThat(new Restores(store.database()).check(0)).isEmpty();
+        site.publish("t", null, "k", "2");
+        awaitLogged(2);
+        assertThat(new FeedReader(site, "after=" + (start + 2), bearer(token))
+                        .fetch()
+                        .statusCode())
+                .as("a cursor that the token has not been given")
+                .isEqualTo(410);
+        var from = new Feed.Cursor(start + 1, Feed.Reader.BY_POSITION);
+        try (Memory.Share memory = new Memory().share()) {
+            feed.hasRead(holder, from.position(), from, feed.read(holder.scope(), from, 10, memory));
+        }
+
+        site.publish("t", null, "k", "3");
+        awaitLogged(3);
+        assertThat(data(new FeedReader(site, "after=" + (start + 2), bearer(token)).page()))
+                .containsExactly("3");
     }
 
     @Test

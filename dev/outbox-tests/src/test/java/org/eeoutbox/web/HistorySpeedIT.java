@@ -86,7 +86,7 @@ class HistorySpeedIT {
 
     private void purgeAMillion() throws Exception {
         site.tables.update(
-                "INSERT INTO outbox_lane (topic, cursor_position) SELECT DISTINCT topic, 10000000 FROM outbox_log WHERE log_position <= 100000");
+                "INSERT INTO outbox_lane (kind, topic, target, transport, cursor_position) SELECT DISTINCT 'DESTINATION', topic, 'queue:' || topic, 'default', 10000000 FROM outbox_log WHERE log_position <= 100000");
         var settings = new HistorySettings(
                 Duration.between(Instant.ofEpochSecond(1577836800 + 1_000_000), Instant.now()), null, null, null);
         long start = System.nanoTime();

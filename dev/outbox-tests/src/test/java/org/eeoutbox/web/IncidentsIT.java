@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Route;
 import java.util.ArrayList;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.eeoutbox.Envelope;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -134,5 +135,84 @@ class IncidentsIT extends ConsoleRig {
         press("Resume");
         confirm("Resume invoices?", "");
         expect("h1", "All is well");
+    }
+
+    @Test
+    void aReleaseHasDroppedTwoTypesOfWhichOneIsRewoundAndTheOtherDismissed() throws Exception {
+        String ignored = site.releases.passOver("PaymentNoted", 4).get(0);
+        String missed = site.releases.miss("PaymentRefunded", 3).get(0);
+        site.releases.miss("Voided & <gone>", 2);
+        logIn("operator", "/");
+        expect(
+                "h1.degraded",
+                "Consumer stock has missed 3 events of the type PaymentRefunded; consumer stock has missed 2 events of the type Voided & <gone>.");
+        expect(".miss", "stock of payments: 3 events of the type PaymentRefunded", "Runbook: OutboxEventsMissed");
+        expect("table.handlers", "stock of payments missed");
+        photograph("missed");
+
+        page.navigate(site.url + "/event?id=" + ignored + "&consumer=stock");
+        expect(".answer", "At consumer stock: Not applied. The consumer had no handler for this type");
+        page.navigate(site.url + "/event?id=" + missed);
+        expect(".answer", "At consumer stock: Not applied. It was passed over while no running node took its type");
+        photograph("missed-event");
+        page.click("text=Show the type");
+        expect("table.types", "PaymentRefunded stock of payments 3 0", "PaymentNoted stock of payments 0 4");
+        photograph("types");
+
+        page.click("nav >> text=Overview");
+        var applied = new CopyOnWriteArrayList<String>();
+        try (var node = site.releases.nodeTaking("PaymentRefunded", applied)) {
+            press("Rewind");
+            confirm("Rewind 3 missed events of the type PaymentRefunded?", "");
+            expect("#notice", "Rewound 3 events.");
+            site.tables.awaitCounts(0, 0, 0);
+        }
+        assertThat(applied).containsExactly("1", "2", "3");
+        page.click(".miss:has-text('Voided') .danger");
+        confirm("Dismiss 2 missed events of the type Voided & <gone>?", "");
+        expect("#confirm .problem", "needs a reason");
+        photograph("dismiss");
+        confirm("passed over quietly", "no longer sold");
+        expect("#notice", "Dismissed 2 events.");
+        expect("h1", "All is well", "except for types that a consumer does not take");
+        page.navigate(site.url + "/audit?action=dismiss");
+        expect(".audit tbody", "operator dismiss payments 2 missed events consumer stock: type Voided & <gone>");
+    }
+
+    @Test
+    void aReleaseHasMovedATopicAndAReceiverAndEachButtonIsForItsOwnRow() {
+        site.releases.leaveOver();
+        String id = site.publish("t", null, "k", "1");
+        logIn("operator", "/event?id=" + id);
+        expect(
+                "table.deliveries",
+                "queue:t waiting Not sent yet. No running application has this destination",
+                "queue:t@default sent");
+        site.publish("t", null, "k", "{");
+        site.awaitHeld("PARKED", 1);
+        page.click("nav >> text=Overview");
+        expect("table.topics", "t to queue:t left-over 2", "t to queue:t@default parked");
+        expect("tr:has-text('queue:old') .buttons", "Remove");
+        assertThat(page.locator(".pause, .stall, tr:has-text('queue:old') :text('Pause')")
+                        .count())
+                .isZero();
+        photograph("left-over");
+
+        page.click("tr:has-text('queue:t@default') a");
+        press("Discard all 1");
+        confirm("destination queue:t@default", "junk");
+        expect("#notice", "Discarded 1 event.");
+        page.click("nav >> text=Overview");
+        press("Remove");
+        confirm("Remove the receiver in of in? From queue:old The outbox", "moved");
+        expect("#notice", "Removed the receiver in");
+        page.click("table.topics :text-is('Remove')");
+        confirm("Remove the destination queue:t of t?", "moved");
+        expect("#notice", "and gave up 2 events");
+        expect("h1", "All is well");
+        page.click("tr:has-text('queue:t@default') button");
+        confirm("Pause t?", "");
+        expect("table.topics", "t to queue:t@default paused");
+        assertThat(site.tables.rows("SELECT address FROM outbox_receiver")).containsExactly("queue:new");
     }
 }

@@ -93,16 +93,47 @@ class MetricsIT {
     @Test
     void consumersPastTheLimitShareASeriesThatStillShowsAStall() {
         site.tables.update("""
-                INSERT INTO outbox_lane (topic, log_topic, consumer, route_owner, stalls, stall_reason, stalled_since)
-                SELECT 'z' || n || ' > consumer:many', 'z' || n, 'many', '/other', 1, 'down', now() FROM generate_series(1, 600) n""");
+                INSERT INTO outbox_lane (kind, topic, target, owner, stalls, stall_reason, stalled_since)
+                SELECT 'CONSUMER', 'z' || n, 'many', '/other', 1, 'down', now() FROM generate_series(1, 600) n""");
         try {
             assertThat(metric("outbox_consumer_stalled{consumer=\"(others)\",topic=\"(others)\"}"))
                     .isOne();
             assertThat(scrape().lines().filter(line -> line.startsWith("outbox_consumer_stalled{")))
                     .hasSize(501);
         } finally {
-            site.tables.update("DELETE FROM outbox_lane WHERE consumer = 'many'");
+            site.tables.update("DELETE FROM outbox_lane WHERE target = 'many'");
         }
+    }
+
+    @Test
+    void missedAndIgnoredEventsAreCountedByTypeAndTypesPastTheLimitShareASeries() {
+        site.releases.miss("PaymentRefunded", 3);
+        site.releases.passOver("PaymentNoted", 2);
+        site.tables.update("""
+                INSERT INTO outbox_type (lane_id, event_type, ignored)
+                SELECT id, 'T' || n, 1 FROM outbox_lane, generate_series(1, 600) n WHERE target = 'stock'""");
+
+        assertThat(scrape().lines().filter(line -> line.matches("outbox_consumer_(missed|ignored).*")))
+                .hasSize(502)
+                .contains(
+                        "outbox_consumer_missed_events{consumer=\"stock\",topic=\"payments\",type=\"PaymentRefunded\"} 3.0",
+                        "outbox_consumer_ignored_total{consumer=\"stock\",topic=\"payments\",type=\"PaymentNoted\"} 2.0",
+                        "outbox_consumer_ignored_total{consumer=\"(others)\",topic=\"(others)\",type=\"(others)\"} 101.0");
+        assertThat(metric("outbox_trouble{duty=\"types\"}")).isOne();
+    }
+
+    @Test
+    void aLeftOverDestinationDoesNotMakeItsTopicLookStalledPausedOrLate() {
+        site.releases.leaveOver();
+        site.tables.update(
+                "INSERT INTO outbox_pending (topic, event_type, payload, created_at) VALUES ('t', 'T', '1', now() - INTERVAL '1 day')");
+        eventually(() -> assertThat(metric("outbox_sent_total{topic=\"t\"}")).isOne());
+
+        for (String name : List.of("topic_stalled", "topic_paused", "oldest_waiting_seconds")) {
+            assertThat(metric("outbox_" + name + "{topic=\"t\"}")).as(name).isZero();
+        }
+        assertThat(metric("outbox_trouble{duty=\"lanes\"}")).isOne();
+        assertThat(Api.ofAdmin(site).json("status").getString("summary")).isEqualTo("A lane is left over.");
     }
 
     @Test
@@ -135,14 +166,13 @@ class MetricsIT {
         Path folder = Scratch.CHECKOUT.resolve("server-config/prometheus");
         // A metric is there only while it has a series.
         Api.ofAdmin(site).post("consumers/reports/grant", "{'topics': 't'}");
-        site.tables.update(
-                "INSERT INTO outbox_lane (topic, cursor_position, route_owner) VALUES ('in > receiver:in', 0, '/other')");
+        site.releases.miss("PaymentRefunded", 1);
+        site.releases.passOver("PaymentNoted", 1);
         site.publish("t", null, "k", "1");
         site.tables.update("""
-                INSERT INTO outbox_lane (topic, route_owner, route_kind, destination, transport, group_by)
-                VALUES ('c > receiver:c', '/other', 'QUEUE', 'debezium:a.b', '(capture)', '');
-                INSERT INTO outbox_queue (messages, consumers, transport, destination, seen_at)
-                VALUES (4096, 1, '(capture)', 'c > receiver:c', now())""");
+                INSERT INTO outbox_receiver (topic, name, kind, address, owner, backlog, consumers, measured_at)
+                VALUES ('in', 'in', 'BROKER', 'queue:in', '/other', NULL, NULL, NULL),
+                       ('c', 'c', 'CAPTURE', 'debezium:a.b', '/other', 4096, 1, now())""");
         eventually(() -> assertThat(scrape())
                 .contains("outbox_queue_messages{", "outbox_capture_lag_bytes{receiver=\"c\",topic=\"c\"} 4096"));
         String metrics = scrape();

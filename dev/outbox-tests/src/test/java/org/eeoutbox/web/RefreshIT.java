@@ -19,8 +19,8 @@ class RefreshIT extends ConsoleRig {
     /** Parks events for a cause of their own, which has this word. */
     private void park(String word, int events) {
         site.tables.update("""
-        INSERT INTO outbox_held (log_position, content_position, event_id, topic, event_type, size_bytes, unsent_since, state, failed_at, error, cause)
-        SELECT n, n, gen_random_uuid(), 't', 'T', 1, now(), 'PARKED', now(), ?, ? FROM generate_series(?, ?) n""", word, word, parked + 1, parked + events);
+        INSERT INTO outbox_held (log_position, content_position, event_id, lane_id, event_type, size_bytes, unsent_since, state, failed_at, error, cause)
+        SELECT n, n, gen_random_uuid(), (SELECT id FROM outbox_lane WHERE topic = 'invoices'), 'T', 1, now(), 'PARKED', now(), ?, ? FROM generate_series(?, ?) n""", word, word, parked + 1, parked + events);
         parked += events;
     }
 

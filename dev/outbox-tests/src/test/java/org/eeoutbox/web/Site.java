@@ -16,7 +16,6 @@ import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.core.config.DivertConfiguration;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
-import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.launcher.GlassFish;
@@ -28,7 +27,6 @@ import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
 import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Shared;
-import org.eeoutbox.testing.Store;
 import org.eeoutbox.testing.Tables;
 import org.eeoutbox.testing.TestApp;
 
@@ -41,6 +39,7 @@ final class Site {
             Site::stop);
 
     final Tables tables;
+    final Releases releases;
     final Proxy brokerLink;
     final Proxy databaseLink;
     final TestApp shop;
@@ -61,6 +60,7 @@ final class Site {
         databaseLink = new Proxy(Postgres.shared().port());
         Database database = Postgres.shared().newDatabase();
         tables = new Tables(database);
+        releases = new Releases(tables);
 
         var environment = new HashMap<>(Map.of(
                 "JAVA_OPTS",
@@ -129,6 +129,8 @@ final class Site {
 
     private void empty() throws Exception {
         tables.update("DELETE FROM outbox_pending");
+        tables.update(
+                "WITH gone AS (DELETE FROM outbox_node WHERE name = 'other' RETURNING id) DELETE FROM outbox_offer WHERE node_id IN (SELECT id FROM gone)");
         tables.update("UPDATE outbox_lane SET paused = TRUE");
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
@@ -137,6 +139,8 @@ final class Site {
                 "log",
                 "passed",
                 "resolved",
+                "correction",
+                "receiver",
                 "attempt",
                 "audit",
                 "sample",
@@ -146,9 +150,11 @@ final class Site {
                 "queue")) {
             tables.update("DELETE FROM outbox_" + table);
         }
-        tables.update("DELETE FROM outbox_lane WHERE converter IS NULL AND route_owner IS DISTINCT FROM '/shop'");
-        tables.update(
-                "UPDATE outbox_lane SET cursor_position = (SELECT last_position FROM outbox_head) WHERE consumer IS NOT NULL");
+        // What the running nodes declare stays.
+        tables.update("""
+                DELETE FROM outbox_lane WHERE (kind, topic, target) NOT IN (SELECT kind, topic, target FROM outbox_offer);
+                DELETE FROM outbox_type WHERE event_type NOT IN (SELECT event_type FROM outbox_offer WHERE kind = 'CONSUMER');
+                UPDATE outbox_lane SET cursor_position = (SELECT last_position FROM outbox_head) WHERE kind = 'CONSUMER'""");
         tables.update(
                 "UPDATE outbox_lane SET paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
         tables.update("DELETE FROM shop_customer WHERE name <> 'acme'");
@@ -217,15 +223,10 @@ final class Site {
 
     /** Has the broker accept a queue's messages and keep none. */
     void drop(String queue) {
-        Store.attach(tables.pool())
-                .routes()
-                .save(
-                        "test",
-                        Map.of(
-                                queue,
-                                List.of(new Route(
-                                        Route.Kind.QUEUE, queue, Route.DEFAULT_TRANSPORT, null, List.of("key"), true))),
-                        List.of());
+        tables.update(
+                "INSERT INTO outbox_lane (kind, topic, target, transport, owner, may_drop) VALUES ('DESTINATION', ?, ?, 'default', 'test', TRUE)",
+                queue,
+                "queue:" + queue);
         broker.server()
                 .getAddressSettingsRepository()
                 .addMatch(

@@ -29,7 +29,8 @@ public final class DeployedOutbox {
 
     /**
      * Waits until every committed event that is due has been sent and applied, or is parked or held behind one that is.
-     * It cannot see a message that is still on a broker, on its way to a receiver.
+     * An event that a consumer has passed over for want of a handler is no work either. It cannot see a message that is
+     * still on a broker, on its way to a receiver.
      *
      * @return what is left, which is {@link Counts#NONE} unless something is parked or scheduled
      * @throws AssertionError at the timeout, naming each lane that still has work
@@ -58,6 +59,7 @@ public final class DeployedOutbox {
                                 lane.topic(),
                                 lane.counts().waiting(),
                                 lane.counts().retrying())
+                + (lane.leftOver() ? ", and is left over" : "")
                 + (lane.paused() ? ", and is paused" : stall == null ? "" : ", and is stalled: " + stall.reason());
     }
 }

@@ -1,11 +1,14 @@
 package org.eeoutbox.internal.web;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Endpoint;
@@ -16,6 +19,7 @@ import org.eeoutbox.status.Trouble;
 /** Whether the outbox is healthy, in one sentence that starts with the worst. */
 public record Verdict(Health health, String sentence) {
     private static final long LATE_SECONDS = 60;
+    private static final int NAMED_TYPES = 3;
 
     public enum Health {
         HEALTHY,
@@ -27,27 +31,32 @@ public record Verdict(Health health, String sentence) {
     public static Verdict of(Status status) {
         Counts all = status.total();
         var clauses = new ArrayList<String>();
-        clauses.addAll(troubles(status, true));
+        clauses.addAll(failures(duties(status).filter(Duty::stopsEvents)));
         clauses.addAll(lanes(status, LaneStatus::stalled, "stalled"));
         if (all.parked() > 0) {
             clauses.add(events(all.parked()) + " parked"
                     + (all.held() == 0 ? "" : ", with " + Words.number(all.held()) + " more held behind"));
         }
         boolean failing = !clauses.isEmpty();
-        clauses.addAll(troubles(status, false));
+        List<String> missed = missed(status);
+        clauses.addAll(missed);
+        clauses.addAll(failures(
+                duties(status).filter(duty -> !duty.stopsEvents() && (duty != Duty.TYPES || missed.isEmpty()))));
         clauses.addAll(lanes(status, Verdict::isLate, "falling behind"));
-        clauses.addAll(lanes(status, LaneStatus::paused, "paused"));
-        if (all.retrying() > 0) {
-            clauses.add(events(all.retrying()) + " being retried");
+        clauses.addAll(lanes(status, Verdict::isPaused, "paused"));
+        long retrying = all.retrying()
+                - status.lanes().stream()
+                        .filter(LaneStatus::leftOver)
+                        .mapToLong(lane -> lane.counts().retrying())
+                        .sum();
+        if (retrying > 0) {
+            clauses.add(events(retrying) + " being retried");
         }
         if (clauses.isEmpty()) {
             return new Verdict(
                     Health.HEALTHY,
                     all.waiting() + all.held() == 0
-                            ? "All is well: everything that is due has been "
-                                    + (status.lanes().stream().anyMatch(lane -> lane.is(Endpoint.Kind.CONSUMER))
-                                            ? "delivered."
-                                            : "sent.")
+                            ? "All is well: everything that is due has been " + done(status) + "."
                             : "All is well: " + events(all.waiting() + all.held()) + " on the way.");
         }
         String sentence = String.join("; ", clauses) + ".";
@@ -64,13 +73,52 @@ public record Verdict(Health health, String sentence) {
                 && lane.counts().oldestWaitingSeconds() >= LATE_SECONDS;
     }
 
-    private static List<String> troubles(Status status, boolean stopEvents) {
-        return status.troubles().stream()
-                .map(Trouble::duty)
-                .filter(duty -> duty.stopsEvents() == stopEvents)
-                .distinct()
-                .map(Duty::failure)
+    /** A left-over lane keeps its pause for a rollback, but that pause holds up nothing that runs. */
+    public static boolean isPaused(LaneStatus lane) {
+        return lane.paused() && !lane.leftOver();
+    }
+
+    private static String done(Status status) {
+        if (status.lanes().stream().anyMatch(lane -> !lane.types().isEmpty())) {
+            return "delivered, except for types that a consumer does not take";
+        }
+        return status.lanes().stream().anyMatch(lane -> lane.is(Endpoint.Kind.CONSUMER)) ? "delivered" : "sent";
+    }
+
+    /** A caller who is limited to tenants gets no trouble for a left-over lane, although their events wait there. */
+    private static Stream<Duty> duties(Status status) {
+        return Stream.concat(
+                status.troubles().stream().map(Trouble::duty),
+                status.lanes().stream().filter(LaneStatus::leftOver).map(lane -> Duty.LANES));
+    }
+
+    private static List<String> failures(Stream<Duty> duties) {
+        return duties.distinct().map(Duty::failure).toList();
+    }
+
+    /** One clause for each consumer and type, the largest first, and one for all beyond the first few. */
+    private static List<String> missed(Status status) {
+        record Missed(String consumer, String type) {}
+        var events = new LinkedHashMap<Missed, Long>();
+        status.lanes().forEach(lane -> lane.types().stream()
+                .filter(type -> type.missed() > 0)
+                .forEach(type ->
+                        events.merge(new Missed(lane.endpoint().name(), type.type()), type.missed(), Long::sum)));
+        List<Map.Entry<Missed, Long>> largest = events.entrySet().stream()
+                .sorted(Map.Entry.<Missed, Long>comparingByValue().reversed())
                 .toList();
+        var clauses = new ArrayList<String>();
+        largest.stream()
+                .limit(NAMED_TYPES)
+                .forEach(one -> clauses.add("consumer " + one.getKey().consumer() + " has missed "
+                        + Words.count(one.getValue(), "event") + " of the type "
+                        + one.getKey().type()));
+        long more =
+                largest.stream().skip(NAMED_TYPES).mapToLong(Map.Entry::getValue).sum();
+        if (more > 0) {
+            clauses.add(Words.count(more, "more event") + (more == 1 ? " was" : " were") + " missed");
+        }
+        return clauses;
     }
 
     /** One clause each for destinations, consumers and receivers. */

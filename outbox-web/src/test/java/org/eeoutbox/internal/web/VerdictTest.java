@@ -28,7 +28,7 @@ class VerdictTest {
     private static Verdict of(Endpoint at, TopicStatus... topics) {
         List<LaneStatus> lanes = Stream.of(topics)
                 .map(it -> new LaneStatus(
-                        it.topic(), at, null, it.counts(), it.paused(), null, it.stall(), false, false, null, null))
+                        it.topic(), at, null, it.counts(), it.paused(), null, it.stall(), false, false, null, null, List.of()))
                 .toList();
         return Verdict.of(new Status(Instant.EPOCH, List.of(topics), lanes, List.of(), true));
     }
@@ -71,5 +71,47 @@ class VerdictTest {
         assertThat(Verdict.of(new Status(Instant.EPOCH, List.of(), List.of(), List.of(retention, move, move), true)))
                 .isEqualTo(
                         new Verdict(Verdict.Health.FAILING, "Events are not entering the log; retention is failing."));
+    }
+
+    private static Verdict of(List<Trouble> troubles, LaneStatus lane) {
+        var topic = new TopicStatus(lane.topic(), lane.counts(), false, null, null);
+        return Verdict.of(new Status(Instant.EPOCH, List.of(topic), List.of(lane), troubles, true));
+    }
+
+    private static LaneStatus stock(LaneStatus.Type... types) {
+        Endpoint at = Endpoint.consumer("stock");
+        return new LaneStatus("t", at, null, Counts.NONE, false, null, null, false, false, null, null, List.of(types));
+    }
+
+    @Test
+    void missedEventsAreNamedByTypeAndNumberWithTheLargestFirst() {
+        LaneStatus lane = stock(
+                new LaneStatus.Type("A", 1, 0),
+                new LaneStatus.Type("B", 2000, 0),
+                new LaneStatus.Type("C", 3, 9),
+                new LaneStatus.Type("D", 4, 0));
+        assertThat(of(List.of(new Trouble(Duty.TYPES, "", Instant.EPOCH, null)), lane))
+                .isEqualTo(
+                        new Verdict(
+                                Verdict.Health.DEGRADED,
+                                "Consumer stock has missed 2,000 events of the type B; consumer stock has missed 4 events of the type D; consumer stock has missed 3 events of the type C; 1 more event was missed."));
+    }
+
+    @Test
+    void ignoredEventsAreHealthyAndNotCalledDelivered() {
+        assertThat(of(List.of(), stock(new LaneStatus.Type("A", 0, 5))))
+                .isEqualTo(
+                        new Verdict(
+                                Verdict.Health.HEALTHY,
+                                "All is well: everything that is due has been delivered, except for types that a consumer does not take."));
+    }
+
+    @Test
+    void aLeftOverLaneIsOnlyThatAlsoForATenantWhoGetsNoTrouble() {
+        var counts = new Counts(0, 3, 1, 0, 0, 900, 900);
+        var lane = new LaneStatus(
+                "t", Endpoint.destination("q"), null, counts, true, null, DOWN, true, true, null, null, List.of());
+        assertThat(List.of(of(List.of(), lane), of(List.of(new Trouble(Duty.LANES, "", Instant.EPOCH, null)), lane)))
+                .containsOnly(new Verdict(Verdict.Health.DEGRADED, "A lane is left over."));
     }
 }

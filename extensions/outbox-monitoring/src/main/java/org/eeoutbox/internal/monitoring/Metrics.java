@@ -69,6 +69,7 @@ final class Metrics {
             Status status = reporter.status(Tenants.ALL);
             all.addAll(gauges(capped(sending(status))));
             all.addAll(ConsumerMetrics.of(status, tokens.list()));
+            all.addAll(TypeMetrics.of(status));
             all.add(troubles(status));
         } catch (DatabaseException e) {
             answered = false;

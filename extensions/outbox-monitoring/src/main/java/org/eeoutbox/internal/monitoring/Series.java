@@ -62,17 +62,27 @@ final class Series {
     }
 
     static MetricSnapshot counter(String name, String help, String label, Map<String, Long> values) {
+        var series = new HashMap<Labels, Long>();
+        values.forEach((key, value) -> series.put(Labels.of(label, key), value));
+        return counter(name, help, capped(series, Labels.of(label, OTHERS)));
+    }
+
+    static MetricSnapshot counter(String name, String help, Map<Labels, Long> values) {
         var counter = CounterSnapshot.builder().name(name).help(help + EVERYWHERE);
-        // The largest keep their names, so that the sum of the others never falls.
-        var capped = new HashMap<String, Long>();
-        values.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
-                .forEachOrdered(one ->
-                        capped.merge(capped.size() < MAX_NAMES ? one.getKey() : OTHERS, one.getValue(), Long::sum));
-        capped.forEach((key, value) -> counter.dataPoint(CounterDataPointSnapshot.builder()
-                .labels(Labels.of(label, key))
+        values.forEach((labels, value) -> counter.dataPoint(CounterDataPointSnapshot.builder()
+                .labels(labels)
                 .value(value.doubleValue())
                 .build()));
         return counter.build();
+    }
+
+    /** The largest keep their labels, so that the sum of a counter's others never falls. */
+    static Map<Labels, Long> capped(Map<Labels, Long> values, Labels others) {
+        var capped = new HashMap<Labels, Long>();
+        values.entrySet().stream()
+                .sorted(Map.Entry.<Labels, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+                .forEachOrdered(one ->
+                        capped.merge(capped.size() < MAX_NAMES ? one.getKey() : others, one.getValue(), Long::sum));
+        return capped;
     }
 }

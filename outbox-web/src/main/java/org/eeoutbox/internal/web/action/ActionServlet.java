@@ -37,6 +37,9 @@ public class ActionServlet extends HttpServlet {
     private transient OnLanes lanes;
 
     @Inject
+    private transient OnTypes types;
+
+    @Inject
     private transient OnHistory history;
 
     @Override
@@ -62,7 +65,12 @@ public class ActionServlet extends HttpServlet {
     private JsonObject answer(Parameters asked) {
         String name = asked.required("do");
         Action action = Stream.of(
-                        parked.actions(), content.actions(), scheduled.actions(), lanes.actions(), history.actions())
+                        parked.actions(),
+                        content.actions(),
+                        scheduled.actions(),
+                        lanes.actions(),
+                        types.actions(),
+                        history.actions())
                 .flatMap(actions -> Stream.ofNullable(actions.get(name)))
                 .findAny()
                 .orElseThrow(() -> new OutboxException("There is no action " + Text.quote(name)));

@@ -4,6 +4,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.web.Parameters;
 import org.eeoutbox.internal.web.Words;
@@ -35,6 +36,10 @@ public class OnLanes {
                     .orElseThrow(() -> new OutboxException("Name the consumer or the destination"));
         }
 
+        boolean isReceiver() {
+            return at != null && at.kind() == Endpoint.Kind.RECEIVER;
+        }
+
         @Override
         public String toString() {
             return at == null ? topic : "the " + at + " of " + topic;
@@ -44,21 +49,29 @@ public class OnLanes {
     Map<String, Action> actions() {
         return Map.of(
                 "retry", new Action(null, this::retry),
-                "pause", new Action(OnLanes::askPause, this::pause),
+                "pause", new Action(this::askPause, this::pause),
                 "resume", new Action(this::askResume, this::resume),
                 "discard-waiting", new Action(this::askDiscard, this::discard),
                 "rewind", new Action(this::askRewind, this::rewind),
                 "remove", new Action(this::askRemove, this::remove));
     }
 
-    private Counts counts(Lane lane) {
+    /** A receiver has a row for each source that it has had. */
+    private Stream<LaneStatus> rows(Lane lane) {
         return inspection.status().lanes().stream()
                 .filter(one -> one.topic().equals(lane.topic())
                         && (lane.at() == null
-                                ? one.is(Endpoint.Kind.DESTINATION)
-                                : one.endpoint().equals(lane.at())))
-                .map(LaneStatus::counts)
-                .reduce(Counts.NONE, Counts::plus);
+                                ? one.is(Endpoint.Kind.DESTINATION) && !one.leftOver()
+                                : one.endpoint().equals(lane.at())));
+    }
+
+    private Counts counts(Lane lane) {
+        return rows(lane).map(LaneStatus::counts).reduce(Counts.NONE, Counts::plus);
+    }
+
+    private static Question withSources(Question question, Stream<LaneStatus> rows) {
+        rows.forEach(row -> question.fact("From", row.from()));
+        return question;
     }
 
     private Result retry(Parameters asked) {
@@ -67,11 +80,14 @@ public class OnLanes {
         return Result.done("Trying " + lane + " again.");
     }
 
-    private static Question askPause(Parameters asked) {
-        return new Question(
-                "Pause",
-                "Pause " + Lane.of(asked) + "?",
-                "All nodes stop it after the batch in flight. Publishing and every other lane go on, and nothing is lost.");
+    private Question askPause(Parameters asked) {
+        Lane lane = Lane.of(asked);
+        return withSources(
+                new Question(
+                        "Pause",
+                        "Pause " + lane + "?",
+                        "All nodes stop it after the batch in flight. Publishing and every other lane go on, and nothing is lost."),
+                lane.isReceiver() ? rows(lane) : Stream.empty());
     }
 
     private Result pause(Parameters agreed) {
@@ -145,18 +161,32 @@ public class OnLanes {
 
     private Question askRemove(Parameters asked) {
         Lane lane = Lane.of(asked);
-        Counts counts = counts(lane);
+        if (lane.isReceiver()) {
+            return withSources(
+                            new Question(
+                                    "Remove",
+                                    "Remove " + lane + "?",
+                                    "The outbox forgets where it stood in each source named here. What it has received stays, and a source that a running node has goes on."),
+                            rows(lane).filter(LaneStatus::removable))
+                    .discards(true);
+        }
+        long events = rows(lane)
+                .mapToLong(row -> row.counts().waiting() + row.counts().stuck() + row.missed())
+                .sum();
         return new Question(
                         "Remove",
                         "Remove " + lane + "?",
-                        "It never gets the events that wait or are parked there, and retention no longer keeps them for it. If its application is only down, do nothing.")
-                .fact("Gives up", Words.count(counts.waiting() + counts.stuck(), "event"))
+                        "It never gets the events that wait, are parked or were missed there, and retention no longer keeps them for it. If its application is only down, or may be rolled back, do nothing.")
+                .fact("Gives up", Words.count(events, "event"))
                 .discards(true);
     }
 
     private Result remove(Parameters agreed) {
         Lane lane = Lane.of(agreed);
         long events = operations.remove(lane.topic(), lane.named(), agreed.text("reason"));
-        return Result.done("Removed " + lane + ", and gave up " + Words.count(events, "event") + ".");
+        return Result.done(
+                lane.isReceiver()
+                        ? "Removed " + lane + " from each source that no node has."
+                        : "Removed " + lane + ", and gave up " + Words.count(events, "event") + ".");
     }
 }

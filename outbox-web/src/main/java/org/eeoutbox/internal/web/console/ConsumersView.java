@@ -11,11 +11,14 @@ import org.eeoutbox.status.FeedConsumer;
 @Named("consumers")
 @RequestScoped
 public class ConsumersView extends View {
+    private static final int TYPES = 500;
+
     @Inject
     private Consumers consumers;
 
     private List<FeedConsumer> all = List.of();
     private List<LaneLine> handlers = List.of();
+    private List<TypeLine> types = List.of();
 
     @Override
     void load() {
@@ -23,10 +26,19 @@ public class ConsumersView extends View {
         handlers = LaneLine.of(inspection.status()).stream()
                 .filter(line -> line.lane().is(Endpoint.Kind.CONSUMER))
                 .toList();
+        types = TypeLine.of(handlers);
     }
 
     public List<LaneLine> getHandlers() {
         return handlers;
+    }
+
+    public List<TypeLine> getTypes() {
+        return types.subList(0, Math.min(TYPES, types.size()));
+    }
+
+    public int getMoreTypes() {
+        return Math.max(0, types.size() - TYPES);
     }
 
     public List<FeedConsumer> getAll() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.eeoutbox.internal.rules.Pasted;
+import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Delivery;
 import org.eeoutbox.status.Endpoint;
@@ -85,7 +86,7 @@ public class EventView extends View {
         return getState() == State.ERASED;
     }
 
-    /** Where a resend goes unless the operator says otherwise. Null if the event cannot be resent. */
+    /** Where a resend goes unless the operator says otherwise. Empty if no resend can name that, and null if the event cannot be resent. */
     public @Nullable String getResendTo() {
         return isErased() || getDetail().receiver() != null
                 ? null
@@ -93,7 +94,7 @@ public class EventView extends View {
                         .filter(one ->
                                 one.destination() != null && (one.state() == State.SENT || one.state() == State.LOGGED))
                         .min(Comparator.comparing(one -> !one.equals(shown)))
-                        .map(one -> one.endpoint().name().matches("(queue|topic):.*")
+                        .map(one -> one.endpoint().name().matches("(queue|topic):[^@]*")
                                 ? one.endpoint().name()
                                 : "")
                         .orElse(null);
@@ -140,10 +141,14 @@ public class EventView extends View {
     }
 
     public String answer(Delivery delivery) {
-        if (delivery.consumer() != null && delivery.state() == State.LOGGED) {
-            return "It has no handler for this type, and passed it";
+        if (delivery.state() == State.LOGGED && !"none".equals(delivery.destination())) {
+            return delivery.consumer() == null
+                    ? "Not sent. Its route did not have this destination then. It was passed"
+                    : "Not applied. The consumer had no handler for this type, and passed it over";
         }
-        String whose = delivery.consumer() == null ? "Its topic" : "The consumer";
+        long destinations =
+                lanes.stream().filter(lane -> lane.is(Endpoint.Kind.DESTINATION)).count();
+        String whose = delivery.consumer() != null ? "The consumer" : destinations > 1 ? "The destination" : "Its topic";
         String why = lanes.stream()
                 .filter(lane -> lane.endpoint().equals(delivery.endpoint()))
                 .findAny()
@@ -157,7 +162,8 @@ public class EventView extends View {
             case SENT -> "The broker accepted it";
             case APPLIED -> "It was applied";
             case LOGGED -> "Its route has no destination. It was passed";
-            case MISSED -> "It was passed over while no running node took its type.";
+            case MISSED ->
+                "Not applied. It was passed over while no running node took its type, and is kept until someone rewinds or dismisses that type.";
             case DISCARDED -> "An operator discarded it";
             case ERASED -> "Its content was erased";
             case SCHEDULED -> "Not sent yet. It is due";
@@ -169,10 +175,10 @@ public class EventView extends View {
     }
 
     private static String whyWaiting(String whose, LaneStatus lane) {
-        if (lane.paused()) {
+        if (Verdict.isPaused(lane)) {
             return whose + " is paused.";
         }
-        if (lane.removable()) {
+        if (lane.leftOver() || lane.removable()) {
             return "No running application has this "
                     + lane.endpoint().kind().name().toLowerCase(Locale.ROOT) + ".";
         }

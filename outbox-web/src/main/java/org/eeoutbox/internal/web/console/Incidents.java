@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.eeoutbox.internal.web.Verdict;
 import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Causes;
+import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LaneStatus;
 import org.eeoutbox.status.Status;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the {@link Incident}s of a status, the worst first. Lanes that fail for one reason, as all do when the broker is down, are one. */
 final class Incidents {
     private static final int MOST = 10;
+    private static final String MISSED = "OutboxEventsMissed";
 
     private final Status status;
     private final List<LaneLine> lines;
@@ -41,34 +43,73 @@ final class Incidents {
     static List<Incident> of(
             Status status, List<LaneLine> lines, List<Causes.Cause> causes, Supplier<List<AuditEntry>> pauses) {
         var incidents = new Incidents(status, lines);
-        incidents.troubles(true);
+        incidents.troubles(Duty::stopsEvents);
         incidents.stalls();
         incidents.parking(causes);
-        incidents.troubles(false);
+        incidents.misses();
+        incidents.troubles(duty -> !duty.stopsEvents() && duty != Duty.TYPES);
         incidents.delays();
         incidents.pauses(pauses);
         incidents.retries();
         return incidents.found;
     }
 
-    private void troubles(boolean stopEvents) {
+    private void troubles(Predicate<Duty> wanted) {
         for (Trouble trouble : status.troubles()) {
-            if (trouble.duty().stopsEvents() == stopEvents) {
+            Duty duty = trouble.duty();
+            if (wanted.test(duty)) {
                 found.add(new Incident(
                         "trouble",
-                        trouble.duty() + " " + trouble.node(),
-                        "Trouble: " + trouble.duty().failure()
-                                + (trouble.node() == null ? "" : ", on " + trouble.node()),
+                        duty + " " + trouble.node(),
+                        "Trouble: " + duty.failure() + (trouble.node() == null ? "" : ", on " + trouble.node()),
                         trouble.since(),
                         trouble.reason(),
-                        stopEvents
-                                ? "Events wait, and none is lost. Mend what the reason names, and the work resumes by itself."
-                                : "This alone holds up no event. Mend what the reason names.",
-                        stopEvents ? "OutboxNotMoving" : "OutboxDutyFailing",
+                        advice(duty),
+                        duty == Duty.TYPES ? MISSED : duty.stopsEvents() ? "OutboxNotMoving" : "OutboxDutyFailing",
                         List.of(),
-                        0));
+                        0,
+                        null));
             }
         }
+    }
+
+    private static String advice(Duty duty) {
+        return switch (duty) {
+            case LANES ->
+                "It keeps its place and its events for a rollback, and holds up no other lane. Remove it below once it is gone for good.";
+            case TYPES -> "The Consumers page lists every type, and lets you rewind or dismiss it.";
+            case NODES ->
+                "The other nodes will take it for stopped, and a type that only it takes can then be missed. Mend what the reason names.";
+            default ->
+                duty.stopsEvents()
+                        ? "Events wait, and none is lost. Mend what the reason names, and the work resumes by itself."
+                        : "This alone holds up no event. Mend what the reason names.";
+        };
+    }
+
+    /** One for each consumer and type. Their trouble is shown only if there are too many for that. */
+    private void misses() {
+        List<TypeLine> missed = TypeLine.of(lines).stream()
+                .filter(line -> line.type().missed() > 0)
+                .toList();
+        // The status has one time for all types.
+        Instant since = earliest(status.troubles().stream()
+                .filter(trouble -> trouble.duty() == Duty.TYPES && missed.size() == 1)
+                .map(Trouble::since));
+        missed.stream()
+                .limit(MOST)
+                .forEach(line -> found.add(new Incident(
+                        "miss",
+                        line.query(),
+                        "Missed",
+                        since,
+                        null,
+                        "The consumer used to take this type, and passed it over while no running node did. The events are kept. Deploy a handler and rewind, or dismiss the type if it was dropped on purpose.",
+                        MISSED,
+                        List.of(),
+                        0,
+                        line)));
+        troubles(duty -> duty == Duty.TYPES && missed.size() > MOST);
     }
 
     private void stalls() {
@@ -131,7 +172,7 @@ final class Incidents {
     }
 
     private void retries() {
-        for (List<LaneLine> group : groups(lane -> lane.counts().retrying() > 0, lane -> "")) {
+        for (List<LaneLine> group : groups(lane -> lane.counts().retrying() > 0 && !lane.leftOver(), lane -> "")) {
             // Where something is parked too, the oldest unsent event may be that one.
             Stream<Instant> published = group.stream()
                     .map(line -> line.lane().counts())
@@ -150,7 +191,7 @@ final class Incidents {
 
     private void pauses(Supplier<List<AuditEntry>> latest) {
         List<LaneLine> paused =
-                lines.stream().filter(line -> line.lane().paused()).toList();
+                lines.stream().filter(line -> Verdict.isPaused(line.lane())).toList();
         List<AuditEntry> entries = paused.isEmpty() ? List.of() : latest.get();
         Map<Optional<AuditEntry>, List<LaneLine>> byPause = paused.stream()
                 .collect(Collectors.groupingBy(
@@ -202,7 +243,7 @@ final class Incidents {
             String advice,
             String entry,
             List<LaneLine> group) {
-        String key = kind.equals("parking") ? "" : group.get(0).parked();
+        String key = kind.equals("parking") ? "" : group.get(0).key();
         found.add(new Incident(
                 kind,
                 key,
@@ -212,6 +253,7 @@ final class Incidents {
                 advice,
                 entry,
                 group.stream().limit(MOST).toList(),
-                Math.max(0, group.size() - MOST)));
+                Math.max(0, group.size() - MOST),
+                null));
     }
 }

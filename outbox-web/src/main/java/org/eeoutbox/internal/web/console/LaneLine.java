@@ -19,25 +19,41 @@ import org.eeoutbox.status.Status;
 /**
  * A lane as a row of a table.
  *
- * @param query names it in an action or a filter
+ * @param alone false for one of a topic's several destinations, and for one of a receiver's several sources
  */
-public record LaneLine(LaneStatus lane, String query) {
+public record LaneLine(LaneStatus lane, boolean alone) {
     /** Those in trouble come first. */
     static List<LaneLine> of(Status status) {
-        Map<String, Long> destinations = status.lanes().stream()
-                .filter(lane -> lane.is(Endpoint.Kind.DESTINATION))
-                .collect(Collectors.groupingBy(LaneStatus::topic, Collectors.counting()));
+        Map<List<String>, Long> rows =
+                status.lanes().stream().collect(Collectors.groupingBy(LaneLine::group, Collectors.counting()));
         return status.lanes().stream()
-                .map(lane -> new LaneLine(
-                        lane,
-                        "topic=" + URLEncoder.encode(lane.topic(), UTF_8)
-                                + (lane.is(Endpoint.Kind.DESTINATION)
-                                                && destinations.getOrDefault(lane.topic(), 0L) == 1
-                                        ? ""
-                                        : "&" + LaneQuery.of(lane.endpoint()))))
+                .map(lane -> new LaneLine(lane, rows.getOrDefault(group(lane), 0L) == 1))
                 .sorted(Comparator.comparing((LaneLine line) -> !line.lane.stalled())
                         .thenComparing(line -> line.condition().equals("flowing")))
                 .toList();
+    }
+
+    private static List<String> group(LaneStatus lane) {
+        return lane.is(Endpoint.Kind.DESTINATION)
+                ? List.of(lane.topic())
+                : List.of(lane.topic(), lane.endpoint().toString());
+    }
+
+    /** Names the lane in an action. A topic's only destination goes by the topic, which may have no lane yet. */
+    public String query() {
+        return lane.is(Endpoint.Kind.DESTINATION) && alone && !lane.leftOver()
+                ? "topic=" + URLEncoder.encode(lane.topic(), UTF_8)
+                : exact();
+    }
+
+    /** Names the lane by its topic and its endpoint, as a filter and a removal need. */
+    public String exact() {
+        return "topic=" + URLEncoder.encode(lane.topic(), UTF_8) + "&" + LaneQuery.of(lane.topic(), lane.endpoint());
+    }
+
+    /** Tells the row from every other, from one refresh to the next. */
+    public String key() {
+        return lane.from() == null ? exact() : exact() + " " + lane.from();
     }
 
     /** A destination goes by its topic. */
@@ -74,6 +90,9 @@ public record LaneLine(LaneStatus lane, String query) {
         if (lane.counts().parked() > 0) {
             return "parked";
         }
+        if (lane.missed() > 0) {
+            return "missed";
+        }
         if (Verdict.isLate(lane)) {
             return "behind";
         }
@@ -106,14 +125,15 @@ public record LaneLine(LaneStatus lane, String query) {
                                         + Words.duration(counts.oldestWaitingSeconds()),
                         counts.retrying() == 0 ? "" : Words.number(counts.retrying()) + " retrying",
                         counts.parked() == 0 ? "" : Words.number(counts.parked()) + " parked",
-                        counts.held() == 0 ? "" : Words.number(counts.held()) + " held")
+                        counts.held() == 0 ? "" : Words.number(counts.held()) + " held",
+                        lane.missed() == 0 ? "" : Words.number(lane.missed()) + " missed")
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(", "));
     }
 
-    /** The filter for its parked events. */
-    public String parked() {
-        return "topic=" + URLEncoder.encode(lane.topic(), UTF_8) + "&" + LaneQuery.of(lane.topic(), lane.endpoint());
+    /** A pause is for all of a receiver's sources, so a button on its old one would stop the new one. */
+    public boolean isPausable() {
+        return alone || !lane.leftOver() || !lane.is(Endpoint.Kind.RECEIVER);
     }
 
     public boolean hasEvents() {

@@ -94,6 +94,7 @@ public class StatusResource {
         json.put("removable", lane.removable());
         json.put("lagBytes", lane.lagBytes());
         json.put("queue", lane.queue());
+        json.put("types", lane.types());
         return json;
     }
 

@@ -30,6 +30,7 @@ import org.eeoutbox.status.Waiting;
 @Produces(MediaType.APPLICATION_JSON)
 public class TopicsResource {
     private static final List<String> ON_A_LANE = List.of("reason", "consumer", "destination", "receiver");
+    private static final List<String> ON_A_TYPE = List.of("reason", "consumer", "type");
 
     @Inject
     private Inspection inspection;
@@ -95,6 +96,20 @@ public class TopicsResource {
     public void rewind(@PathParam("topic") String topic, Parameters body) {
         body.only(List.of("reason", "consumer", "from"));
         operations.rewind(topic, body.required("consumer"), body.logRange(null).from(), body.text("reason"));
+    }
+
+    @POST
+    @Path("rewind-type")
+    public Map<String, Long> rewindType(@PathParam("topic") String topic, Parameters body) {
+        String type = body.only(ON_A_TYPE).verbatim().required("type");
+        return Map.of("events", operations.rewindType(topic, body.required("consumer"), type, body.text("reason")));
+    }
+
+    @POST
+    @Path("dismiss-type")
+    public Map<String, Long> dismissType(@PathParam("topic") String topic, Parameters body) {
+        String type = body.only(ON_A_TYPE).verbatim().required("type");
+        return Map.of("events", operations.dismissType(topic, body.required("consumer"), type, body.text("reason")));
     }
 
     @POST

@@ -28,7 +28,7 @@ paths:
     parameters: &filter
       - {name: topic, in: query, schema: {type: string}}
       - &atConsumer {name: consumer, in: query, schema: {type: string}}
-      - &atDestination {name: destination, in: query, description: "As in queue:orders", schema: {type: string}}
+      - &atDestination {name: destination, in: query, description: "As /status names it, such as queue:orders or queue:orders@kafka", schema: {type: string}}
       - {name: type, in: query, schema: {type: string}}
       - {name: key, in: query, schema: {type: string}}
       - {name: tenant, in: query, schema: {type: string}}
@@ -130,6 +130,20 @@ paths:
       summary: Gives a consumer the earlier events that it has not applied; 409 for a position ahead of it. Role operator
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Rewind"}}}}
       responses: *done
+  /topics/{topic}/rewind-type:
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: rewindType
+      summary: Has a consumer apply its missed events of one type; 409 if there are none, or no running node takes the type. Role operator
+      requestBody: &onType {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/OnType"}}}}
+      responses: *changed
+  /topics/{topic}/dismiss-type:
+    parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
+    post:
+      operationId: dismissType
+      summary: Discards a consumer's missed events of one type, and has it ignore further ones; 409 if there are none. Needs a reason. Role operator
+      requestBody: *onType
+      responses: *changed
   /topics/{topic}/remove:
     parameters: [{name: topic, in: path, required: true, schema: {type: string}}]
     post:
@@ -443,6 +457,13 @@ components:
         destination: {type: string}
         receiver: {type: string}
         reason: {type: string, maxLength: 2000}
+    OnType:
+      type: object
+      required: [consumer, type]
+      properties:
+        consumer: {type: string}
+        type: {description: Exactly as /status has it, type: string}
+        reason: {type: string, maxLength: 2000}
     Rewind:
       type: object
       required: [consumer]
@@ -511,7 +532,7 @@ components:
           items:
             type: object
             properties:
-              duty: {enum: [dispatch, move, send, apply, receive, handler, lanes, resend, broker, destination, retention, statistics]}
+              duty: {enum: [dispatch, move, send, apply, receive, handler, lanes, types, nodes, resend, broker, destination, retention, statistics]}
               reason: {type: string}
               since: {type: string, format: date-time}
               node: {description: Null for work that no node has done, type: [string, "null"]}
@@ -535,13 +556,13 @@ components:
                 type: [object, "null"]
                 properties: {reason: {type: string}, since: {type: string, format: date-time}, nextAttempt: {type: [string, "null"], format: date-time}}
         lanes:
-          description: Each has one of destination, consumer and receiver
+          description: Each has one of destination, consumer and receiver. A receiver has an item for each source that it has had
           type: array
           items:
             type: object
             properties:
               topic: {type: string}
-              destination: {type: [string, "null"]}
+              destination: {description: It ends in @ and its transport if an earlier lane of the topic has the same name, type: [string, "null"]}
               consumer: {type: [string, "null"]}
               receiver: {type: [string, "null"]}
               from: {description: A receiver's source, type: [string, "null"]}
@@ -555,13 +576,22 @@ components:
               paused: {type: boolean}
               node: {type: [string, "null"]}
               stall: *stall
-              leftOver: {description: Its application has started without it, type: boolean}
-              removable: {description: It is left over or has work that no node does, type: boolean}
+              leftOver: {description: Its application runs without it, type: boolean}
+              removable: {description: "No running node has it, and it is left over or has work that no node does", type: boolean}
               lagBytes: {description: How much of its log a database has beyond a capture, type: [integer, "null"], format: int64}
               queue:
                 description: What its broker has told lately
                 type: [object, "null"]
                 properties: {messages: {type: integer, format: int64}, consumers: {type: integer}, at: {type: string, format: date-time}}
+              types:
+                description: Those whose events a consumer has passed over
+                type: array
+                items:
+                  type: object
+                  properties:
+                    type: {description: Empty for all beyond the first thousand that it has never taken, type: string}
+                    missed: {description: "Events that wait for an operator, since it used to take the type", type: integer, format: int64}
+                    ignored: {description: How often it has passed one over quietly; 0 for a user who is limited to tenants, type: integer, format: int64}
     Traffic:
       type: object
       properties:
@@ -618,7 +648,7 @@ components:
         type: {type: string}
         key: {type: [string, "null"]}
         tenant: {type: [string, "null"]}
-        state: &state {enum: [scheduled, waiting, retrying, held, parked, sent, applied, logged, discarded, erased]}
+        state: &state {enum: [scheduled, waiting, retrying, held, parked, missed, sent, applied, logged, discarded, erased]}
         publishedAt: {type: string, format: date-time}
         dueAt: {type: [string, "null"], format: date-time}
         resolvedAt: {description: "When it was sent, applied, logged, discarded or erased", type: [string, "null"], format: date-time}
@@ -666,7 +696,7 @@ components:
         id: {type: integer, format: int64}
         at: {type: string, format: date-time}
         operator: {type: string}
-        action: {enum: [replay, replace, discard, pause, resume, retry, rewind, remove, resend, cancel, send, erase, grant, revoke, restore]}
+        action: {enum: [replay, replace, discard, pause, resume, retry, rewind, dismiss, remove, resend, cancel, send, erase, grant, revoke, restore]}
         topic: {type: [string, "null"]}
         tenant: {type: [string, "null"]}
         detail: {description: "The lane, the resend or the token that it concerns", type: [string, "null"]}

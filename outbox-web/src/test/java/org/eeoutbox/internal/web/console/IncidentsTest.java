@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.eeoutbox.status.Counts;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Endpoint;
@@ -22,7 +23,16 @@ class IncidentsTest {
 
     private static LaneStatus lane(String topic, Endpoint at, Counts counts, boolean paused, Long stalledAt) {
         var stall = stalledAt == null ? null : new TopicStatus.Stall("down", Instant.ofEpochSecond(stalledAt), null);
-        return new LaneStatus(topic, at, null, counts, paused, null, stall, false, false, null, null);
+        return new LaneStatus(topic, at, null, counts, paused, null, stall, false, false, null, null, List.of());
+    }
+
+    /** A consumer that has missed one event of its first type, two of its second, and so on. */
+    private static LaneStatus missing(int types) {
+        List<LaneStatus.Type> missed = IntStream.rangeClosed(1, types)
+                .mapToObj(n -> new LaneStatus.Type("T " + n, n, 0))
+                .toList();
+        Endpoint at = Endpoint.consumer("stock");
+        return new LaneStatus("t", at, null, Counts.NONE, false, null, null, false, false, null, null, missed);
     }
 
     private static List<Incident> of(List<LaneStatus> lanes, Trouble... troubles) {
@@ -50,9 +60,21 @@ class IncidentsTest {
     }
 
     @Test
+    void eachMissedTypeIsAnIncidentAndTheirTroubleShowsOnlyIfThereAreTooMany() {
+        var trouble = new Trouble(Duty.TYPES, "", NOW, null);
+        assertThat(of(List.of(missing(2)), trouble))
+                .extracting(Incident::key)
+                .containsExactly("topic=t&consumer=stock&type=T+2", "topic=t&consumer=stock&type=T+1");
+        assertThat(of(List.of(missing(11)), trouble))
+                .extracting(Incident::kind)
+                .hasSize(11)
+                .endsWith("miss", "trouble");
+    }
+
+    @Test
     void theRunbookHasTheEntryOfEveryIncident() throws Exception {
         var incidents = new ArrayList<>(
-                of(List.of(), new Trouble(Duty.MOVE, "", NOW, null), new Trouble(Duty.RETENTION, "", NOW, null)));
+                of(List.of(missing(1)), new Trouble(Duty.MOVE, "", NOW, null), new Trouble(Duty.RETENTION, "", NOW, null)));
         for (Endpoint.Kind kind : Endpoint.Kind.values()) {
             var at = new Endpoint(kind, "x");
             var all = new Counts(0, 1, 1, 1, 1, 100, 100);
@@ -65,6 +87,6 @@ class IncidentsTest {
                             .map(incident -> "## " + incident.entry())
                             .toList());
         }
-        assertThat(incidents.stream().map(Incident::entry).distinct()).hasSize(10);
+        assertThat(incidents.stream().map(Incident::entry).distinct()).hasSize(11);
     }
 }
