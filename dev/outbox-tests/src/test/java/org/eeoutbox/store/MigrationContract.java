@@ -3,210 +3,103 @@ package org.eeoutbox.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.eeoutbox.testing.Waiting.eventually;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.security.MessageDigest;
-import java.sql.Connection;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
-import org.eeoutbox.Envelope;
-import org.eeoutbox.Payload;
-import org.eeoutbox.internal.log.Logged;
 import org.eeoutbox.internal.schema.Migration;
-import org.eeoutbox.launcher.Broker;
-import org.eeoutbox.launcher.Database;
-import org.eeoutbox.status.Counts;
-import org.eeoutbox.status.Scope;
-import org.eeoutbox.status.State;
-import org.eeoutbox.status.Tenants;
-import org.eeoutbox.testing.LocalNode;
-import org.eeoutbox.testing.Receiver;
-import org.eeoutbox.testing.Scratch;
 import org.eeoutbox.testing.Store;
-import org.eeoutbox.testing.Tables;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/**
- * Creating and upgrading the schema, on every database.
- *
- * <p>The files in {@code version1} are dumps of what that release's own code wrote. On topic {@code t}, 1 and 4 are sent, 3
- * is erased, 10 is parked with 11 behind it, 20 is replaced by 21 with 22 behind it, 25 is discarded, 30 is being retried,
- * 40 waits in the log under a dead node's lease, 50 is pending and 60 is scheduled. A resend has sent 1. Topic {@code u} has a
- * route, is paused, and has 70 and an image.
- */
-abstract class MigrationContract {
-    private static final List<String> TABLES = Stream.of(
-                    "pending log lane held passed resolved attempt audit inbox consumer sample token resend purged history"
-                            .split(" "))
-            .map(name -> "outbox_" + name)
-            .toList();
+/** Creating and upgrading the schema, on every database. */
+abstract class MigrationContract extends MigrationRig {
+    private final List<String> checksums;
 
-    private final Map<String, String> columns = new TreeMap<>();
-    private final String folder;
-    private final String checksum;
-    Database database;
-    Tables tables;
-
-    MigrationContract(String folder, String checksum) {
-        this.folder = folder;
-        this.checksum = checksum;
-    }
-
-    abstract Database newDatabase();
-
-    /** Runs a script as a DBA would. */
-    abstract void run(String script) throws Exception;
-
-    @BeforeEach
-    void connect() {
-        database = newDatabase();
-        tables = new Tables(database);
-    }
-
-    @AfterEach
-    void close() {
-        tables.close();
-    }
-
-    private static String resource(String name) throws IOException {
-        try (InputStream in = MigrationContract.class.getResourceAsStream(name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
-
-    String script(int version) throws IOException {
-        return resource("/org/eeoutbox/schema/" + folder + "/" + Migration.SCRIPTS.get(version - 1));
-    }
-
-    void loadVersion1() throws Exception {
-        run(script(1));
-        run(resource("/version1/" + folder + ".sql"));
-    }
-
-    /** With the columns that the tables had at the first call, since a migration adds some. */
-    private Map<String, List<String>> rows() {
-        var rows = new TreeMap<String, List<String>>();
-        TABLES.forEach(table -> rows.put(
-                table,
-                tables.rows("SELECT " + columns.computeIfAbsent(table, this::columnsOf) + " FROM " + table
-                        + " ORDER BY 1, 2")));
-        return rows;
-    }
-
-    private String columnsOf(String table) {
-        try (Connection connection = tables.pool().getConnection();
-                Statement statement = connection.createStatement()) {
-            ResultSetMetaData found =
-                    statement.executeQuery("SELECT * FROM " + table).getMetaData();
-            var names = new StringJoiner(", ");
-            for (int column = 1; column <= found.getColumnCount(); column++) {
-                names.add(found.getColumnName(column));
-            }
-            return names.toString();
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
+    /** The checksums are those of the released scripts, in order. */
+    MigrationContract(String folder, String... checksums) {
+        super(folder);
+        this.checksums = List.of(checksums);
     }
 
     @Test
     void aReleasedScriptNeverChanges() throws Exception {
-        byte[] digest = MessageDigest.getInstance("SHA-256").digest(script(1).getBytes(UTF_8));
-        assertThat(HexFormat.of().formatHex(digest)).isEqualTo(checksum);
+        for (int version = 1; version <= checksums.size(); version++) {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(script(version).getBytes(UTF_8));
+            assertThat(HexFormat.of().formatHex(digest)).isEqualTo(checksums.get(version - 1));
+        }
     }
 
     @Test
     void neverLostWhatVersion1WroteOpensWholeAndGoesOn() throws Exception {
-        loadVersion1();
-        upgradeAndGoOn();
-    }
-
-    void upgradeAndGoOn() throws Exception {
-        Map<String, List<String>> before = rows();
-        Store store = Store.open(tables.pool(), true);
-        assertThat(rows()).isEqualTo(before);
-        assertThat(tables.rows("SELECT last_position, schema_version, usable_from FROM outbox_head"))
-                .containsExactly("12 2 1");
-        assertThat(tables.counts())
-                .extracting(Counts::scheduled, Counts::waiting, Counts::retrying, Counts::held, Counts::parked)
-                .containsExactly(1L, 5L, 1L, 2L, 1L);
-
-        var broker = new Broker(Scratch.folder("artemis"), 0);
-        String url = broker.start();
-        try (var node = LocalNode.of(tables, Map.of(), null, List.of("broker.url=" + url));
-                var ticks = LocalNode.tick(node);
-                var live = new Receiver(url, "t");
-                var resent = new Receiver(url, "again");
-                var routed = new Receiver(url, "routed")) {
-            live.await(5);
-            assertThat(live.payloads())
-                    .containsExactlyInAnyOrder("21", "22", "30", "40", "50")
-                    .containsSubsequence("21", "22")
-                    .containsSubsequence("40", "50");
-            resent.expect(4);
-            eventually(() -> assertThat(tables.rows("SELECT state, sent FROM outbox_resend"))
-                    .containsExactly("DONE 2"));
-            tables.awaitCounts(2, 1, 1);
-
-            store.actions().replay(tables.idOf("10"), null, StoreRig.ANN);
-            store.lanes().setPaused("u", null, false, StoreRig.ANN);
-            tables.publish("t", "p", 12);
-            live.await(8);
-            assertThat(live.payloads()).hasSize(8).endsWith("10", "11", "12");
-            assertThat(routed.await(2))
-                    .extracting(Envelope::payload)
-                    .containsExactly(Payload.of("70", Payload.JSON), Payload.of(new byte[] {0, -1, 50}, "image/png"));
-            tables.awaitCounts(0, 0, 0);
-        } finally {
-            broker.stop();
-        }
-        assertTheRestIsKept(store);
-    }
-
-    private void assertTheRestIsKept(Store store) throws Exception {
-        assertThat(tables.counts().scheduled()).isOne();
-        assertThat(Stream.of("1", "25")
-                        .map(payload -> store.details().detail(tables.idOf(payload), null, Tenants.ALL))
-                        .map(detail -> detail.orElseThrow().event().state()))
-                .containsExactly(State.SENT, State.DISCARDED);
-        List<Logged> log = store.log().read(Scope.ALL, 0, 100, 1 << 20).events();
-        assertThat(log.get(0).event().key()).isEqualTo("鍵 😀 ");
-        assertThat(log.get(1).erased()).isTrue();
-        String token = resource("/version1/" + folder + ".sql").replaceFirst("(?s).*token is (\\S+).*", "$1");
-        assertThat(store.tokens().holder(token).orElseThrow().scope())
-                .isEqualTo(new Scope(Set.of("t"), null, Set.of("acme")));
-        assertThat(tables.rows("SELECT action FROM outbox_audit ORDER BY id"))
-                .startsWith("erase", "discard")
-                .endsWith("replay", "resume");
-        assertThatThrownBy(() ->
-                        tables.update("INSERT INTO outbox_inbox (consumer, event_id) VALUES ('stock', 'applied')"))
-                .hasMessageFindingMatch("(?i)duplicate|unique");
+        load(1);
+        Version1.goOn(tables, upgrade(), dump(1));
     }
 
     @Test
-    void aNodeThatMayNotMigrateNamesTheScriptAndRunsOnceADbaHasAppliedIt() throws Exception {
-        loadVersion1();
+    void neverLostWhatVersion2WroteOpensWholeAndGoesOn() throws Exception {
+        load(2);
+        List<String> leases = Version2.leasesAndStalls(tables, false);
+        Store store = upgrade();
+        Version2.assertMigrated(tables);
+        assertThat(Version2.leasesAndStalls(tables, true)).isEqualTo(leases);
+        Version2.goOn(tables, store);
+    }
+
+    /** Checks that all which need not change is as it was. */
+    Store upgrade() throws SQLException {
+        Map<String, List<String>> lasting = Snapshots.lastingColumns(tables);
+        lasting.put("outbox_head", List.of("last_position", "logged_at"));
+        Map<String, List<String>> before = Snapshots.rows(tables, lasting);
+        Store store = Store.open(tables.pool(), true);
+        assertThat(Snapshots.rows(tables, lasting)).isEqualTo(before);
+        assertThat(tables.rows("SELECT schema_version, usable_from FROM outbox_head"))
+                .containsExactly("3 3");
+        return store;
+    }
+
+    @Test
+    void neverLostTheRowsOfALaneThatWasDeletedByHandGetALaneAgain() throws Exception {
+        load(2);
+        tables.update("DELETE FROM outbox_lane WHERE topic IN ('t', 't > consumer:stock', 't > queue:b', 'u')");
+        tables.update("DELETE FROM outbox_held WHERE target = 'queue:b'");
+        tables.update("DELETE FROM outbox_passed WHERE topic = 't > queue:b'");
+        upgrade();
+        assertThat(tables.rows("""
+                SELECT kind, topic, target, transport, state, cursor_position FROM outbox_lane
+                 WHERE id IN (12, 16, 17, 19, 22) ORDER BY id"""))
+                .containsExactly(
+                        "DESTINATION t queue:t default ACTIVE 11",
+                        "CONSUMER t stock null LEFT_OVER 11",
+                        "DESTINATION t queue:b null LEFT_OVER 11",
+                        "DESTINATION u queue:u default ACTIVE 16",
+                        "RESEND t queue:again default ACTIVE 4");
+    }
+
+    @Test
+    void aNodeThatMayNotMigrateNamesTheScriptsAndRunsOnceADbaHasAppliedThem() throws Exception {
+        load(1);
         assertThatThrownBy(() -> Store.open(tables.pool(), false))
-                .hasMessageEndingWith("needs version 2. Have V2__outbox.sql applied");
+                .hasMessageEndingWith("needs version 3. Have V2__outbox.sql and V3__outbox.sql applied");
         run(script(2));
+        run(script(3));
         assertThat(Store.open(tables.pool(), false).move(10, 1000).events()).isEqualTo(2);
+    }
+
+    @Test
+    void tablesThatWereEmptiedKeepTheirVersion() throws Exception {
+        Store.open(tables.pool(), true);
+        tables.update("DELETE FROM outbox_head");
+        Store.open(tables.pool(), true);
+        assertThat(tables.rows("SELECT schema_version, usable_from FROM outbox_head"))
+                .containsExactly("3 3");
     }
 
     @Test
@@ -226,29 +119,66 @@ abstract class MigrationContract {
         }
     }
 
+    /** The last script has a test of its own, with rows. */
     @Test
-    void aMigrationThatDiesAtAnyStepIsFinishedByTheNextStart() throws SQLException {
+    void aFirstStartThatDiesAtAnyStepIsFinishedByTheNext() throws SQLException {
         Store.open(tables.pool(), true);
-        List<String> whole = columns(tables);
+        Map<String, List<String>> whole = Snapshots.columns(tables);
         int step = 0;
-        for (boolean finished = false; !finished; step++) {
-            try (var other = new Tables(newDatabase())) {
-                finished = Steps.dieAt(step, other.pool(), pool -> Store.open(pool, true));
-                other.pool().getHikariPoolMXBean().softEvictConnections();
-                Store store = Store.open(other.pool(), true);
-                assertThat(columns(other)).as("after step %s", step).isEqualTo(whole);
-                other.publish("t", "k", 1);
-                assertThat(store.move(1, 1).events()).isOne();
-            }
+        for (boolean atLastScript = false; !atLastScript; step++) {
+            startOver();
+            boolean finished = dieAt(step);
+            atLastScript = finished
+                    || (Snapshots.columns(tables).containsKey("outbox_head")
+                            && tables.number("SELECT COUNT(*) FROM outbox_head WHERE schema_version > 1") > 0);
+            Store store = Store.open(tables.pool(), true);
+            assertThat(Snapshots.columns(tables)).as("after step %s", step).isEqualTo(whole);
+            tables.publish("t", "k", 1);
+            assertThat(store.move(1, 1).events()).isOne();
         }
         assertThat(step).isGreaterThan(Migration.SCRIPTS.size());
     }
 
-    private static List<String> columns(Tables of) throws SQLException {
-        try (Connection connection = of.pool().getConnection()) {
-            return of.rows(
-                    "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = ? ORDER BY 1, 2",
-                    connection.getSchema() == null ? connection.getCatalog() : connection.getSchema());
+    @Test
+    void neverLostAnUpgradeThatDiesAtAnyStepIsFinishedByTheNextStartAndOldNodesHarmNothing() throws Exception {
+        load(2);
+        OldNode.assertAtWork(tables);
+        startOver();
+        load(2);
+        Store.open(tables.pool(), true);
+        Map<String, List<String>> columns = Snapshots.columns(tables);
+        assertThat(columns.keySet()).as("helper tables").noneMatch(table -> table.matches(".*_(2|3|name)"));
+        List<String> indexes = Snapshots.indexes(tables);
+        assertThat(indexes).contains("outbox_lane_topic topic", "outbox_held_key lane_id", "outbox_held_due lane_id");
+        Map<String, List<String>> whole = comparableRows(columns);
+        int step = 0;
+        for (boolean finished = false; !finished; step++) {
+            startOver();
+            load(2);
+            finished = dieAt(step);
+            if (OldNode.isShutOut(tables)) {
+                OldNode.assertHarmless(tables);
+            }
+            tables.publish("t", "k", 99);
+            tables.update("DELETE FROM outbox_pending WHERE payload = '99'");
+            Store.open(tables.pool(), true);
+            assertThat(Snapshots.columns(tables)).as("after step %s", step).isEqualTo(columns);
+            assertThat(Snapshots.indexes(tables)).as("after step %s", step).isEqualTo(indexes);
+            assertThat(comparableRows(columns)).as("after step %s", step).isEqualTo(whole);
         }
+        assertThat(step).isGreaterThan(2);
+        assertThat(OldNode.isShutOut(tables)).isTrue();
+    }
+
+    private boolean dieAt(int step) {
+        boolean finished = Steps.dieAt(step, tables.pool(), pool -> Store.open(pool, true));
+        tables.pool().getHikariPoolMXBean().softEvictConnections();
+        return finished;
+    }
+
+    // Version 2 does not say since when a resend is stalled, so that is the time of the migration.
+    private Map<String, List<String>> comparableRows(Map<String, List<String>> columns) {
+        tables.update("UPDATE outbox_lane SET stalled_since = NULL WHERE kind = 'RESEND'");
+        return Snapshots.rows(tables, columns);
     }
 }

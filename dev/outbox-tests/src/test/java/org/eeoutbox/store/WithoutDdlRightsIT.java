@@ -53,16 +53,16 @@ class WithoutDdlRightsIT {
 
     @Test
     void aNodeRunsOnANewerSchemaThatOnlyAddsAndOnNoOther() {
-        dba.run("ALTER TABLE outbox_log ADD COLUMN later TEXT; UPDATE outbox_head SET schema_version = 3");
+        dba.run("ALTER TABLE outbox_log ADD COLUMN later TEXT; UPDATE outbox_head SET schema_version = 4");
         Store store = Store.open(tables.pool(), true);
         tables.publish("t", "k", 1);
         assertThat(store.move(10, 1000).events()).isOne();
         assertThat(store.schema().isCurrent()).isTrue();
 
-        dba.run("UPDATE outbox_head SET usable_from = 3");
+        dba.run("UPDATE outbox_head SET usable_from = 4");
         assertThat(store.schema().isCurrent()).isFalse();
         assertThatThrownBy(() -> Store.open(tables.pool(), true))
-                .hasMessageContaining("has version 3, but this release needs version 2");
+                .hasMessageContaining("has version 4, but this release needs version 3");
     }
 
     @Test

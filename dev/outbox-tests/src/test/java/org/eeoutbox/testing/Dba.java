@@ -25,6 +25,7 @@ public final class Dba {
         for (String script : List.of(
                 "outbox-core/src/main/resources/org/eeoutbox/schema/postgresql/V1__outbox.sql",
                 "outbox-core/src/main/resources/org/eeoutbox/schema/postgresql/V2__outbox.sql",
+                "outbox-core/src/main/resources/org/eeoutbox/schema/postgresql/V3__outbox.sql",
                 "server-config/postgresql/grant-application.sql",
                 "server-config/postgresql/grant-producer.sql")) {
             script(script);

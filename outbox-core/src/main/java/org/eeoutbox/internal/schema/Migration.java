@@ -32,11 +32,11 @@ public final class Migration {
 
     private Migration() {}
 
-    static void run(Database database, Schema schema) {
+    static void run(Database database, Schema schema, int from) {
         Dialect dialect = database.dialect();
         try {
             synchronized (dialect.schemaMonitor()) {
-                for (int step = 0; step < SCRIPTS.size(); step++) {
+                for (int step = from; step < SCRIPTS.size(); step++) {
                     database.borrow(TIMEOUT, dialect::lockSchema, sql -> applyNext(sql, dialect, schema));
                 }
             }

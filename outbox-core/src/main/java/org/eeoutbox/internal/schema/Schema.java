@@ -49,8 +49,8 @@ public final class Schema {
 
     private void prepare(boolean mayMigrate) {
         database.autoCommit(this::refillIfEmptied);
-        if (mayMigrate && database.autoCommit(this::version).number() < VERSION) {
-            Migration.run(database, this);
+        if (mayMigrate) {
+            Migration.run(database, this, database.autoCommit(this::version).number());
         }
         Version version = database.autoCommit(this::version);
         if (version.number() == 0) {
