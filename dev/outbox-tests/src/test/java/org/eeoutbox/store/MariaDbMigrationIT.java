@@ -12,7 +12,10 @@ import org.junit.jupiter.api.Tag;
 @Tag("slow")
 class MariaDbMigrationIT extends MigrationContract {
     MariaDbMigrationIT() {
-        super("mysql", "349e7d1fbbbe6e7762666efa195f514bb97811f7b6efea7878bd11009d210824", "fab3d9ee9855c1c0528d50f2009cc7ec240c3912764a84ffa076a4a597dca0c3");
+        super(
+                "mysql",
+                "349e7d1fbbbe6e7762666efa195f514bb97811f7b6efea7878bd11009d210824",
+                "fab3d9ee9855c1c0528d50f2009cc7ec240c3912764a84ffa076a4a597dca0c3");
     }
 
     DatabaseServer server() {

@@ -32,7 +32,8 @@ abstract class MigrationContract extends MigrationRig {
     @Test
     void aReleasedScriptNeverChanges() throws Exception {
         for (int version = 1; version <= checksums.size(); version++) {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(script(version).getBytes(UTF_8));
+            byte[] digest =
+                    MessageDigest.getInstance("SHA-256").digest(script(version).getBytes(UTF_8));
             assertThat(HexFormat.of().formatHex(digest)).isEqualTo(checksums.get(version - 1));
         }
     }

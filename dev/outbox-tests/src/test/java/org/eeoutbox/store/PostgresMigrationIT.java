@@ -18,7 +18,10 @@ import org.junit.jupiter.api.Test;
 
 class PostgresMigrationIT extends MigrationContract {
     PostgresMigrationIT() {
-        super("postgresql", "2171df1d15a91db908c2bb09ddb61d5d4e21e9ab97a60c0eb26c7df86252d215", "6be6fbed74c2cab5a90be0d0638f8d97fd4962156bd245bb5ae80cadb317f3f6");
+        super(
+                "postgresql",
+                "2171df1d15a91db908c2bb09ddb61d5d4e21e9ab97a60c0eb26c7df86252d215",
+                "6be6fbed74c2cab5a90be0d0638f8d97fd4962156bd245bb5ae80cadb317f3f6");
     }
 
     @Override
@@ -75,14 +78,17 @@ class PostgresMigrationIT extends MigrationContract {
                         "SELECT table_name FROM information_schema.table_privileges WHERE grantee = ?",
                         role + "_producer"))
                 .containsExactly("outbox_pending");
-        assertThat(tables.rows("SELECT has_function_privilege(?, CAST('outbox_move' AS REGPROC), 'EXECUTE')", role + "_producer"))
+        assertThat(tables.rows(
+                        "SELECT has_function_privilege(?, CAST('outbox_move' AS REGPROC), 'EXECUTE')",
+                        role + "_producer"))
                 .containsExactly("f");
     }
 
     @Test
     void aPublicationKeepsItsTables() throws Exception {
         load(2);
-        run("CREATE PUBLICATION everything FOR ALL TABLES; CREATE PUBLICATION lanes FOR TABLE outbox_lane, outbox_passed");
+        run(
+                "CREATE PUBLICATION everything FOR ALL TABLES; CREATE PUBLICATION lanes FOR TABLE outbox_lane, outbox_passed");
         upgrade();
         assertThat(tables.rows("SELECT tablename FROM pg_publication_tables WHERE pubname = 'lanes'"))
                 .containsExactlyInAnyOrder("outbox_lane", "outbox_passed");
@@ -91,7 +97,8 @@ class PostgresMigrationIT extends MigrationContract {
     @Test
     void anUpgradeWaitsForAnOldNodeThatLocksInAnotherOrderAndForNoPublisher() throws Exception {
         load(2);
-        try (Connection publisher = tables.begin("INSERT INTO outbox_pending (topic, event_type) VALUES ('t', 'Test')");
+        try (Connection publisher =
+                        tables.begin("INSERT INTO outbox_pending (topic, event_type) VALUES ('t', 'Test')");
                 Connection replace = tables.begin("SELECT * FROM outbox_held FOR UPDATE")) {
             CompletableFuture<Store> upgrade = CompletableFuture.supplyAsync(() -> Store.open(tables.pool(), true));
             eventually(() -> assertThat(tables.number("""

@@ -53,7 +53,8 @@ final class Version1 {
                     .containsSubsequence("21", "22")
                     .containsSubsequence("40", "50");
             resent.expect(4);
-            eventually(() -> assertThat(tables.rows("SELECT r.state, sent FROM outbox_resend r JOIN outbox_lane l ON l.id = lane_id"))
+            eventually(() -> assertThat(tables.rows(
+                            "SELECT r.state, sent FROM outbox_resend r JOIN outbox_lane l ON l.id = lane_id"))
                     .containsExactly("DONE 2"));
             tables.awaitCounts(2, 1, 1);
 

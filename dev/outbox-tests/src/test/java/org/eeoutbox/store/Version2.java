@@ -108,7 +108,9 @@ final class Version2 {
             eventually(() -> assertThat(tables.effects("stock"))
                     .containsExactlyInAnyOrder("40", "50", "10", "11", "12")
                     .containsSubsequence("10", "11", "12"));
-            assertThat(store.resends().start("t", new LogRange(null, null), Route.typed("more"), MigrationRig.ANN).id())
+            assertThat(store.resends()
+                            .start("t", new LogRange(null, null), Route.typed("more"), MigrationRig.ANN)
+                            .id())
                     .isEqualTo(5);
         } finally {
             broker.stop();
@@ -151,8 +153,9 @@ final class Version2 {
         assertThat(tables.rows(
                         "SELECT id, converter, group_by, message_format FROM outbox_lane WHERE may_drop ORDER BY id"))
                 .containsExactly("19 shout tenant,type debezium", "23 shout tenant,type debezium");
-        assertThat(tables.rows(
-                        "SELECT sent, batch_limit, stalls, stall_reason FROM outbox_lane WHERE id = 22 AND retry_at IS NOT NULL"))
+        assertThat(
+                        tables.rows(
+                                "SELECT sent, batch_limit, stalls, stall_reason FROM outbox_lane WHERE id = 22 AND retry_at IS NOT NULL"))
                 .containsExactly("1 50 1 The broker is down");
         assertThat(tables.rows("SELECT lane_id, event_type FROM outbox_type WHERE taken"))
                 .containsExactlyInAnyOrder("4 Test", "10 ", "13 Test", "15 ", "16 Test", "16 Größe \"XL\"");
