@@ -9,12 +9,14 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.eeoutbox.app.Rows;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.status.Trouble;
+import org.eeoutbox.testing.LocalHandlers;
 import org.eeoutbox.testing.Postgres;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Scratch;
@@ -118,6 +120,22 @@ class HandlersOnPostgresIT extends HandlerContract {
         assertThat(lane(STOCK).removable()).isFalse();
         publisher.close();
         assertThat(lane(STOCK).removable()).isTrue();
+    }
+
+    @Test
+    void trueStatusConsumersThatWaitForTheirTurnsOnABusyNodeAreBehindAndNotUnattended() {
+        var handlers = new LocalHandlers(tables.pool());
+        IntStream.range(0, 150).forEach(n -> handlers.on("c" + n, "t", null, (event, connection) -> Thread.sleep(100)));
+        node(handlers, "handler.threads=1");
+        publish(1, 200, 1);
+        eventually(() -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(200));
+        tables.update("UPDATE outbox_log SET logged_at = now() - INTERVAL '1 minute'");
+        tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute' WHERE token IS NULL");
+
+        eventually(() -> assertThat(store.backlog().status(Tenants.ALL).troubles()).isEmpty());
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_lane WHERE kind = 'CONSUMER' AND node IS NULL"))
+                .as("consumers that have yet to have a turn")
+                .isPositive();
     }
 
     @Test

@@ -153,17 +153,26 @@ abstract class ReleaseContract extends ConsumerRig {
 
     @Test
     void trueStatusWhatARemovedConsumerGaveUpStaysInSightWhenItComesBack() {
-        node(handlers(tables, "mail", "stock")).close();
-        node(handlers(tables, "mail"));
+        fail(1, new Unprocessable("quotes the payload"));
+        Outbox first = node(handlers(tables, "mail", "stock"));
         publish("A1");
-        expect("mail", 1);
-        assertThat(store.lanes().remove("t", STOCK, ANN)).isEqualTo(new Change.Done(1));
+        tables.awaitCounts(0, 0, 1);
+        first.close();
+        node(handlers(tables, "mail"));
+        publish("A2");
+        expect("mail", 1, 2);
+        eventually(() -> assertThat(store.backlog().hasWork()).isFalse());
+        assertThat(store.lanes().remove("t", STOCK, ANN)).isEqualTo(new Change.Done(2));
+
+        UUID parked = tables.idOf("1");
+        Step.all(after -> store.erasures().step(ErasureTarget.ofIds(parked), after, ANN));
+        assertThat(tables.rows("SELECT error FROM outbox_attempt")).isEmpty();
 
         node(handlers(tables, "mail", "stock"));
         publish("A1");
-        expect("stock", 2);
-        assertThat(way(tables.idOf("1"))).endsWith("consumer stock DISCARDED");
-        assertThat(store.details().detail(tables.idOf("1"), null, Tenants.ALL).orElseThrow().audit())
+        expect("stock", 3);
+        assertThat(way(tables.idOf("2"))).endsWith("consumer stock DISCARDED");
+        assertThat(store.details().detail(tables.idOf("2"), null, Tenants.ALL).orElseThrow().audit())
                 .extracting(AuditEntry::action)
                 .containsExactly("remove");
     }

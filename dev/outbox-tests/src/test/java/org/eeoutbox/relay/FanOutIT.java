@@ -5,17 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
+import org.eeoutbox.internal.config.HistorySettings;
+import org.eeoutbox.internal.config.Route;
+import org.eeoutbox.internal.control.Change;
+import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.LaneStatus;
+import org.eeoutbox.status.LogRange;
 import org.eeoutbox.status.Paging;
 import org.eeoutbox.status.ParkedEvent;
 import org.eeoutbox.status.ParkedFilter;
+import org.eeoutbox.status.State;
 import org.eeoutbox.status.Tenants;
 import org.eeoutbox.testing.Proxy;
 import org.eeoutbox.testing.Receiver;
+import org.eeoutbox.testing.Scratch;
 import org.junit.jupiter.api.Test;
 
 class FanOutIT extends RelayRig {
@@ -57,6 +66,72 @@ class FanOutIT extends RelayRig {
         assertThat(artemis().locateQueue("b")).isNull();
         store.lanes().remove("t", Endpoint.destination("b"), ANN);
         assertThat(lanes()).containsExactly("queue:a 0");
+    }
+
+    @Test
+    void neverLostTheEventsOfADestinationThatIsTakenOutArriveAfterARollback() {
+        Proxy far = closeLater(new Proxy(URI.create(brokerUrl()).getPort()));
+        far.cut();
+        String[] both = {"transport.far.url=" + far.brokerUrl(), "route.t.destination=queue:a, queue:b", "route.t.transport=far, default"};
+        TestNode first = node(both);
+        tables.publishRange("t", 1, 50, 3);
+        Receiver b = receive("b");
+        b.expectRange(50);
+        first.outbox().close();
+        far.restore();
+
+        TestNode second = node(both[0], "route.t.destination=queue:b");
+        tables.publishRange("t", 51, 60, 3);
+        b.expectRange(60);
+        eventually(() -> assertThat(lanes()).containsExactly("queue:a 60 left over", "queue:b 0"));
+        store.runRetention(new HistorySettings(Duration.ZERO, null, null, null));
+        second.outbox().close();
+
+        node(both);
+        receive("a").expectRange(60);
+        tables.assertDrainedWithoutBlame();
+    }
+
+    @Test
+    void orderedByKeyADestinationThatReplacesAnotherGetsWhatWaitsAndWhatIsParkedThere() {
+        refusedKeys.add("k");
+        TestNode first = node("route.t.destination=queue:old");
+        tables.publish("t", "sent", 0);
+        tables.publish("t", "k", 1, 2);
+        tables.awaitCounts(0, 1, 1);
+        first.outbox().close();
+        refusedKeys.clear();
+        tables.publish("t", "k", 3);
+        tables.publish("t", "other", 4);
+
+        node("route.t.destination=queue:new");
+        Receiver replacement = receive("new");
+        replacement.expect(4);
+        assertThat(store.actions().replay(tables.idOf("1"), null, ANN)).isTrue();
+        replacement.expect(4, 1, 2, 3);
+
+        assertThatThrownBy(() -> store.lanes().remove("t", Endpoint.destination("new"), ANN)).hasMessageContaining("in use");
+        assertThat(store.lanes().remove("t", Endpoint.destination("old"), ANN)).isEqualTo(new Change.Done(4));
+        tables.awaitCounts(0, 0, 0);
+        assertThat(Stream.of("0", "1", "4").map(payload -> store.details().detail(tables.idOf(payload), null, Tenants.ALL).orElseThrow().event().state()))
+                .containsOnly(State.SENT);
+        store.resends().start("t", new LogRange(null, null), Route.typed("again"), ANN);
+        receive("again").expect(0, 1, 2, 3, 4);
+    }
+
+    @Test
+    void oneQueueOnTwoTransportsIsTwoLanes() throws Exception {
+        var other = new Broker(Scratch.folder("artemis"), 0);
+        String url = other.start();
+        closeLater(other::stop);
+        node("transport.far.url=" + url, "route.t.destination=queue:a, queue:a", "route.t.transport=default, far");
+        store.lanes().setPaused("t", Endpoint.destination("queue:a@far"), true, ANN);
+        tables.publish("t", "k", 1);
+        receive("a").expect(1);
+        eventually(() -> assertThat(lanes()).containsExactly("queue:a 0", "queue:a@far 1"));
+
+        store.lanes().setPaused("t", null, false, ANN);
+        closeLater(new Receiver(url, "a")).expect(1);
     }
 
     @Test

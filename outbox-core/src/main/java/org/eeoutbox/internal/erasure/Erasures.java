@@ -180,8 +180,10 @@ public final class Erasures {
                 .collect(Collectors.groupingBy(
                         row -> row.owner().topic(), TreeMap::new, Collectors.mapping(Row::place, Collectors.toList())));
         for (var topic : places.entrySet()) {
-            for (Lane lane : Lanes.listed(sql, topic.getKey(), null)) {
-                // Takes turns with the lane's turn, and tells it that a batch in flight may be out of date.
+            // Takes turns with the lanes' turns, and with a new lane that copies their held rows.
+            Lanes.lock(sql, new Where("topic = ?", topic.getKey()));
+            for (Lane lane : Lanes.ofTopic(sql, topic.getKey())) {
+                // Tells a turn that its batch in flight may be out of date.
                 Lanes.update(sql, lane.id(), new Assignments().set("revision = revision + 1"));
                 new HeldRows(database.dialect()).erase(sql, lane, topic.getValue(), Set.of());
             }

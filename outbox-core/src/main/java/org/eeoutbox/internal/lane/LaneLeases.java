@@ -9,6 +9,7 @@ import org.eeoutbox.internal.jdbc.Assignments;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Lease;
+import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.node.Clock;
 import org.jspecify.annotations.Nullable;
@@ -98,10 +99,12 @@ public record LaneLeases(Database database, String node, Duration length, Clock 
 
     /** Notes that lanes wait for their turns on this node, so that the status does not take them for unattended. */
     public void attend(List<Long> lanes) {
-        // One at a time, since a statement that locked several could deadlock with an erasure.
-        for (long lane : lanes) {
-            database.autoCommit(
-                    sql -> sql.update("UPDATE outbox_lane SET turned_at = CURRENT_TIMESTAMP WHERE id = ?", lane));
+        // It waits for no lock, and so cannot deadlock with an erasure.
+        String free = "SELECT id FROM outbox_lane WHERE id = ANY (?) FOR UPDATE SKIP LOCKED";
+        if (!lanes.isEmpty()) {
+            database.transaction(sql -> sql.update(
+                    "UPDATE outbox_lane SET turned_at = CURRENT_TIMESTAMP WHERE id = ANY (?)",
+                    Sql.longs(sql.list(free, row -> row.getLong(1), Sql.longs(lanes)))));
         }
     }
 

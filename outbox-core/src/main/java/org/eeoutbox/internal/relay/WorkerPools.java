@@ -26,6 +26,7 @@ import org.eeoutbox.internal.node.Clock;
 /** The {@link Workers} of each kind of lane. They are apart, so that busy handlers or resends never delay a destination. */
 final class WorkerPools {
     private static final long MAX_REST_NANOS = 1_000_000_000;
+    private static final int MAX_WAITING = 5000;
 
     private final Database database;
     private final TurnRunner runner;
@@ -136,7 +137,7 @@ final class WorkerPools {
 
     List<Long> waiting() {
         return pools.values().stream()
-                .flatMap(workers -> workers.waiting().stream())
+                .flatMap(workers -> workers.waiting().stream().limit(MAX_WAITING))
                 .toList();
     }
 

@@ -12,7 +12,6 @@ import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
 import org.eeoutbox.internal.handler.Handler;
 import org.eeoutbox.internal.jdbc.Database;
-import org.eeoutbox.internal.jdbc.DatabaseException;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.Lanes;
@@ -53,7 +52,8 @@ public final class Presence {
         offers = Offer.of(settings, handlers);
         sync = new LaneSync(database, settings);
         id = new UUID(random.nextLong(), random.nextLong());
-        renewedAt = clock.nanos();
+        // The first tick ends the longer life that a node starts with.
+        renewedAt = clock.nanos() - Nodes.RENEWAL.toNanos();
     }
 
     /** Call this before anything is published. */
@@ -106,7 +106,7 @@ public final class Presence {
                 return true;
             });
             sync.run();
-        } catch (DatabaseException e) {
+        } catch (RuntimeException e) {
             LOG.log(Level.DEBUG, "This node could not say that it has stopped", e);
         }
     }

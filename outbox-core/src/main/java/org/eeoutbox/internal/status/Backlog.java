@@ -68,12 +68,15 @@ public final class Backlog {
         return topics;
     }
 
-    /** Whether any event is due, or being retried, or about to be freed by a discard. */
+    /** Whether any event is due, or being retried, or about to be freed by a discard. A left-over lane has no work. */
     public boolean hasWork() {
+        String due = """
+                SELECT 1 FROM outbox_held h JOIN outbox_lane l ON l.id = h.lane_id
+                 WHERE h.due_at IS NOT NULL AND l.state = 'ACTIVE' LIMIT 1""";
         // Before and after, since a discarded event is in no count, and what it frees may be in none for a moment.
-        BooleanSupplier held = () -> database.autoCommit(
-                        sql -> sql.first("SELECT 1 FROM outbox_held WHERE due_at IS NOT NULL LIMIT 1", row -> true))
-                .isPresent();
-        return held.getAsBoolean() || status(Tenants.ALL).total().waiting() > 0 || held.getAsBoolean();
+        BooleanSupplier held = () -> database.autoCommit(sql -> sql.first(due, row -> true)).isPresent();
+        return held.getAsBoolean()
+                || status(Tenants.ALL).lanes().stream().anyMatch(lane -> !lane.leftOver() && lane.counts().waiting() > 0)
+                || held.getAsBoolean();
     }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.eeoutbox.internal.node.Clock;
 
 /** Moves only when it is told to. */
-final class HandClock implements Clock {
+public final class HandClock implements Clock {
     // Near the end of its range, where a comparison without a subtraction goes wrong.
     private long nanos = Long.MAX_VALUE - 1_000_000;
 
