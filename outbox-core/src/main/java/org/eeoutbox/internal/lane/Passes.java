@@ -2,12 +2,14 @@ package org.eeoutbox.internal.lane;
 
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.internal.jdbc.Dialect;
 import org.eeoutbox.internal.jdbc.Sql;
@@ -58,6 +60,17 @@ public final class Passes {
                 row -> byPosition.put(
                         row.getLong(1), new Pass(Sql.instant(row, "passed_at"), State.valueOf(row.getString(3)))),
                 values);
+    }
+
+    /** Deletes the lane's rows after one position and up to another, but for those that were read. */
+    public void removeOthers(Sql sql, long lane, long after, long through) throws SQLException {
+        var bounds = new ArrayList<>(List.of(after));
+        bounds.addAll(byPosition.subMap(after, false, through, true).keySet());
+        bounds.add(through + 1);
+        sql.batch(
+                "DELETE FROM outbox_passed WHERE lane_id = ? AND log_position > ? AND log_position < ?",
+                IntStream.range(1, bounds.size()).boxed().toList(),
+                gap -> List.of(lane, bounds.get(gap - 1), bounds.get(gap)));
     }
 
     public Optional<Pass> of(long position) {

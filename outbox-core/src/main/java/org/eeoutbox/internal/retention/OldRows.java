@@ -11,11 +11,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.Lanes;
+import org.eeoutbox.internal.lane.Passes;
 import org.eeoutbox.internal.log.Log;
 import org.eeoutbox.internal.log.Sizes;
 import org.eeoutbox.internal.rules.EventIds;
@@ -99,20 +101,28 @@ public final class OldRows {
             if (!gone.isEmpty()) {
                 notePurged(sql, topic, gone);
                 remove(sql, gone, inboxGrace, dropped);
+                List<Long> kept = kept(sql, topic, after, held);
+                long lastGone = gone.get(gone.size() - 1).position();
                 for (Lane lane : lanes) {
-                    sql.update(
-                            "DELETE FROM outbox_passed WHERE lane_id = ? AND log_position > ? AND log_position <= ?",
-                            lane.id(),
-                            after,
-                            gone.get(gone.size() - 1).position());
+                    new Passes(sql, database.dialect(), lane.id(), kept).removeOthers(sql, lane.id(), after, lastGone);
                 }
             }
             return new Step(gone.size(), old.get(old.size() - 1).position());
         });
     }
 
-    private void notePurged(Sql sql, String topic, List<Row> gone) throws SQLException {
+    /** The positions whose passes stay: an event that one lane holds has its state on the others from those. */
+    private List<Long> kept(Sql sql, String topic, long after, Set<Long> held) throws SQLException {
+        String first = "SELECT g.log_position FROM outbox_log" + database.dialect().nextOfTopic();
+        // The pass of an event that an earlier step has kept may be the first of this step.
+        boolean earlier = after > 0
+                && sql.first(first, row -> row.getLong(1) <= after, topic, topic, 0, 1)
+                        .orElse(false);
+        return Stream.concat(held.stream(), earlier ? Stream.of(after + 1) : Stream.empty())
+                .toList();
+    }
 
+    private void notePurged(Sql sql, String topic, List<Row> gone) throws SQLException {
         database.dialect()
                 .insertIfAbsent(
                         sql,
