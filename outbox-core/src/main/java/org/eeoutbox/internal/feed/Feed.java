@@ -68,13 +68,31 @@ public final class Feed {
         return inTurn(() -> tokens.holder(token));
     }
 
-    /** The cursor is the position that the reader itself gave, or 0. */
-    public void hasRead(Tokens.Holder holder, long cursor, Cursor from, LogPage page) {
+    /**
+     * Reads a page for a token's holder, and notes how far it has come.
+     *
+     * @param given the position that the reader itself gave, or 0
+     */
+    public LogPage readAs(Tokens.Holder holder, long given, Scope scope, Cursor from, int limit, Memory.Share memory) {
+        holder.requireTrusted(given);
+        LogPage page;
+        try {
+            page = read(scope, from, limit, memory);
+        } catch (HistoryGone gone) {
+            // The answer sends the reader further, and that cursor must not be taken for one from before a restore.
+            note(holder, given, given, true);
+            throw gone;
+        }
         // What it has asked past, it has dealt with.
         long position =
                 page.events().isEmpty() ? page.through() : page.events().get(0).position() - 1;
+        note(holder, given, position, page.through() > from.position());
+        return page;
+    }
+
+    private void note(Tokens.Holder holder, long given, long position, boolean further) {
         inTurn(() -> {
-            tokens.hasRead(holder, cursor, position, page.through() > from.position());
+            tokens.hasRead(holder, given, position, further);
             return true;
         });
     }

@@ -90,14 +90,10 @@ final class Poll {
         FeedQuery asked = FeedQuery.of(query, holder == null ? usersScope : holder.scope());
         Feed.Cursor from = cursor == null ? asked.start(feed) : cursor;
         long given = cursor != null || asked.givesPosition() ? from.position() : 0;
-        if (holder != null) {
-            holder.requireTrusted(given);
-        }
-        LogPage page = feed.read(asked.scope(), from, asked.limit(), claim);
+        LogPage page = holder == null
+                ? feed.read(asked.scope(), from, asked.limit(), claim)
+                : feed.readAs(holder, given, asked.scope(), from, asked.limit(), claim);
         boolean empty = page.events().isEmpty();
-        if (holder != null) {
-            feed.hasRead(holder, given, from, page);
-        }
         cursor = from.at(page.through());
         long deadline = startedAt + asked.timeout().toNanos();
         // A search that ended short of the head has done one request's work. One that withholds a correction waits for
