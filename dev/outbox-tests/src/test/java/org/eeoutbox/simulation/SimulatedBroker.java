@@ -3,13 +3,9 @@ package org.eeoutbox.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.eeoutbox.Envelope;
 import org.eeoutbox.internal.config.Route;
@@ -22,33 +18,27 @@ import org.eeoutbox.spi.Subscription;
 
 /** A broker with Artemis's rules, where a send is all or nothing and one known id rejects it, or with RabbitMQ's, where each message has its own answer. */
 final class SimulatedBroker {
-    record Arrival(String topic, Envelope event, long millis) {}
+    final Arrivals arrivals;
 
-    final List<Arrival> arrivals = new ArrayList<>();
-    final boolean detectsDuplicates;
+    /** By queue and duplicate id. A restore of the database makes it forget nothing. */
+    private final Map<List<String>, Envelope> known = new HashMap<>();
 
-    /** Events whose commit has been on its way. */
-    final Set<UUID> committing = new HashSet<>();
-
-    /** Payloads that it refuses. */
-    final Set<String> refused = new HashSet<>();
-
-    private final Map<String, Arrival> knownIds = new HashMap<>();
-    /** Ids that it remembers from a time that a restore has undone. */
-    private final Set<String> undone = new HashSet<>();
-    /** What each position has stood for, in any history. */
-    private final Map<Long, String> positions = new HashMap<>();
-
+    private final World world;
     private final Chance chance;
     private final SimulatedDatabase clock;
     private final boolean atomic;
-    private long downUntil;
+    private final boolean detectsDuplicates;
 
-    SimulatedBroker(Chance chance, SimulatedDatabase clock) {
-        this.chance = chance;
-        this.clock = clock;
+    /** By queue, so that one destination can be down while another is not. */
+    private final Map<String, Long> downUntil = new HashMap<>();
+
+    SimulatedBroker(World world) {
+        this.world = world;
+        chance = world.chance;
+        clock = world.database;
         atomic = chance.random.nextBoolean();
         detectsDuplicates = atomic && chance.random.nextBoolean();
+        arrivals = new Arrivals(world, chance.hasFaults() && !detectsDuplicates);
     }
 
     Links transportFor(SimulatedNode node) {
@@ -60,7 +50,7 @@ final class SimulatedBroker {
 
             @Override
             public Subscription subscribe(Source source) {
-                throw new UnsupportedOperationException();
+                return world.queue.subscribe(node);
             }
 
             @Override
@@ -68,115 +58,89 @@ final class SimulatedBroker {
         };
     }
 
-    /** Returns what makes the checks forget all that comes later. The broker itself forgets nothing. */
-    Runnable backUp() {
-        int arrived = arrivals.size();
-        Set<String> known = new HashSet<>(knownIds.keySet());
-        known.removeAll(undone);
-        Set<UUID> wereCommitting = Set.copyOf(committing);
-        Set<String> wereRefused = Set.copyOf(refused);
-        return () -> {
-            arrivals.subList(arrived, arrivals.size()).clear();
-            undone.addAll(knownIds.keySet());
-            undone.removeAll(known);
-            committing.retainAll(wereCommitting);
-            refused.addAll(wereRefused);
-        };
-    }
-
-    /** A message that is rejected as known counts as sent, so the one that is known must be the same. */
-    private void checkSame(String topic, Outgoing message) {
-        Arrival known = knownIds.get(message.duplicateId());
-        assertThat(List.of(
-                        known.topic(),
-                        known.event().id(),
-                        known.event().payload().text()))
-                .as("what a known id stands for")
-                .containsExactly(
-                        topic,
-                        message.envelope().id(),
-                        message.envelope().payload().text());
-        if (undone.remove(message.duplicateId())) {
-            chance.note("duplicate from before a restore");
-            arrivals.add(new Arrival(topic, message.envelope(), clock.millis()));
-        }
-    }
-
-    private SendResult confirm(String topic, Outgoing message) {
-        return chance.fault("full queue", 3)
+    private SendResult confirm(String queue, Outgoing message) {
+        return chance.fault("full queue", 3, queue)
                 ? new SendResult.Unavailable(new IOException("full"), true)
-                : commit(topic, List.of(message));
+                : commit(queue, List.of(message));
     }
 
-    private SendResult commit(String topic, List<Outgoing> messages) {
-        if (messages.stream()
-                .anyMatch(
-                        message -> refused.contains(message.envelope().payload().text()))) {
-            chance.note("rejection");
+    private SendResult commit(String queue, List<Outgoing> messages) {
+        if (messages.stream().map(Outgoing::envelope).anyMatch(this::refuses)) {
+            chance.note("rejection", queue);
             return new SendResult.Failed(new IOException("refused"));
         }
-        if (messages.stream().anyMatch(message -> knownIds.containsKey(message.duplicateId()))) {
-            chance.note(detectsDuplicates ? "duplicate" : "repeat");
+        if (messages.stream().anyMatch(message -> known.containsKey(List.of(queue, message.duplicateId())))) {
+            chance.note(detectsDuplicates ? "duplicate" : "repeat", queue);
             if (detectsDuplicates) {
                 if (messages.size() == 1) {
-                    checkSame(topic, messages.get(0));
+                    world.journal.watch(() -> recognise(queue, messages.get(0)));
                 }
                 return new SendResult.Duplicate();
             }
         }
         for (Outgoing message : messages) {
-            var arrival = new Arrival(topic, message.envelope(), clock.millis());
-            knownIds.put(message.duplicateId(), arrival);
-            arrivals.add(arrival);
-            // A correction has the brackets.
-            String meaning = message.envelope().payload().text().replaceAll("[\\[\\]]", "");
-            assertThat(positions.computeIfAbsent(message.envelope().position(), position -> meaning))
-                    .as("what a position stands for")
-                    .isEqualTo(meaning);
+            known.put(List.of(queue, message.duplicateId()), message.envelope());
+            world.journal.watch(() -> arrivals.stored(queue, message.envelope()));
         }
         return new SendResult.Accepted();
     }
 
+    private boolean refuses(Envelope message) {
+        Event event = world.oracle.event(message.id());
+        return event.refused && message.payload().text().equals(event.payload);
+    }
+
+    /** A message that is rejected as known counts as sent, so the one that is known must be the same. */
+    private void recognise(String queue, Outgoing message) {
+        Envelope first = known.get(List.of(queue, message.duplicateId()));
+        assertThat(List.of(first.id(), first.payload().text()))
+                .as("what a known id stands for")
+                .containsExactly(
+                        message.envelope().id(), message.envelope().payload().text());
+        arrivals.recognised(queue, message.envelope());
+    }
+
     private final class SimulatedLink implements Link {
         private final SimulatedNode node;
-        private final String topic;
+        private final String queue;
         private final BooleanSupplier inTime;
         private int drops;
 
-        SimulatedLink(SimulatedNode node, String topic, BooleanSupplier inTime) {
+        SimulatedLink(SimulatedNode node, String queue, BooleanSupplier inTime) {
             this.node = node;
-            this.topic = topic;
+            this.queue = queue;
             this.inTime = inTime;
         }
 
         @Override
         public SendResult send(List<Outgoing> messages) {
             node.mayBeInterrupted();
-            if (chance.fault("broker outage", 1)) {
-                downUntil = clock.millis() + chance.random.nextInt(20_000);
+            if (chance.fault("broker outage", 1, queue)) {
+                downUntil.put(queue, clock.millis() + chance.random.nextInt(20_000));
             }
-            if (chance.fault("hang", 1)) {
+            if (chance.fault("hang", 1, node)) {
                 clock.advance(6000);
             }
             if (!probe()) {
                 return new SendResult.Unavailable(new IOException("unavailable"), !inTime.getAsBoolean());
             }
             // Four drops in a row would rightly be blamed on the event.
-            if (drops < 3 && chance.fault("dropped connection", 3)) {
+            if (drops < 3 && chance.fault("dropped connection", 3, node)) {
                 drops++;
                 return new SendResult.Failed(new IOException("dropped"));
             }
-            messages.forEach(message -> committing.add(message.envelope().id()));
+            world.journal.watch(() -> arrivals.countInFlight(queue, messages, 1));
             // The commit is on its way now, and arrives even if the node freezes or dies.
             node.mayBeInterrupted();
             SendResult result = atomic
-                    ? commit(topic, messages)
+                    ? commit(queue, messages)
                     : SendResult.of(
                             messages,
                             messages.stream()
-                                    .map(message -> confirm(topic, message))
+                                    .map(message -> confirm(queue, message))
                                     .toList());
-            if (drops < 3 && chance.fault("lost send result", 5)) {
+            arrivals.countInFlight(queue, messages, -1);
+            if (drops < 3 && chance.fault("lost send result", 5, node)) {
                 drops++;
                 var lost = new IOException("no answer");
                 return chance.random.nextBoolean()
@@ -193,7 +157,7 @@ final class SimulatedBroker {
 
         @Override
         public boolean probe() {
-            return node.isAlive() && inTime.getAsBoolean() && clock.millis() >= downUntil;
+            return node.isAlive() && inTime.getAsBoolean() && clock.millis() >= downUntil.getOrDefault(queue, 0L);
         }
 
         @Override

@@ -4,161 +4,212 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.eeoutbox.app.Rows;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.testing.Store;
 import org.eeoutbox.testing.Tables;
 
 /** A real database whose clock the simulation sets, and whose every JDBC call it can intercept. */
 final class SimulatedDatabase implements AutoCloseable {
-    private static final OffsetDateTime START = OffsetDateTime.parse("2030-01-01T00:00:00Z");
+    private final Database server;
 
-    // One is enough, since the simulation switches between threads only when no transaction is open.
-    private final Connection connection;
-    private final boolean h2;
-    private final boolean postgres;
-    /** The columns that can be written, by table. */
-    private final Map<String, String> tables = new TreeMap<>();
+    // The nodes share one, since the simulation never switches between them within one of the relay's transactions.
+    private final Session main;
 
+    /** For the transactions of producers and handlers, which stay open while the world goes on. */
+    private final List<Session> spare = new ArrayList<>();
+
+    private final List<Transaction> open = new ArrayList<>();
+    private final TableCopies copies;
+    private Journal journal;
     private long millis;
 
+    /** The handler's transaction that connections join at present. */
+    private Transaction joined;
+
     interface Interceptor {
-        void before(String call) throws SQLException;
+        void before(String call, String sql) throws SQLException;
     }
 
-    SimulatedDatabase(Database database) throws SQLException {
-        h2 = database.url().startsWith("jdbc:h2:");
-        postgres = database.url().startsWith("jdbc:postgresql:");
-        connection = DriverManager.getConnection(database.url(), database.user(), database.password());
-        try (var pool = new Tables(database)) {
+    /** A handler's side of its transaction. */
+    interface Call {
+        void beforeMark(List<Object> values) throws SQLException;
+    }
+
+    record Transaction(Session session, Call call) {
+        void commit() throws SQLException {
+            session.connection.commit();
+        }
+    }
+
+    SimulatedDatabase(Database server) throws SQLException {
+        this.server = server;
+        // First, since H2 drops a database in memory with its last connection.
+        main = new Session(server);
+        try (var pool = new Tables(server)) {
             Store.open(pool.pool(), true);
         }
-        try (ResultSet column =
-                connection.getMetaData().getColumns(connection.getCatalog(), null, h2 ? "OUTBOX%" : "outbox%", "%")) {
-            while (column.next()) {
-                // MySQL's driver also calls a column generated if its default is an expression.
-                if (!"YES".equals(column.getString("IS_GENERATEDCOLUMN"))
-                        || (database.url().startsWith("jdbc:mysql:") && column.getString("COLUMN_DEF") != null)) {
-                    tables.merge(
-                            column.getString("TABLE_NAME").toLowerCase(Locale.ROOT),
-                            column.getString("COLUMN_NAME"),
-                            (some, more) -> some + ", " + more);
-                }
-            }
-        }
-        tables.forEach((table, columns) -> Stream.of("empty_", "backup_")
-                .forEach(copy -> run("CREATE TABLE %s%s AS SELECT %s FROM %2$s".formatted(copy, table, columns))));
-        if (postgres) {
-            run("SET synchronous_commit = off");
+        copies = new TableCopies(main);
+        if (main.postgres) {
             String move = run("SELECT pg_get_functiondef(CAST('outbox_move' AS REGPROC))")
                     .get(0);
-            run(simulated(move.replace("clock_timestamp()", "CURRENT_TIMESTAMP")));
+            run(main.simulated(move));
         }
     }
 
-    void reset() {
-        copy("empty_", "");
-        if (h2) {
-            run("TRUNCATE TABLE outbox_pending RESTART IDENTITY");
-        }
+    void reset(Journal next) {
+        journal = next;
+        joined = null;
+        List.copyOf(open).forEach(transaction -> end(transaction, false));
+        copies.empty();
         millis = 0;
         advance(0);
     }
 
     void backUp() {
-        copy("", "backup_");
+        copies.backUp();
     }
 
     /** A dump that is loaded makes the tables anew, which the store can see. */
     void restore() {
-        copy("backup_", "");
+        copies.restore();
         run("UPDATE outbox_restore SET storage = 'before the restore'");
-    }
-
-    private void copy(String from, String to) {
-        String overriding = (h2 || postgres) && to.isEmpty() ? "OVERRIDING SYSTEM VALUE" : "";
-        tables.forEach((table, columns) -> {
-            run("DELETE FROM " + to + table);
-            run("INSERT INTO %1$s (%2$s) %3$s SELECT %2$s FROM %4$s"
-                    .formatted(to + table, columns, overriding, from + table));
-        });
-    }
-
-    private String simulated(String sql) {
-        return sql.replace(
-                        "CURRENT_TIMESTAMP",
-                        "CAST(%s AS TIMESTAMP WITH TIME ZONE)"
-                                .formatted(postgres ? "current_setting('simulation.now')" : "@now"))
-                // That timeout runs on the real clock, and a simulated failure would leave it on the one connection.
-                .replace("wait_timeout = 5", "wait_timeout = 500");
     }
 
     long millis() {
         return millis;
     }
 
-    OffsetDateTime time(long atMillis) {
-        return START.plus(Duration.ofMillis(atMillis));
-    }
-
     void advance(long byMillis) {
         millis += byMillis;
-        if (h2) {
-            // The SET statement would empty H2's cache of parsed queries.
-            run("SELECT SET(@now, CAST(? AS TIMESTAMP WITH TIME ZONE))", time(millis));
-        } else if (postgres) {
-            run("SELECT set_config('simulation.now', ?, false)", time(millis).toString());
-        } else {
-            // Half a microsecond more, since the value is a double that is cut off.
-            run("SET timestamp = " + BigDecimal.valueOf(time(millis).toInstant().toEpochMilli(), 3) + "0005");
-        }
+        main.setTime(millis);
     }
 
     List<String> run(String sql, Object... values) {
+        return main.run(sql, values);
+    }
+
+    /** Begins a producer's transaction. */
+    Transaction begin() {
+        return begin(null);
+    }
+
+    private Transaction begin(Call call) {
         try {
-            return Rows.of(connection, sql, values);
+            Session session = spare.isEmpty() ? new Session(server) : spare.remove(spare.size() - 1);
+            session.setTime(millis);
+            session.connection.setAutoCommit(false);
+            open.add(new Transaction(session, call));
+            return open.get(open.size() - 1);
         } catch (SQLException e) {
-            throw new IllegalStateException(e);
+            throw journal.fail(e);
         }
+    }
+
+    void end(Transaction transaction, boolean commit) {
+        try {
+            if (commit) {
+                transaction.commit();
+            }
+            transaction.session().connection.rollback();
+            transaction.session().connection.setAutoCommit(true);
+        } catch (SQLException e) {
+            throw journal.fail(e);
+        }
+        open.remove(transaction);
+        spare.add(transaction.session());
+    }
+
+    /** Every store's connections join this transaction until it ends. */
+    Transaction beginCall(Call call) {
+        joined = begin(call);
+        return joined;
+    }
+
+    void endCall(Transaction transaction) {
+        joined = null;
+        end(transaction, false);
+    }
+
+    boolean isInCall() {
+        return joined != null;
+    }
+
+    Call call() {
+        return joined.call();
+    }
+
+    void outsideCall(Runnable work) {
+        within(null, work);
+    }
+
+    void within(Transaction transaction, Runnable work) {
+        Transaction before = joined;
+        joined = transaction;
+        work.run();
+        joined = before;
     }
 
     Store store(Interceptor interceptor) {
         return Store.attach(proxy(DataSource.class, (source, getConnection, none) -> {
-            interceptor.before("getConnection");
+            interceptor.before("getConnection", "");
+            Session session = joined == null ? main : joined.session();
             return proxy(Connection.class, (self, method, arguments) -> {
-                interceptor.before(method.getName());
-                return method.getName().equals("close") ? null : call(connection, method, arguments);
+                interceptor.before(method.getName(), textOf(arguments));
+                return method.getName().equals("close") ? null : connectionCall(session, method, arguments);
             });
         }));
     }
 
-    private Object call(Object target, Method method, Object[] arguments) throws Throwable {
-        if (arguments != null && arguments[0] instanceof String sql) {
-            arguments[0] = simulated(sql);
+    private Object connectionCall(Session session, Method method, Object[] arguments) throws Throwable {
+        Object result = invoke(session, session.connection, method, arguments);
+        if (!(result instanceof Statement)) {
+            return result;
+        }
+        String sql = textOf(arguments);
+        boolean marks = joined != null && sql.startsWith("INSERT") && sql.contains("outbox_inbox");
+        var values = new ArrayList<Object>();
+        Class<? extends Statement> type = sql.isEmpty() ? Statement.class : PreparedStatement.class;
+        return proxy(type, (self, inner, given) -> {
+            if (marks && inner.getName().equals("setObject")) {
+                values.add(given[1]);
+            } else if (marks && inner.getName().startsWith("execute")) {
+                joined.call().beforeMark(values);
+            }
+            return invoke(session, result, inner, given);
+        });
+    }
+
+    private Object invoke(Session session, Object target, Method method, Object[] arguments) throws Throwable {
+        if (!textOf(arguments).isEmpty()) {
+            arguments[0] = session.simulated(textOf(arguments));
         }
         try {
-            Object result = method.invoke(target, arguments);
-            return method.getName().equals("createStatement")
-                    ? proxy(Statement.class, (self, inner, values) -> call(result, inner, values))
-                    : result;
+            return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof SQLException error && Session.isDuplicateKey(error)) {
+                // That is how the store inserts a row unless it is there.
+                throw error;
+            }
+            // The relay may wait for a handler's locks, but never for a producer's (Contained).
+            if (Session.isLockTimeout(e.getCause())
+                    && open.stream().anyMatch(other -> other.call() != null && other != joined)) {
+                journal.add("lock wait");
+                throw new SQLException("simulated", "08006", e.getCause());
+            }
             // No fault is injected here, so this is a broken statement or constraint, which the relay would only log.
-            throw new AssertionError(e.getCause());
+            throw journal.fail(e.getCause());
         }
+    }
+
+    private static String textOf(Object[] arguments) {
+        return arguments != null && arguments[0] instanceof String text ? text : "";
     }
 
     private static <T> T proxy(Class<T> type, InvocationHandler handler) {
@@ -168,6 +219,10 @@ final class SimulatedDatabase implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        connection.close();
+        open.forEach(transaction -> spare.add(transaction.session()));
+        spare.add(main);
+        for (Session session : spare) {
+            session.connection.close();
+        }
     }
 }

@@ -1,210 +1,176 @@
 package org.eeoutbox.simulation;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import org.eeoutbox.internal.audit.Actor;
-import org.eeoutbox.internal.config.Settings;
-import org.eeoutbox.internal.relay.TopicActions;
-import org.eeoutbox.status.Counts;
-import org.eeoutbox.status.ErasureTarget;
-import org.eeoutbox.status.Step;
+import org.eeoutbox.status.LaneStatus;
+import org.eeoutbox.status.Status;
 import org.eeoutbox.status.Tenants;
-import org.eeoutbox.testing.Store;
 
-/** One seeded run: producers, operators and two or three nodes act at random, then all is mended and checked. */
-final class Simulation extends World {
-    private static final int STEPS = 250;
+/** One seeded run: producers, operators, deployments and nodes act at random, and then all is mended and checked. */
+final class Simulation {
+    private static final int STEPS = 60;
 
-    private static final List<String> TOPICS = List.of("a", "b");
-    private static final Actor OPERATOR = new Actor("operator", Tenants.ALL, "simulated");
+    /** Time enough to give up a node that died as it started, and then to catch up. */
+    private static final long RESTS_WITHIN_MILLIS = 360_000;
 
-    private final SimulatedBroker broker;
-    private final Settings settings;
-    private final Store store;
-    private final History history;
-
+    private final World world;
+    private final Chance chance;
+    private final Release first;
+    private final Deployments deployments;
+    private final Producers producers;
+    private final EventOperator events;
+    private final LaneOperator lanes;
     private final ResendChecks resends;
+    private final FeedReader feed;
+    private final StatusChecks status;
 
-    Simulation(Chance chance, SimulatedDatabase database) {
-        super(chance, database);
-        broker = new SimulatedBroker(chance, database);
-        store = database.store(call -> {});
-        history = new History(database, broker, chance.hasFaults());
-        resends = new ResendChecks(database, broker, store);
-        settings = Settings.read(
-                Map.of(
-                        "outbox.broker.url",
-                        "none",
-                        "outbox.node",
-                        "simulated",
-                        "outbox.relay.batch-events",
-                        chance.pick(List.of("1", "3", "8", "500")),
-                        "outbox.retry.attempts",
-                        chance.pick(List.of("1", "3"))),
-                "simulation");
-        startNodes();
-    }
+    Simulation(Chance chance, Journal journal, SimulatedDatabase database) {
+        this.chance = chance;
+        world = new World(chance, journal, database);
+        List<Release> releases = Release.some(chance);
+        first = releases.get(0);
+        deployments = new Deployments(world, releases);
+        producers = new Producers(world);
+        events = new EventOperator(world);
+        lanes = new LaneOperator(world);
+        resends = new ResendChecks(world);
+        feed = new FeedReader(world);
+        status = new StatusChecks(world);
 
-    @Override
-    SimulatedNode newNode() {
-        return new SimulatedNode(this, settings, chance, database, broker::transportFor, node -> List.of());
+        world.sometimes(18, producers::publish);
+        world.sometimes(7, producers::sendToReceiver);
+        world.sometimes(3, node -> producers.cancel());
+        world.sometimes(3, node -> producers.endOne());
+        world.sometimes(6, node -> events.resolveOne());
+        world.sometimes(2, node -> events.erase());
+        world.sometimes(1, events::runRetention);
+        world.sometimes(1, node -> resends.start());
+        world.sometimes(2, node -> lanes.pauseOrResume());
+        world.sometimes(2, node -> lanes.discardWaiting());
+        world.sometimes(2, node -> lanes.rewind());
+        world.sometimes(2, node -> lanes.rewindOrDismissType());
+        world.sometimes(1, lanes::remove);
+        world.sometimes(4, feed::poll);
+        world.sometimes(1, node -> status.checkSomeEvent());
+        world.sometimes(1, deployments::changeOne);
+        world.sometimes(20, deployments::supervise);
     }
 
     void run() {
-        meanwhile(STEPS / 2, true);
-        if (chance.random.nextInt(3) == 0
-                && !database.run("SELECT 1 FROM outbox_restore").isEmpty()) {
-            database.backUp();
-            List<Runnable> undo = List.of(history.backUp(), broker.backUp(), resends.backUp());
+        // This gives a topic without a route its lane, which the oracle has from the first node's start.
+        lanes.resumeTopics();
+        world.meanwhile(STEPS, true);
+        release();
+        if (chance.oneIn(3) && !world.database.run("SELECT 1 FROM outbox_restore").isEmpty()) {
+            List<Runnable> undo = backUp();
             for (int times = 1 + chance.random.nextInt(2); times > 0; times--) {
-                meanwhile(STEPS / 3, true);
+                world.meanwhile(STEPS, true);
                 restore(undo);
             }
         }
-        meanwhile(STEPS / 2, true);
-
+        release();
         chance.endFaults();
-        undisturbed(this::mendAndCheck);
+        world.undisturbed(this::mendAndCheck);
+        world.journal.throwIfFailed();
     }
 
-    private void mendAndCheck() {
-        TOPICS.forEach(topic -> store.topics().setPaused(topic, null, false, OPERATOR));
-        settle();
-        history.checkOnlyTheGuiltyAndTheirKeysAreLeft(
-                store.backlog().status(Tenants.ALL).total());
-
-        for (List<String> parked = parked(); !parked.isEmpty(); parked = parked()) {
-            parked.forEach(id -> resolve(UUID.fromString(id), true));
-            settle();
+    /** A deployment, and sometimes a quiet time after it, in which the grace of the nodes that have gone can end. */
+    private void release() {
+        deployments.deploy();
+        world.meanwhile(STEPS, true);
+        if (chance.oneIn(3)) {
+            for (int rounds = 7 + chance.random.nextInt(4); rounds > 0; rounds--) {
+                deployments.superviseAll();
+                world.undisturbed(() -> world.round(10_000));
+                world.meanwhile(3, true);
+            }
         }
-        history.checkTheEnd(store.backlog().status(Tenants.ALL).total());
-        history.checkWhatOperatorsAreTold(store);
-        resends.check(history);
+        world.meanwhile(STEPS, true);
+    }
+
+    private void endTransactions() {
+        producers.endAll();
+        world.calls.finishAll();
+    }
+
+    private List<Runnable> backUp() {
+        world.undisturbed(this::endTransactions);
+        world.journal.add("backup");
+        world.database.backUp();
+        return List.of(
+                world.presence.backUp(),
+                world.oracle.backUp(),
+                world.broker.arrivals.backUp(),
+                world.queue.backUp(),
+                resends.backUp(),
+                feed.backUp());
     }
 
     /** Each node is restarted, or else runs on through the outage. */
     private void restore(List<Runnable> undo) {
-        chance.note("restore");
-        undisturbed(() -> nodes.forEach(SimulatedNode::meetAnOutage));
-        database.advance(1000);
-        database.restore();
+        world.undisturbed(() -> {
+            endTransactions();
+            // A receiver must have let go of its batch, whose events may be about to be undone.
+            world.database.advance(world.queue.isBeingReceived() ? 10_000 : 0);
+            world.nodes.forEach(SimulatedNode::meetAnOutage);
+            endTransactions();
+        });
+        chance.note("restore", "");
+        world.database.advance(1000);
+        world.database.restore();
         undo.forEach(Runnable::run);
-        nodes.replaceAll(node -> chance.random.nextBoolean() ? node : newNode());
+        deployments.afterRestore();
     }
 
-    @Override
-    void act(int dice, SimulatedNode node) {
-        if (dice < 14) {
-            publish(node);
-        } else if (dice < 18) {
-            operate();
-        } else {
-            changeHistory(node);
-        }
+    /** The nodes that happen to run must come to rest by themselves. Then a last release serves every lane. */
+    private void mendAndCheck() {
+        world.journal.add("the faults end");
+        endTransactions();
+        deployments.superviseAll();
+        lanes.resumeAll();
+        settle();
+        status.checkAtRest();
+
+        deployments.replaceAll(first.serving(world.oracle.lanes()));
+        do {
+            settle();
+        } while (lanes.settleMissedTypes() || events.resolveAll());
+        status.checkAtRest();
+        status.checkTheEnd();
+        resends.check();
+        feed.checkHasReadAll();
     }
 
-    private void publish(SimulatedNode node) {
-        for (int count = 1 + chance.random.nextInt(3); count > 0; count--) {
-            int dice = chance.random.nextInt(100);
-            String key = chance.pick(Arrays.asList("k", "k", "l", "m", null));
-            long delay = chance.random.nextInt(12) == 0 ? 1 + chance.random.nextInt(8000) : 0;
-            History.Published event = history.publish(chance.pick(TOPICS), key, dice < 3, delay);
-            if (dice >= 3 && dice < 8) {
-                history.refuse(event);
-            }
-        }
-        if (node.canRun() && chance.random.nextBoolean()) {
-            node.relay().wake();
-        }
-    }
-
-    private void operate() {
-        List<String> parked = parked();
-        if (chance.random.nextInt(4) == 0) {
-            chance.note("pause topic");
-            store.topics().setPaused(chance.pick(TOPICS), null, chance.random.nextInt(3) == 0, OPERATOR);
-        } else if (chance.random.nextInt(5) == 0) {
-            discardWaiting(chance.pick(TOPICS));
-        } else if (!parked.isEmpty()) {
-            resolve(UUID.fromString(chance.pick(parked)), chance.random.nextBoolean());
-        }
-    }
-
-    private void changeHistory(SimulatedNode node) {
-        int dice = chance.random.nextInt(3);
-        if (dice == 0 && resends.start(chance.pick(TOPICS), OPERATOR)) {
-            chance.note("resend");
-        } else if (dice == 1 && !history.ids().isEmpty()) {
-            chance.note("erase");
-            UUID id = chance.pick(history.ids());
-            history.erase(id);
-            Step.all(after -> store.erasures().step(new ErasureTarget(List.of(id), null, null, null), after, OPERATOR));
-        } else if (dice == 2 && node.canRun()) {
-            history.noteRetention();
-            node.removeHistory(Duration.ofSeconds(1 + chance.random.nextInt(10)));
-            if (!database.run("SELECT 1 FROM outbox_purged").isEmpty()) {
-                chance.note("removal");
-            }
-        }
-    }
-
-    private void discardWaiting(String topic) {
-        List<String> waiting = database.run("""
-                SELECT event_id FROM outbox_log g JOIN outbox_lane l ON l.topic = g.topic
-                 WHERE g.topic = ? AND log_position > cursor_position AND replaces IS NULL""", topic);
-        if (store.topics().discard(topic, null, Long.MAX_VALUE, OPERATOR) instanceof TopicActions.Change.Done done) {
-            chance.note("discard topic");
-            assertThat(done.events()).isEqualTo(waiting.size());
-            waiting.forEach(id -> history.discardInFlight(UUID.fromString(id)));
-        }
-    }
-
-    private void resolve(UUID id, boolean mendFirst) {
-        String action = chance.pick(List.of("replay", "replace", "discard"));
-        chance.note(action);
-        boolean done = switch (action) {
-            case "replay" -> {
-                if (mendFirst) {
-                    history.mend(id);
-                }
-                yield store.actions().replay(id, null, OPERATOR);
-            }
-            case "replace" ->
-                store.actions().replace(id, null, (event, lane) -> event.with(history.correct(id), null), OPERATOR);
-            default -> store.actions().discard(history.discard(id), null, OPERATOR);
-        };
-        assertThat(done).as(action).isTrue();
-    }
-
-    private List<String> parked() {
-        return database.run("SELECT event_id FROM outbox_held WHERE state = 'PARKED' ORDER BY log_position");
-    }
-
-    /** Ticks, and nothing else, until all that is left needs an operator. */
+    /** Ticks, and nothing else, until all that is left needs an operator or another release. */
     private void settle() {
-        nodes.replaceAll(node -> node.isAlive() ? node : newNode());
-        for (int ticks = 0; ticks < 500; ticks++) {
-            database.advance(3000);
-            for (SimulatedNode node : nodes) {
-                node.relay().tick();
-                for (int tasks = 0; node.hasTasks(); tasks++) {
-                    assertThat(tasks).as("tasks after one tick").isLessThan(10_000);
-                    node.runATask();
-                }
+        long start = world.database.millis();
+        for (int rounds = 0; rounds == 0 || !isAtRest(); rounds++) {
+            if (world.database.millis() - start > RESTS_WITHIN_MILLIS) {
+                throw new AssertionError("Delivery did not resume: " + world.store.backlog().status(Tenants.ALL));
             }
-            Counts left = store.backlog().status(Tenants.ALL).total();
-            if (left.scheduled() + left.waiting() + left.retrying() == 0
-                    && database.run(
-                                    "SELECT 1 FROM outbox_held WHERE state = 'DISCARDED' UNION ALL SELECT 1 FROM outbox_resend WHERE state = 'RUNNING'")
-                            .isEmpty()) {
-                return;
-            }
+            world.round(rounds < 3 ? 3000 : 12_000);
         }
-        throw new AssertionError("Delivery did not resume: " + store.backlog().status(Tenants.ALL));
+    }
+
+    private boolean isAtRest() {
+        String busy = """
+                SELECT 1 FROM outbox_pending UNION ALL SELECT 1 FROM outbox_resend WHERE state = 'RUNNING' UNION ALL
+                SELECT 1 FROM outbox_held h JOIN outbox_lane l ON l.id = h.lane_id WHERE h.due_at IS NOT NULL AND l.state = 'ACTIVE'""";
+        if (!world.database.run(busy).isEmpty() || (mayReceive() && !world.queue.left().isEmpty())) {
+            return false;
+        }
+        Status now = world.store.backlog().status(Tenants.ALL);
+        return world.oracle.lanes().stream().allMatch(lane -> {
+            LaneStatus shown = StatusChecks.find(now, lane.name)
+                    .orElseThrow(() -> new AssertionError("The status lacks " + lane));
+            return world.presence.isAlive(release -> release.has(lane.name))
+                    ? !shown.leftOver() && shown.counts().waiting() + shown.counts().retrying() == 0
+                    : shown.leftOver();
+        });
+    }
+
+    /** A receiver leaves its messages where they are while its topic has no consumer. */
+    private boolean mayReceive() {
+        return world.presence.isAlive(Release::receives)
+                && world.presence.isAlive(release -> release.hasConsumerOf(first.receivedTopic()));
     }
 }

@@ -2,6 +2,9 @@ package org.eeoutbox.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.eeoutbox.launcher.Database;
@@ -12,13 +15,31 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Runs the real relay and store under seeded faults. {@code -Dseeds=10000} runs more, {@code -Dseed=N} one. */
+/**
+ * Runs the real relay and store under seeded faults. {@code -Dseeds=10000} runs more, and {@code -Dseed=N} runs one and
+ * prints what happened in it. With both, the seeds begin at that one.
+ */
 class SimulationIT {
+    /** Several seeds are named, since one may have a much shorter run than another. */
+    private static final int MAX_FAILURES = 10;
+
+    /** What must have happened in a build's runs, or they have not tested it. */
+    private static final String EXPECTED = """
+            crash, pause, takeover, database failure, lost commit result, lost send result, hang, broker outage,
+            dropped connection, duplicate, repeat, rejection, full queue, redelivery, lost subscription, restore,
+            unavailable, refusal by a handler, slow call, late commit of a handler, wait for a mark, call past its timeout,
+            late commit of a producer, rollback of a producer, cancel, cancel rolled back, cancel by an operator,
+            cancel too late, replay at a destination, replace at a destination, discard at a destination,
+            replay at a consumer, replace at a consumer, discard at a consumer, discard waiting events, pause a lane,
+            resend, erase, removal, rewind, rewind a type, dismiss a type, remove a lane, removal refused,
+            feed read, feed told of a removal, feed told of a restore,
+            clean stop, kill, restart beside another release, withdrawn canary, rolling release, release with downtime,
+            rollback, left-over destination, left-over consumer, events missed in sight, events passed over quietly""";
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnH2() throws Exception {
-        run(new Database("jdbc:h2:mem:simulation;QUERY_CACHE_SIZE=100", "sa", ""), 100);
+        run(h2("simulation"), 100);
     }
 
     @Test
@@ -42,56 +63,58 @@ class SimulationIT {
         run(Postgres.shared().newDatabase(), 50);
     }
 
+    @Test
+    void aSeedRepeatsItsRunWhateverRanBefore() throws Exception {
+        try (var database = new SimulatedDatabase(h2("repeated"))) {
+            List<List<String>> journals = List.of(1L, 2L, 1L).stream()
+                    .map(seed -> run(database, seed, new TreeMap<>(), false))
+                    .toList();
+            assertThat(journals.get(2)).isEqualTo(journals.get(0)).isNotEqualTo(journals.get(1));
+        }
+    }
+
+    private static Database h2(String name) {
+        return new Database("jdbc:h2:mem:" + name + ";QUERY_CACHE_SIZE=300", "sa", "");
+    }
+
     private static void run(Database server, int seeds) throws Exception {
-        Long only = Long.getLong("seed");
-        long first = only == null ? 1 : only;
-        long count = only == null ? Long.getLong("seeds", seeds) : 1;
-        var relayLog = java.util.logging.Logger.getLogger("org.eeoutbox");
-        relayLog.setLevel(java.util.logging.Level.OFF);
+        long first = Long.getLong("seed", 1);
+        long count = Long.getLong("seeds", Long.getLong("seed") == null ? seeds : 1);
         var happened = new TreeMap<String, Integer>();
+        var failures = new ArrayList<AssertionError>();
         try (var database = new SimulatedDatabase(server)) {
-            for (long seed = first; seed < first + count; seed++) {
+            for (long seed = first; seed < first + count && failures.size() < MAX_FAILURES; seed++) {
                 try {
-                    new Simulation(new Chance(seed, happened), database).run();
-                    if (seed % 2 == 1) {
-                        new ConsumerSimulation(new Chance(seed, happened), database).run();
-                    }
-                } catch (AssertionError | RuntimeException e) {
-                    throw new AssertionError("Repeat this failure with -Dseed=" + seed + ": " + e.getMessage(), e);
+                    run(database, seed, happened, count == 1);
+                } catch (AssertionError e) {
+                    System.out.println(e.getMessage());
+                    failures.add(e);
                 }
             }
-        } finally {
-            relayLog.setLevel(null);
         }
         System.out.println(count + " seeds: " + happened);
-        if (only == null) {
-            assertThat(happened)
-                    .containsKeys(
-                            "crash",
-                            "pause",
-                            "takeover",
-                            "lost commit result",
-                            "lost send result",
-                            "hang",
-                            "duplicate",
-                            "repeat",
-                            "rejection",
-                            "full queue",
-                            "replay",
-                            "replace",
-                            "discard",
-                            "discard topic",
-                            "pause topic",
-                            "resend",
-                            "erase",
-                            "removal",
-                            "restore",
-                            "redelivery",
-                            "unavailable",
-                            "rewind",
-                            "replay at a consumer",
-                            "replace at a consumer",
-                            "discard at a consumer");
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+        if (first == 1 && count >= seeds) {
+            assertThat(happened).containsKeys(EXPECTED.split(",\\s"));
+        }
+    }
+
+    private static List<String> run(SimulatedDatabase database, long seed, Map<String, Integer> happened, boolean prints) {
+        var journal = new Journal(database::millis);
+        var log = new RelayLog(journal);
+        try {
+            new Simulation(new Chance(seed, happened, journal), journal, database).run();
+            return journal.lines();
+        } catch (AssertionError | RuntimeException e) {
+            AssertionError first = journal.fail(e);
+            throw new AssertionError("Repeat this failure with -Dseed=" + seed + ": " + first.getMessage(), first);
+        } finally {
+            log.close();
+            if (prints) {
+                journal.lines().forEach(System.out::println);
+            }
         }
     }
 }

@@ -44,7 +44,8 @@ public final class Nodes {
                    running_until = %s
              WHERE id = ?""".formatted(Sql.LATER);
     private static final String PRESENCE = """
-            SELECT id, running_until > CURRENT_TIMESTAMP, running_until < %1$s, present_since < %1$s FROM outbox_node""".formatted(Sql.LATER);
+            SELECT id, running_until > CURRENT_TIMESTAMP, running_until < %1$s, present_since < %1$s FROM outbox_node
+             ORDER BY started_at""".formatted(Sql.LATER);
     private static final String READ = """
             SELECT n.id, n.application, n.relays, n.started_at, n.running_until > CURRENT_TIMESTAMP AS is_running, o.*
               FROM outbox_node n LEFT JOIN outbox_offer o ON o.node_id = n.id AND %s ORDER BY n.started_at, n.id, o.slot""";
