@@ -71,15 +71,15 @@ final class CaptureKills {
 
     /** While the captures are paused, so that the kill finds each of them at work. */
     private static void write(Tables log, Map<String, ? extends Origin> origins, int after) throws Exception {
-        log.update("UPDATE outbox_receiver SET paused = TRUE");
-        eventually(() -> assertThat(log.rows("SELECT 1 FROM outbox_receiver WHERE paused AND token IS NOT NULL"))
+        log.update("UPDATE outbox_receiver SET is_paused = TRUE");
+        eventually(() -> assertThat(log.rows("SELECT 1 FROM outbox_receiver WHERE is_paused AND token IS NOT NULL"))
                 .isEmpty());
         for (Origin origin : origins.values()) {
             for (int from = after; from < after + EVENTS / 2; from += 5000) {
                 origin.write(from + 1, from + 5000);
             }
         }
-        log.update("UPDATE outbox_receiver SET paused = FALSE");
+        log.update("UPDATE outbox_receiver SET is_paused = FALSE");
     }
 
     private static void awaitLogged(Tables log, String name, int count) {

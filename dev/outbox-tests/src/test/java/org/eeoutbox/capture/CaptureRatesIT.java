@@ -76,7 +76,7 @@ class CaptureRatesIT {
     }
 
     private static void pause(TableOrigin origin, boolean paused) {
-        origin.tables.update("UPDATE outbox_receiver SET paused = ?", paused);
+        origin.tables.update("UPDATE outbox_receiver SET is_paused = ?", paused);
         if (paused) {
             eventually(() -> assertThat(origin.tables.rows("SELECT 1 FROM pg_replication_slots WHERE active"))
                     .isEmpty());

@@ -337,7 +337,7 @@ class ReceivingIT extends ConsumerRig {
     @Test
     void aReceiverThatIsGivenAnotherSourceKeepsItsPlaceInTheFirstForARollback() throws Exception {
         receiver(handlers(tables, "stock")).close();
-        tables.update("UPDATE outbox_receiver SET resume_at = 'kept', paused = TRUE");
+        tables.update("UPDATE outbox_receiver SET resume_at = 'kept', is_paused = TRUE");
         receiver(handlers(tables, "stock"), "receive.t.from=queue:other").close();
         String rows = "SELECT address, state, resume_at FROM outbox_receiver ORDER BY id";
         assertThat(tables.rows(rows)).containsExactly("queue:in LEFT_OVER kept", "queue:other ACTIVE null");

@@ -62,7 +62,7 @@ abstract class MigrationContract extends MigrationRig {
         Store store = Store.open(tables.pool(), true);
         assertThat(Snapshots.rows(tables, lasting)).isEqualTo(before);
         assertThat(tables.rows("SELECT schema_version, usable_from FROM outbox_head"))
-                .containsExactly("3 3");
+                .containsExactly("3 2");
         return store;
     }
 
@@ -100,7 +100,7 @@ abstract class MigrationContract extends MigrationRig {
         tables.update("DELETE FROM outbox_head");
         Store.open(tables.pool(), true);
         assertThat(tables.rows("SELECT schema_version, usable_from FROM outbox_head"))
-                .containsExactly("3 3");
+                .containsExactly("3 2");
     }
 
     @Test

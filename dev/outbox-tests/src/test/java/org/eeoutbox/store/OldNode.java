@@ -17,6 +17,10 @@ final class OldNode {
             // Finding work, claiming a lane or a resend, and recording a batch that was in flight.
             "SELECT h.log_position FROM outbox_held h, outbox_lane l WHERE h.topic = l.topic",
             "UPDATE outbox_lane SET node = 'old' WHERE topic = 't' AND cursor_position = 11 AND erasures = 1",
+            "UPDATE outbox_lane SET node = 'old' WHERE topic = 't' AND NOT paused",
+            "UPDATE outbox_lane SET paused = TRUE, retry_at = NULL WHERE topic = 't'",
+            // A start, which would store its routes.
+            "SELECT topic FROM outbox_lane WHERE route_owner IS NOT NULL",
             "UPDATE outbox_lane SET token = NULL, cursor_position = 17 WHERE topic = 't' AND token IS NOT NULL",
             "UPDATE outbox_resend SET token = NULL, free_at = NULL WHERE id = 3",
             // A receiver's append.

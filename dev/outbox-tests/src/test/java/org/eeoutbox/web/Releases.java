@@ -55,7 +55,7 @@ record Releases(Tables tables) {
      */
     void leaveOver() {
         tables.update("""
-                INSERT INTO outbox_lane (kind, topic, target, transport, state, paused, stalls, stall_reason, stalled_since)
+                INSERT INTO outbox_lane (kind, topic, target, transport, state, is_paused, stalls, stall_reason, stalled_since)
                 VALUES ('DESTINATION', 't', 'queue:t', 'old', 'LEFT_OVER', TRUE, 1, 'down', now());
                 INSERT INTO outbox_lane (kind, topic, target, transport, qualified)
                 VALUES ('DESTINATION', 't', 'queue:t', 'default', TRUE);

@@ -131,7 +131,7 @@ final class Site {
         tables.update("DELETE FROM outbox_pending");
         tables.update(
                 "WITH gone AS (DELETE FROM outbox_node WHERE name = 'other' RETURNING id) DELETE FROM outbox_offer WHERE node_id IN (SELECT id FROM gone)");
-        tables.update("UPDATE outbox_lane SET paused = TRUE");
+        tables.update("UPDATE outbox_lane SET is_paused = TRUE");
         eventually(() -> assertThat(tables.number("SELECT COUNT(token) FROM outbox_lane"))
                 .isZero());
         for (String table : List.of(
@@ -156,7 +156,7 @@ final class Site {
                 DELETE FROM outbox_type WHERE event_type NOT IN (SELECT event_type FROM outbox_offer WHERE kind = 'CONSUMER');
                 UPDATE outbox_lane SET cursor_position = (SELECT last_position FROM outbox_head) WHERE kind = 'CONSUMER'""");
         tables.update(
-                "UPDATE outbox_lane SET paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
+                "UPDATE outbox_lane SET is_paused = FALSE, sent = 0, stalls = 0, stall_reason = NULL, retry_at = NULL");
         tables.update("DELETE FROM shop_customer WHERE name <> 'acme'");
         tables.update("UPDATE shop_customer SET tax_number = NULL");
         for (String name : List.of("t", "u", "copy", "invoices")) {

@@ -89,7 +89,7 @@ public record Lane(
                 row.getBoolean("qualified"),
                 Stage.valueOf(row.getString("state")),
                 row.getString("owner"),
-                row.getBoolean("paused"),
+                row.getBoolean("is_paused"),
                 row.getLong("start_position"),
                 row.getLong("cursor_position"),
                 row.getLong("rewound_through"),

@@ -10,7 +10,7 @@ import org.eeoutbox.internal.jdbc.Sql;
 public record Stall(String reason, Duration retryIn) {
     /** A condition for the lanes and sources that are in use, and neither paused nor resting after a stall. */
     public static final String MAY_RUN =
-            "state = 'ACTIVE' AND NOT paused AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)";
+            "state = 'ACTIVE' AND NOT is_paused AND (retry_at IS NULL OR retry_at <= CURRENT_TIMESTAMP)";
 
     /** Adds the changes that store it. */
     public Assignments stored(Assignments changes) {

@@ -54,7 +54,7 @@ public record ReceiverRow(Database database, ReceiverSettings receiver, String n
         Assignments changes = Lease.heldBy(lease.token(), length).set("turned_at = CURRENT_TIMESTAMP");
         return database.autoCommit(sql -> LEASE.write(
                 sql,
-                row().and("state = 'ACTIVE' AND NOT paused"),
+                row().and("state = 'ACTIVE' AND NOT is_paused"),
                 lease.token(),
                 answered ? Stall.cleared(changes) : changes));
     }

@@ -147,7 +147,7 @@ final class LaneSync {
                 sql,
                 id,
                 inUse(begin.route(), begin.owner())
-                        .set("qualified = ?, paused = ?", begin.qualified(), after != null && after.paused()));
+                        .set("qualified = ?, is_paused = ?", begin.qualified(), after != null && after.paused()));
         if (after != null && begin.replaces()) {
             long dealtWith = ended == null ? 0 : ended.cursor();
             copy(sql, "outbox_held", HELD, after, id, dealtWith);

@@ -21,7 +21,7 @@ public final class Schema {
 
     private final Database database;
 
-    /** A schema that has only gained things since the version {@code usableFrom} also suits releases from that one on. */
+    /** Releases from the version {@code usableFrom} on stay ready on this schema, since they can at least publish. */
     record Version(int number, int usableFrom) {
         static final Version NONE = new Version(0, 0);
     }
@@ -86,9 +86,7 @@ public final class Schema {
 
     private static void refill(Sql sql, Dialect dialect, int version) throws SQLException {
         refill(sql, dialect, "outbox_history", "(id, archived_through) VALUES (1, 0)");
-        // Version 2 only added to version 1.
-        int usableFrom = version <= 2 ? 1 : 3;
-        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", " + usableFrom + ", CURRENT_TIMESTAMP)");
+        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", " + Math.max(1, version - 1) + ", CURRENT_TIMESTAMP)");
     }
 
     private static void refill(Sql sql, Dialect dialect, String table, String row) throws SQLException {

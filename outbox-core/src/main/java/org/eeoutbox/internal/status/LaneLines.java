@@ -57,7 +57,7 @@ final class LaneLines {
         static Work of(ResultSet row) throws SQLException {
             String reason = row.getString("stall_reason");
             return new Work(
-                    row.getBoolean("paused"),
+                    row.getBoolean("is_paused"),
                     row.getString("node"),
                     reason == null
                             ? null

@@ -2,7 +2,7 @@
 -- It sets the tables of version 2 aside as *_2, fills the new ones as *_3, and then gives those their names. A running
 -- node of an earlier version thus never sees a table that is half filled.
 
-UPDATE outbox_head SET usable_from = 3 WHERE id = 1 AND usable_from < 3;
+UPDATE outbox_head SET usable_from = 2 WHERE id = 1 AND usable_from < 2;
 COMMIT;
 
 -- This shuts the running nodes out of the lanes. A table is of version 2 if it has a column that version 3 lacks.
@@ -91,7 +91,7 @@ CREATE TABLE outbox_lane_3 (
     group_by        VARCHAR,
     may_drop        BOOLEAN DEFAULT FALSE NOT NULL,
     message_format  VARCHAR,
-    paused          BOOLEAN DEFAULT FALSE NOT NULL,
+    is_paused       BOOLEAN DEFAULT FALSE NOT NULL,
     token           UUID,
     lease_until     TIMESTAMP WITH TIME ZONE,
     node            VARCHAR,
@@ -105,7 +105,7 @@ CREATE TABLE outbox_lane_3 (
     repeats         BIGINT DEFAULT 0 NOT NULL
 );
 INSERT INTO outbox_lane_3 (id, kind, topic, target, transport, qualified, state, owner, start_position, cursor_position,
-        rewound_through, revision, converter, group_by, may_drop, message_format, paused, lease_until, node, turned_at,
+        rewound_through, revision, converter, group_by, may_drop, message_format, is_paused, lease_until, node, turned_at,
         batch_limit, stalls, stalled_since, stall_reason, retry_at, sent, repeats)
 SELECT n.id, CASE WHEN n.consumes THEN 'CONSUMER' ELSE 'DESTINATION' END, n.topic,
        CASE WHEN n.consumes THEN SUBSTRING(n.label, 10) ELSE n.label END,
@@ -165,7 +165,7 @@ CREATE TABLE outbox_receiver_3 (
     owner         VARCHAR,
     resume_at     VARCHAR,
     received      BIGINT DEFAULT 0 NOT NULL,
-    paused        BOOLEAN DEFAULT FALSE NOT NULL,
+    is_paused     BOOLEAN DEFAULT FALSE NOT NULL,
     token         UUID,
     lease_until   TIMESTAMP WITH TIME ZONE,
     node          VARCHAR,
@@ -178,7 +178,7 @@ CREATE TABLE outbox_receiver_3 (
     consumers     INTEGER,
     measured_at   TIMESTAMP WITH TIME ZONE
 );
-INSERT INTO outbox_receiver_3 (topic, name, kind, address, state, owner, resume_at, received, paused, lease_until, node,
+INSERT INTO outbox_receiver_3 (topic, name, kind, address, state, owner, resume_at, received, is_paused, lease_until, node,
         turned_at, stalls, stalled_since, stall_reason, retry_at, backlog, consumers, measured_at)
 SELECT LEFT(l.topic, l.cut - 1), SUBSTRING(l.topic, l.cut + 12), l.kind,
        CASE WHEN l.kind <> 'BROKER' OR (l.destination LIKE 'jndi:%' AND l.destination NOT LIKE 'jndi::%') THEN l.destination

@@ -2,7 +2,7 @@
 -- It sets the tables of version 2 aside as *_2, fills the new ones as *_3, and then gives those their names. A running
 -- node of an earlier version thus never sees a table that is half filled.
 
-UPDATE outbox_head SET usable_from = 3 WHERE id = 1 AND usable_from < 3;
+UPDATE outbox_head SET usable_from = 2 WHERE id = 1 AND usable_from < 2;
 COMMIT;
 
 -- This waits for the transactions that use the tables, and shuts the running nodes out of the lanes.
@@ -88,7 +88,7 @@ CREATE TABLE outbox_lane_3 (
     group_by        TEXT,
     may_drop        BOOLEAN NOT NULL DEFAULT FALSE,
     message_format  VARCHAR(20),
-    paused          BOOLEAN NOT NULL DEFAULT FALSE,
+    is_paused       BOOLEAN NOT NULL DEFAULT FALSE,
     token           CHAR(36) CHARACTER SET ascii,
     lease_until     DATETIME(6),
     node            TEXT,
@@ -104,7 +104,7 @@ CREATE TABLE outbox_lane_3 (
     INDEX outbox_lane_retry (retry_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80017 COLLATE utf8mb4_0900_bin */;
 INSERT INTO outbox_lane_3 (id, kind, topic, target, transport, qualified, state, owner, start_position, cursor_position,
-        rewound_through, revision, converter, group_by, may_drop, message_format, paused, lease_until, node, turned_at,
+        rewound_through, revision, converter, group_by, may_drop, message_format, is_paused, lease_until, node, turned_at,
         batch_limit, stalls, stalled_since, stall_reason, retry_at, sent, repeats)
 SELECT n.id, CASE WHEN n.consumes THEN 'CONSUMER' ELSE 'DESTINATION' END, n.topic,
        CASE WHEN n.consumes THEN SUBSTRING(n.label, 10) ELSE n.label END,
@@ -162,7 +162,7 @@ CREATE TABLE outbox_receiver_3 (
     owner         TEXT,
     resume_at     MEDIUMTEXT,
     received      BIGINT NOT NULL DEFAULT 0,
-    paused        BOOLEAN NOT NULL DEFAULT FALSE,
+    is_paused     BOOLEAN NOT NULL DEFAULT FALSE,
     token         CHAR(36) CHARACTER SET ascii,
     lease_until   DATETIME(6),
     node          TEXT,
@@ -175,7 +175,7 @@ CREATE TABLE outbox_receiver_3 (
     consumers     INTEGER,
     measured_at   DATETIME(6)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 /*M! COLLATE utf8mb4_nopad_bin */ /*!80017 COLLATE utf8mb4_0900_bin */;
-INSERT INTO outbox_receiver_3 (topic, name, kind, address, state, owner, resume_at, received, paused, lease_until, node,
+INSERT INTO outbox_receiver_3 (topic, name, kind, address, state, owner, resume_at, received, is_paused, lease_until, node,
         turned_at, stalls, stalled_since, stall_reason, retry_at, backlog, consumers, measured_at)
 SELECT LEFT(l.topic, l.cut - 1), SUBSTRING(l.topic, l.cut + 12), l.kind,
        CASE WHEN l.kind <> 'BROKER' OR (l.destination LIKE 'jndi:%' AND l.destination NOT LIKE 'jndi::%') THEN l.destination

@@ -70,7 +70,7 @@ class ClaimingMoveIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"paused = TRUE", "stalls = 1", "lease_until = now() + INTERVAL '1 hour'"})
+    @ValueSource(strings = {"is_paused = TRUE", "stalls = 1", "lease_until = now() + INTERVAL '1 hour'"})
     void aLaneThatIsNotFreeAndFlowingIsLeftAlone(String state) {
         tables.update("UPDATE outbox_lane SET " + state);
         tables.publish("t", "k", 1);

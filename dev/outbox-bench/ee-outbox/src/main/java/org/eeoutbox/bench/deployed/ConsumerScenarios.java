@@ -73,10 +73,10 @@ record ConsumerScenarios(
     }
 
     private Result afterAPause(String table, String row, String topic, int size) throws Exception {
-        env.execute("UPDATE " + table + " SET paused = TRUE WHERE " + row);
-        env.awaitNone(table + " WHERE token IS NOT NULL AND paused");
+        env.execute("UPDATE " + table + " SET is_paused = TRUE WHERE " + row);
+        env.awaitNone(table + " WHERE token IS NOT NULL AND is_paused");
         fill(topic, size);
-        return new Effects(env).time(size, () -> env.execute("UPDATE " + table + " SET paused = FALSE"));
+        return new Effects(env).time(size, () -> env.execute("UPDATE " + table + " SET is_paused = FALSE"));
     }
 
     private Result besideParked(int size) throws Exception {

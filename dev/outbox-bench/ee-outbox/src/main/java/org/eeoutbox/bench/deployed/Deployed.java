@@ -65,7 +65,7 @@ final class Deployed implements Contender {
     /** A paused lane is left alone as a stalled one is, and the move goes on. */
     @Override
     public void withoutBroker() throws SQLException {
-        env.execute("UPDATE outbox_lane SET paused = TRUE");
+        env.execute("UPDATE outbox_lane SET is_paused = TRUE");
         startRelay();
         paused = true;
     }
@@ -78,7 +78,7 @@ final class Deployed implements Contender {
     @Override
     public void startRelay() throws SQLException {
         if (paused) {
-            env.execute("UPDATE outbox_lane SET paused = FALSE");
+            env.execute("UPDATE outbox_lane SET is_paused = FALSE");
             paused = false;
             scheduler.tick();
         }
