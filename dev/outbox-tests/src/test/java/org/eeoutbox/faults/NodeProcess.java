@@ -35,12 +35,21 @@ final class NodeProcess implements AutoCloseable {
     /** Starts the node unless it is running. */
     void start() throws IOException, InterruptedException {
         if (!isReady()) {
-            ready = false;
-            environment.put("OUTBOX_NODE", Scratch.name("node"));
-            process = payara.start(database, Map.of("shop", WAR.get()), environment);
-            payara.awaitReady(List.of("/shop/api/payments"));
-            ready = true;
+            start("shop", WAR.get(), "/shop/api/payments");
         }
+    }
+
+    /** Starts the node with another application, and waits until the path answers. */
+    void start(String application, Path war, String path) throws IOException, InterruptedException {
+        ready = false;
+        environment.put("OUTBOX_NODE", Scratch.name("node"));
+        process = payara.start(database, Map.of(application, war), environment);
+        payara.awaitReady(List.of(path));
+        ready = true;
+    }
+
+    String url() {
+        return payara.url();
     }
 
     boolean isReady() {

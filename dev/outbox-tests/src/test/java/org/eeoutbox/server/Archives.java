@@ -28,7 +28,7 @@ import org.jboss.shrinkwrap.api.spec.JavaArchive;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
 /** The test application, with each way of getting the outbox. Its URL is {@code /app} or, with the library, {@code /shop}. */
-final class Archives {
+public final class Archives {
     static final Path EAR = Scratch.CHECKOUT.resolve("outbox-ear/target/outbox.ear");
 
     private static final String MODULES = """
@@ -56,7 +56,7 @@ final class Archives {
     }
 
     /** What the dependency {@code outbox-ejb} puts into a WAR: the shop's jars, without those of its own dependencies. */
-    static File[] library() {
+    public static File[] library() {
         return Scratch.CHECKOUT
                 .resolve("outbox-example/target/shop/WEB-INF/lib")
                 .toFile()

@@ -9,11 +9,20 @@ public final class Waiting {
     private Waiting() {}
 
     public static void eventually(ThrowingRunnable assertion) {
+        poll(Duration.ofMillis(25), assertion);
+    }
+
+    /** For a long wait in which each look reads much. */
+    public static void slowly(ThrowingRunnable assertion) {
+        poll(Duration.ofMillis(500), assertion);
+    }
+
+    private static void poll(Duration interval, ThrowingRunnable assertion) {
         Awaitility.await()
                 .dontCatchUncaughtExceptions()
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(25))
+                .pollInterval(interval)
                 .atMost(Duration.ofSeconds(Long.getLong("wait.seconds", 90)))
                 .untilAsserted(assertion);
     }

@@ -1,0 +1,9 @@
+package org.eeoutbox.faults;
+
+import org.eeoutbox.testing.MariaDb;
+
+class ThreeNodesOnMariaDbIT extends ThreeNodeReleases {
+    ThreeNodesOnMariaDbIT() {
+        super(MariaDb.shared());
+    }
+}
