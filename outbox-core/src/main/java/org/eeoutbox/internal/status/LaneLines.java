@@ -208,7 +208,7 @@ final class LaneLines {
         if (receiver.active()) {
             neglected.ifPresent(since -> overdue.note(Duty.RECEIVE, receiver.toString(), since));
         } else {
-            overdue.note(Duty.LANES, receiver.toString(), work.turnedAt());
+            overdue.note(Duty.LANES, receiver + " from " + receiver.address(), work.turnedAt());
         }
         Instant measured = Sql.instantOrNull(row, "measured_at");
         LaneStatus.Queue queue = measured == null || measured.isBefore(now.minus(FIGURES_LAST))
