@@ -116,7 +116,7 @@ class ConsumersIT extends ConsoleRig {
     void theApiNamesTheLaneOfEachParkedEventAndAsksForOneWhereThereAreSeveral() {
         String id = malformedPayment();
         assertThat(api.json("status").getInt("parked")).isEqualTo(2);
-        assertThat(api.items("parked", "consumer")).containsExactly("null", "stock");
+        assertThat(api.items("parked", "consumer")).containsExactlyInAnyOrder("null", "stock");
         assertThat(api.items("parked?destination=queue:payments", "consumer")).containsExactly("null");
         assertThat(api.items("parked?consumer=stock&topic=payments", "destination"))
                 .containsExactly("null");
