@@ -86,8 +86,6 @@ class HandlersOnPostgresIT extends HandlerContract {
         expect("stock", 2, 3);
     }
 
-    
-
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void neverLostAnApplicationWithoutABrokerDoesNotEndAnothersEventsInTheLog(boolean startsFirst) {
@@ -128,11 +126,13 @@ class HandlersOnPostgresIT extends HandlerContract {
         IntStream.range(0, 150).forEach(n -> handlers.on("c" + n, "t", null, (event, connection) -> Thread.sleep(100)));
         node(handlers, "handler.threads=1");
         publish(1, 200, 1);
-        eventually(() -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(200));
+        eventually(() ->
+                assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isEqualTo(200));
         tables.update("UPDATE outbox_log SET logged_at = now() - INTERVAL '1 minute'");
         tables.update("UPDATE outbox_lane SET turned_at = now() - INTERVAL '1 minute' WHERE token IS NULL");
 
-        eventually(() -> assertThat(store.backlog().status(Tenants.ALL).troubles()).isEmpty());
+        eventually(
+                () -> assertThat(store.backlog().status(Tenants.ALL).troubles()).isEmpty());
         assertThat(tables.number("SELECT COUNT(*) FROM outbox_lane WHERE kind = 'CONSUMER' AND node IS NULL"))
                 .as("consumers that have yet to have a turn")
                 .isPositive();

@@ -35,23 +35,30 @@ class HeadLockIT extends ConsumerRig {
 
     /** Runs a check before each call to the database, where a node could freeze. */
     private <T> T checking(Class<T> type, T real, Runnable check) {
-        return type.cast(Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
-            check.run();
-            Object result = method.invoke(real, values);
-            return result instanceof Connection connection ? checking(Connection.class, connection, check) : result;
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (self, method, values) -> {
+                    check.run();
+                    Object result = method.invoke(real, values);
+                    return result instanceof Connection connection
+                            ? checking(Connection.class, connection, check)
+                            : result;
+                }));
     }
 
     @Test
     void containedAReceiverHasTheLockAtNoMomentAtWhichItsNodeCouldFreeze() {
         store.declare("receive.t.from=queue:in");
         tables.update("INSERT INTO outbox_lane (kind, topic, target) VALUES ('CONSUMER', 't', 'stock')");
-        Settings settings = Settings.read(Map.of("outbox.broker.url", "tcp://127.0.0.1:1", "outbox.receive.t.from", "queue:in"), "test");
+        Settings settings = Settings.read(
+                Map.of("outbox.broker.url", "tcp://127.0.0.1:1", "outbox.receive.t.from", "queue:in"), "test");
         var free = new ArrayList<Boolean>();
         DataSource watched = checking(
-                DataSource.class, tables.pool(), () -> free.add(!tables.rows(Head.LOCK + " SKIP LOCKED").isEmpty()));
+                DataSource.class,
+                tables.pool(),
+                () -> free.add(!tables.rows(Head.LOCK + " SKIP LOCKED").isEmpty()));
         var receiver = new Receiver(
-                new ReceiverRow(Store.attach(watched).database(), settings.receivers().get(0), "node", Duration.ofHours(1)),
+                new ReceiverRow(
+                        Store.attach(watched).database(), settings.receivers().get(0), "node", Duration.ofHours(1)),
                 position -> new Endless(),
                 settings.relay(),
                 Runnable::run,
@@ -62,7 +69,9 @@ class HeadLockIT extends ConsumerRig {
         receiver.step();
         receiver.step();
 
-        assertThat(tables.number("SELECT COUNT(*) FROM outbox_log")).isGreaterThan(1).isEqualTo(store.log().head());
+        assertThat(tables.number("SELECT COUNT(*) FROM outbox_log"))
+                .isGreaterThan(1)
+                .isEqualTo(store.log().head());
         assertThat(free).containsOnly(true);
     }
 
@@ -70,7 +79,8 @@ class HeadLockIT extends ConsumerRig {
         @Override
         public Received next(Duration wait) {
             Payload payload = Payload.of("1", Payload.JSON);
-            return new Received(new RawEvent(UUID.randomUUID(), "t", "T", "/test", "k", null, null, null, null, payload), null, 1);
+            return new Received(
+                    new RawEvent(UUID.randomUUID(), "t", "T", "/test", "k", null, null, null, null, payload), null, 1);
         }
 
         @Override
@@ -90,7 +100,8 @@ class HeadLockIT extends ConsumerRig {
         for (int n = 0; n < 3; n++) {
             appenders.add(new Thread(() -> {
                 while (!done.get()) {
-                    tables.update("WITH locked AS (UPDATE outbox_head SET last_position = last_position + 1 RETURNING 1) SELECT pg_sleep(0.2) FROM locked");
+                    tables.update(
+                            "WITH locked AS (UPDATE outbox_head SET last_position = last_position + 1 RETURNING 1) SELECT pg_sleep(0.2) FROM locked");
                 }
             }));
         }

@@ -399,8 +399,7 @@ class ReceivingIT extends ConsumerRig {
         receiver(handlers(tables, "stock"));
         sendRange(1, 3);
         tables.awaitEffects("stock", 3);
-        String takeOver =
-                "UPDATE outbox_receiver SET token = ?, lease_until = now() + ?::interval";
+        String takeOver = "UPDATE outbox_receiver SET token = ?, lease_until = now() + ?::interval";
         tables.update(takeOver, UUID.randomUUID(), "1 hour");
         sendRange(4, 6);
         steadily(Duration.ofSeconds(1), () -> assertThat(onTheQueue()).isGreaterThanOrEqualTo(3));

@@ -45,7 +45,8 @@ abstract class ReleaseContract extends ConsumerRig {
         for (String type : types) {
             handlers.on("stock", "t", type, (event, connection) -> {
                 LocalHandlers.recording("stock").apply(event, connection);
-                faults.getOrDefault(event.payload().text(), (same, unused) -> {}).apply(event, connection);
+                faults.getOrDefault(event.payload().text(), (same, unused) -> {})
+                        .apply(event, connection);
             });
         }
         return node(handlers, "retry.attempts=1000");
@@ -55,12 +56,15 @@ abstract class ReleaseContract extends ConsumerRig {
     private void publish(String words) {
         tables.update("INSERT INTO outbox_pending (topic, event_type, event_key, payload) VALUES "
                 + Stream.of(words.strip().split(" "))
-                        .map(word -> "('t', '%s', '%s', '%s')".formatted(word.charAt(0), word.substring(1), ++published))
+                        .map(word ->
+                                "('t', '%s', '%s', '%s')".formatted(word.charAt(0), word.substring(1), ++published))
                         .collect(Collectors.joining(",")));
     }
 
     private List<Duty> troubles() {
-        return store.backlog().status(Tenants.ALL).troubles().stream().map(Trouble::duty).toList();
+        return store.backlog().status(Tenants.ALL).troubles().stream()
+                .map(Trouble::duty)
+                .toList();
     }
 
     private void awaitTypes(LaneStatus.Type... types) {
@@ -68,7 +72,8 @@ abstract class ReleaseContract extends ConsumerRig {
     }
 
     private void rewindType(String type) {
-        eventually(() -> assertThat(store.missed().rewind("t", "stock", type, ANN)).isInstanceOf(Change.Done.class));
+        eventually(
+                () -> assertThat(store.missed().rewind("t", "stock", type, ANN)).isInstanceOf(Change.Done.class));
     }
 
     @Test
@@ -79,7 +84,8 @@ abstract class ReleaseContract extends ConsumerRig {
         release("A");
         for (int round = 0; round < 10; round++) {
             publish("A1 B1 B2 A2 B3 ".repeat(4));
-            eventually(() -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_pending")).isZero());
+            eventually(() -> assertThat(tables.number("SELECT COUNT(*) FROM outbox_pending"))
+                    .isZero());
         }
 
         tables.awaitEffects("stock", 200);
@@ -91,7 +97,9 @@ abstract class ReleaseContract extends ConsumerRig {
     void appliedInOrderTwoReleasesThatEachLackATypeOfTheOtherTakeTurns() {
         release("A", "B");
         release("A", "C");
-        publish(IntStream.range(0, 30).mapToObj(key -> "B%1$s C%1$s A%1$s B%1$s ".formatted(key)).collect(Collectors.joining()));
+        publish(IntStream.range(0, 30)
+                .mapToObj(key -> "B%1$s C%1$s A%1$s B%1$s ".formatted(key))
+                .collect(Collectors.joining()));
 
         tables.awaitEffects("stock", 120);
         tables.assertDrainedWithoutBlame();
@@ -117,9 +125,11 @@ abstract class ReleaseContract extends ConsumerRig {
         awaitTypes(new LaneStatus.Type("B", 2, 0), new LaneStatus.Type("C", 1, 0), new LaneStatus.Type("D", 0, 1));
         tables.awaitCounts(0, 1, 1);
         assertThat(troubles()).containsExactly(Duty.TYPES);
-        assertThat(Stream.of("1", "3", "8").map(payload -> way(tables.idOf(payload)).get(1)))
+        assertThat(Stream.of("1", "3", "8")
+                        .map(payload -> way(tables.idOf(payload)).get(1)))
                 .containsExactly("consumer stock PARKED", "consumer stock MISSED", "consumer stock LOGGED");
-        eventually(() -> assertThatThrownBy(() -> store.missed().rewind("t", "stock", "B", ANN)).hasMessageContaining("No running node"));
+        eventually(() -> assertThatThrownBy(() -> store.missed().rewind("t", "stock", "B", ANN))
+                .hasMessageContaining("No running node"));
 
         assertThat(store.missed().dismiss("t", "stock", "C", ANN)).isOne();
         assertThat(way(tables.idOf("6"))).endsWith("consumer stock DISCARDED");
@@ -172,14 +182,21 @@ abstract class ReleaseContract extends ConsumerRig {
         publish("A1");
         expect("stock", 3);
         assertThat(way(tables.idOf("2"))).endsWith("consumer stock DISCARDED");
-        assertThat(store.details().detail(tables.idOf("2"), null, Tenants.ALL).orElseThrow().audit())
+        assertThat(store.details()
+                        .detail(tables.idOf("2"), null, Tenants.ALL)
+                        .orElseThrow()
+                        .audit())
                 .extracting(AuditEntry::action)
                 .containsExactly("remove");
     }
 
     private void replace(String payload, String with) {
         assertThat(store.actions()
-                        .replace(tables.idOf(payload), STOCK, (event, lane) -> event.with(Payload.of(with, Payload.JSON), null), ANN))
+                        .replace(
+                                tables.idOf(payload),
+                                STOCK,
+                                (event, lane) -> event.with(Payload.of(with, Payload.JSON), null),
+                                ANN))
                 .isTrue();
     }
 
@@ -196,7 +213,8 @@ abstract class ReleaseContract extends ConsumerRig {
         store.lanes().setPaused("t", STOCK, false, ANN);
 
         tables.awaitCounts(0, 1, 1);
-        assertThat(tables.rows("SELECT error FROM outbox_held WHERE state = 'PARKED'")).containsExactly("still wrong");
+        assertThat(tables.rows("SELECT error FROM outbox_held WHERE state = 'PARKED'"))
+                .containsExactly("still wrong");
         faults.clear();
         store.actions().replay(tables.idOf("1"), STOCK, ANN);
         expect("stock", 10, 2);
@@ -246,7 +264,9 @@ abstract class ReleaseContract extends ConsumerRig {
         erased.countDown();
 
         expect("stock", 2);
-        steadily(Duration.ofMillis(500), () -> assertThat(tables.effects("stock")).containsExactly("2"));
+        steadily(
+                Duration.ofMillis(500),
+                () -> assertThat(tables.effects("stock")).containsExactly("2"));
         tables.assertDrainedWithoutBlame();
     }
 

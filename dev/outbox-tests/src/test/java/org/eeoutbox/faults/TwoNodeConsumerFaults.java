@@ -33,8 +33,9 @@ abstract class TwoNodeConsumerFaults extends TwoNodes {
         tables.awaitEffects("ledger", events);
         tables.awaitCounts(0, 0, 0);
         assertThat(tables.effects("ledger")).hasSize(events);
-        assertThat(tables.rows(
-                        "SELECT error FROM outbox_attempt a JOIN outbox_lane l ON l.id = a.lane_id WHERE l.kind = 'CONSUMER'"))
+        assertThat(
+                        tables.rows(
+                                "SELECT error FROM outbox_attempt a JOIN outbox_lane l ON l.id = a.lane_id WHERE l.kind = 'CONSUMER'"))
                 .isEmpty();
     }
 

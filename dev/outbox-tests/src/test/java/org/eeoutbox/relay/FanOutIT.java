@@ -72,7 +72,11 @@ class FanOutIT extends RelayRig {
     void neverLostTheEventsOfADestinationThatIsTakenOutArriveAfterARollback() {
         Proxy far = closeLater(new Proxy(URI.create(brokerUrl()).getPort()));
         far.cut();
-        String[] both = {"transport.far.url=" + far.brokerUrl(), "route.t.destination=queue:a, queue:b", "route.t.transport=far, default"};
+        String[] both = {
+            "transport.far.url=" + far.brokerUrl(),
+            "route.t.destination=queue:a, queue:b",
+            "route.t.transport=far, default"
+        };
         TestNode first = node(both);
         tables.publishRange("t", 1, 50, 3);
         Receiver b = receive("b");
@@ -110,10 +114,16 @@ class FanOutIT extends RelayRig {
         assertThat(store.actions().replay(tables.idOf("1"), null, ANN)).isTrue();
         replacement.expect(4, 1, 2, 3);
 
-        assertThatThrownBy(() -> store.lanes().remove("t", Endpoint.destination("new"), ANN)).hasMessageContaining("in use");
+        assertThatThrownBy(() -> store.lanes().remove("t", Endpoint.destination("new"), ANN))
+                .hasMessageContaining("in use");
         assertThat(store.lanes().remove("t", Endpoint.destination("old"), ANN)).isEqualTo(new Change.Done(4));
         tables.awaitCounts(0, 0, 0);
-        assertThat(Stream.of("0", "1", "4").map(payload -> store.details().detail(tables.idOf(payload), null, Tenants.ALL).orElseThrow().event().state()))
+        assertThat(Stream.of("0", "1", "4")
+                        .map(payload -> store.details()
+                                .detail(tables.idOf(payload), null, Tenants.ALL)
+                                .orElseThrow()
+                                .event()
+                                .state()))
                 .containsOnly(State.SENT);
         store.resends().start("t", new LogRange(null, null), Route.typed("again"), ANN);
         receive("again").expect(0, 1, 2, 3, 4);

@@ -63,7 +63,8 @@ final class Event implements Cloneable {
     }
 
     boolean isBefore(Event other) {
-        return latest < other.earliest || (transaction != 0 && transaction == other.transaction && number < other.number);
+        return latest < other.earliest
+                || (transaction != 0 && transaction == other.transaction && number < other.number);
     }
 
     boolean sharesKeyWith(Event other) {

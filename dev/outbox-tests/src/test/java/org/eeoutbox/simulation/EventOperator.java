@@ -48,7 +48,8 @@ final class EventOperator {
         UUID id = parked.event().id;
         Endpoint at = lane.name.endpoint();
         world.presence.update();
-        lane.require(expected.mayBeBlamed(world.database.millis()), parked.event(), "is parked without cause (Patient)");
+        lane.require(
+                expected.mayBeBlamed(world.database.millis()), parked.event(), "is parked without cause (Patient)");
         String action = chance.pick(List.of("replay", "replace", "discard"));
         chance.note(action + (lane.isConsumer() ? " at a consumer" : " at a destination"), parked);
         expected.owed = true;
@@ -104,7 +105,8 @@ final class EventOperator {
         event.mayBeResentAnyway = event.resendsInFlight > 0 || claimed.contains("RESEND");
         for (ExpectedLane lane : oracle.lanesOf(event)) {
             lane.of(event.id).recall();
-            lane.of(event.id).mayArriveAnyway |= claimed.contains(lane.name.endpoint().name());
+            lane.of(event.id).mayArriveAnyway |=
+                    claimed.contains(lane.name.endpoint().name());
         }
     }
 

@@ -59,7 +59,9 @@ final class FeedReader {
             Tokens.Holder holder = feed.holder(token).orElseThrow();
             var from = new Feed.Cursor(cursor, Feed.Reader.BY_POSITION);
             LogPage page = feed.readAs(holder, cursor, scope, from, limit, memory);
-            assertThat(misled).as("Gapless feed: a cursor from before a restore is accepted").isFalse();
+            assertThat(misled)
+                    .as("Gapless feed: a cursor from before a restore is accepted")
+                    .isFalse();
             restored = false;
             page.events().forEach(this::take);
             cursor = page.through();
@@ -120,7 +122,9 @@ final class FeedReader {
             read.values().removeIf(position -> position > after);
         } else {
             world.chance.note("feed told of a removal", gone.getMessage());
-            assertThat(world.oracle.retentionHasRun && !misled).as(gone.getMessage()).isTrue();
+            assertThat(world.oracle.retentionHasRun && !misled)
+                    .as(gone.getMessage())
+                    .isTrue();
             giveUpThrough(after);
         }
         cursor = after;
@@ -128,7 +132,8 @@ final class FeedReader {
 
     /** Only the tables can say which of the events that it has not read are still to come. */
     private void giveUpThrough(long position) {
-        List<String> ahead = world.database.run("SELECT event_id FROM outbox_log WHERE log_position > ? AND replaces IS NULL", position);
+        List<String> ahead = world.database.run(
+                "SELECT event_id FROM outbox_log WHERE log_position > ? AND replaces IS NULL", position);
         List<String> pending = world.database.run("SELECT event_id FROM outbox_pending");
         List<String> payloads = world.database.run("SELECT payload FROM outbox_log WHERE log_position > ?", position);
         for (Event event : world.oracle.events()) {
@@ -156,7 +161,9 @@ final class FeedReader {
             assertThat(polls).as("polls to the feed's end").isLessThan(20);
         }
         for (Event event : world.oracle.events()) {
-            assertThat(isUnread(event, null)).as("Gapless feed: %s is missed", event).isFalse();
+            assertThat(isUnread(event, null))
+                    .as("Gapless feed: %s is missed", event)
+                    .isFalse();
             assertThat(event.corrections)
                     .as("the corrections of %s that the feed lacks", event)
                     .noneMatch(correction -> !event.erased && isUnread(event, correction));

@@ -57,7 +57,10 @@ final class LaneOperator {
 
     /** Only the tables can say where a cursor stands. */
     private List<Expectation> afterCursor(ExpectedLane lane) {
-        return world.database.run(AFTER_CURSOR, lane.name.topic(), lane.name.endpoint().name()).stream()
+        return world
+                .database
+                .run(AFTER_CURSOR, lane.name.topic(), lane.name.endpoint().name())
+                .stream()
                 .map(id -> lane.of(UUID.fromString(id)))
                 .toList();
     }
@@ -65,8 +68,11 @@ final class LaneOperator {
     void discardWaiting() {
         ExpectedLane lane = chance.pick(oracle.lanes());
         List<Expectation> waiting = afterCursor(lane);
-        if (actions.discard(lane.name.topic(), lane.name.endpoint(), Long.MAX_VALUE, OPERATOR) instanceof Change.Done done) {
-            chance.note("discard waiting events", lane + " " + waiting.stream().map(at -> at.event).toList());
+        if (actions.discard(lane.name.topic(), lane.name.endpoint(), Long.MAX_VALUE, OPERATOR)
+                instanceof Change.Done done) {
+            chance.note(
+                    "discard waiting events",
+                    lane + " " + waiting.stream().map(at -> at.event).toList());
             long unmarked = waiting.stream()
                     .filter(at -> !(lane.isConsumer() && at.delivered))
                     .count();
@@ -140,9 +146,12 @@ final class LaneOperator {
     private void rewindType(ExpectedLane lane, String type, List<Expectation> events) {
         Predicate<Release> takes = release -> release.takes(lane.name, type);
         try {
-            if (missed.rewind(lane.name.topic(), lane.name.endpoint().name(), type, OPERATOR) instanceof Change.Done done) {
+            if (missed.rewind(lane.name.topic(), lane.name.endpoint().name(), type, OPERATOR)
+                    instanceof Change.Done done) {
                 chance.note("rewind a type", lane + " " + type);
-                assertThat(presence.mayBeRunning(takes)).as("a node takes %s", type).isTrue();
+                assertThat(presence.mayBeRunning(takes))
+                        .as("a node takes %s", type)
+                        .isTrue();
                 assertThat(done.events()).as("rewound").isEqualTo(events.size());
                 events.forEach(Expectation::bringBack);
             }
@@ -168,7 +177,8 @@ final class LaneOperator {
 
     /** It leaves alone a lane whose node may have been given up, since the oracle could not tell when that begins again. */
     void remove(SimulatedNode node) {
-        var names = new ArrayList<>(oracle.lanes().stream().map(lane -> lane.name).toList());
+        var names =
+                new ArrayList<>(oracle.lanes().stream().map(lane -> lane.name).toList());
         names.add(new ExpectedLane.Name(node.release.receivedTopic(), Release.RECEIVER));
         ExpectedLane.Name name = chance.pick(names);
         List<ExpectedLane> lane =
@@ -182,7 +192,9 @@ final class LaneOperator {
         try {
             if (actions.remove(name.topic(), name.endpoint(), OPERATOR) instanceof Change.Done) {
                 chance.note("remove a lane", name);
-                assertThat(served).as("%s is removed while a running node serves it", name).isFalse();
+                assertThat(served)
+                        .as("%s is removed while a running node serves it", name)
+                        .isFalse();
                 presence.update();
                 lane.forEach(ExpectedLane::remove);
             }

@@ -105,7 +105,10 @@ final class Oracle {
 
     boolean has(ExpectedLane.Name name, Set<String> types) {
         ExpectedLane lane = lanes.get(name);
-        return lane != null && !lane.removed && lane.taken.containsAll(types) && Collections.disjoint(lane.perhapsDismissed, types);
+        return lane != null
+                && !lane.removed
+                && lane.taken.containsAll(types)
+                && Collections.disjoint(lane.perhapsDismissed, types);
     }
 
     /** A new lane owes what cannot be in the log yet. A destination also owes what no other has come to. */

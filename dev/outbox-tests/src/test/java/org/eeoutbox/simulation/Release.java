@@ -78,7 +78,8 @@ record Release(String name, Map<ExpectedLane.Name, Set<String>> lanes, boolean r
 
     boolean hasConsumerOf(String topic) {
         return lanes.entrySet().stream()
-                .anyMatch(lane -> lane.getKey().topic().equals(topic) && !lane.getValue().isEmpty());
+                .anyMatch(lane ->
+                        lane.getKey().topic().equals(topic) && !lane.getValue().isEmpty());
     }
 
     boolean takes(ExpectedLane.Name lane, String type) {

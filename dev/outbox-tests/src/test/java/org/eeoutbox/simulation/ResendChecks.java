@@ -98,7 +98,9 @@ final class ResendChecks {
         Event event = oracle.event(copy.id());
         List<Expectation> all = oracle.atDestinations(event);
         assertThat(event.topic).isEqualTo(topic);
-        assertThat(event.exists() && !event.received).as("%s was published", event).isTrue();
+        assertThat(event.exists() && !event.received)
+                .as("%s was published", event)
+                .isTrue();
         assertThat(all).as("%s may be resent", event).anyMatch(at -> !at.discarded);
         var payloads = new ArrayList<>(event.corrections);
         payloads.add(0, event.payload);

@@ -98,7 +98,8 @@ record SimulatedHandler(World world, SimulatedNode node, ExpectedLane.Name lane,
         Expectation expected = expectedLane.of(given.id());
         world.journal.add("call: " + describe(expected));
         world.presence.update();
-        expectedLane.require(type == null || type.equals(expected.event.type), expected.event, "goes to the handler of " + type);
+        expectedLane.require(
+                type == null || type.equals(expected.event.type), expected.event, "goes to the handler of " + type);
         expectedLane.require(!expected.delivered, expected.event, "is given to a handler again (Applied once)");
         expectedLane.checkIsNext(expected, this::mayBePassed);
         world.oracle.checkContent(expectedLane, expected, given);
@@ -122,7 +123,8 @@ record SimulatedHandler(World world, SimulatedNode node, ExpectedLane.Name lane,
                 .ifPresent(detail -> shown.addAll(detail.deliveries())));
         return shown.stream()
                 .filter(delivery -> delivery.endpoint().equals(lane.endpoint()))
-                .allMatch(delivery -> List.of(State.MISSED, State.LOGGED, State.DISCARDED).contains(delivery.state()));
+                .allMatch(delivery ->
+                        List.of(State.MISSED, State.LOGGED, State.DISCARDED).contains(delivery.state()));
     }
 
     private void takeLong(Expectation expected) {
@@ -146,7 +148,8 @@ record SimulatedHandler(World world, SimulatedNode node, ExpectedLane.Name lane,
         ExpectedLane expectedLane = world.oracle.lane(lane);
         world.chance.note("applied", describe(expected));
         expectedLane.require(!expected.delivered, expected.event, "is applied twice (Applied once)");
-        expectedLane.require(!expected.event.erased || expected.mayArriveAnyway, expected.event, "commits after its erasure");
+        expectedLane.require(
+                !expected.event.erased || expected.mayArriveAnyway, expected.event, "commits after its erasure");
         expected.delivered = true;
     }
 

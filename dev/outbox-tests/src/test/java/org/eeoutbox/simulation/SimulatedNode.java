@@ -62,9 +62,18 @@ final class SimulatedNode implements Clock {
                 this,
                 task -> world.calls.execute(this, task),
                 Spans.NONE);
-        var routing = new Routing(Map.of(Route.DEFAULT_TRANSPORT, world.broker.transportFor(this)), any -> Optional.empty());
+        var routing =
+                new Routing(Map.of(Route.DEFAULT_TRANSPORT, world.broker.transportFor(this)), any -> Optional.empty());
         relay = new RelayBuilder(
-                        store.database(), settings, routing, handlers, tasks::add, this, chance.random, new Troubles(), new Observer() {})
+                        store.database(),
+                        settings,
+                        routing,
+                        handlers,
+                        tasks::add,
+                        this,
+                        chance.random,
+                        new Troubles(),
+                        new Observer() {})
                 .build();
     }
 
@@ -183,7 +192,9 @@ final class SimulatedNode implements Clock {
     }
 
     private static boolean isAnnouncement(String sql) {
-        return (sql.contains("UPDATE ") || sql.contains("INSERT ")) && sql.contains("outbox_node") && sql.contains("running_until");
+        return (sql.contains("UPDATE ") || sql.contains("INSERT "))
+                && sql.contains("outbox_node")
+                && sql.contains("running_until");
     }
 
     /** A node that was forgotten renews nothing, and must first add its row again. */

@@ -60,7 +60,8 @@ final class Simulation {
         lanes.resumeTopics();
         world.meanwhile(STEPS, true);
         release();
-        if (chance.oneIn(3) && !world.database.run("SELECT 1 FROM outbox_restore").isEmpty()) {
+        if (chance.oneIn(3)
+                && !world.database.run("SELECT 1 FROM outbox_restore").isEmpty()) {
             List<Runnable> undo = backUp();
             for (int times = 1 + chance.random.nextInt(2); times > 0; times--) {
                 world.meanwhile(STEPS, true);
@@ -145,7 +146,8 @@ final class Simulation {
         long start = world.database.millis();
         for (int rounds = 0; rounds == 0 || !isAtRest(); rounds++) {
             if (world.database.millis() - start > RESTS_WITHIN_MILLIS) {
-                throw new AssertionError("Delivery did not resume: " + world.store.backlog().status(Tenants.ALL));
+                throw new AssertionError(
+                        "Delivery did not resume: " + world.store.backlog().status(Tenants.ALL));
             }
             world.round(rounds < 3 ? 3000 : 12_000);
         }
@@ -155,15 +157,17 @@ final class Simulation {
         String busy = """
                 SELECT 1 FROM outbox_pending UNION ALL SELECT 1 FROM outbox_resend WHERE state = 'RUNNING' UNION ALL
                 SELECT 1 FROM outbox_held h JOIN outbox_lane l ON l.id = h.lane_id WHERE h.due_at IS NOT NULL AND l.state = 'ACTIVE'""";
-        if (!world.database.run(busy).isEmpty() || (mayReceive() && !world.queue.left().isEmpty())) {
+        if (!world.database.run(busy).isEmpty()
+                || (mayReceive() && !world.queue.left().isEmpty())) {
             return false;
         }
         Status now = world.store.backlog().status(Tenants.ALL);
         return world.oracle.lanes().stream().allMatch(lane -> {
-            LaneStatus shown = StatusChecks.find(now, lane.name)
-                    .orElseThrow(() -> new AssertionError("The status lacks " + lane));
+            LaneStatus shown =
+                    StatusChecks.find(now, lane.name).orElseThrow(() -> new AssertionError("The status lacks " + lane));
             return world.presence.isAlive(release -> release.has(lane.name))
-                    ? !shown.leftOver() && shown.counts().waiting() + shown.counts().retrying() == 0
+                    ? !shown.leftOver()
+                            && shown.counts().waiting() + shown.counts().retrying() == 0
                     : shown.leftOver();
         });
     }

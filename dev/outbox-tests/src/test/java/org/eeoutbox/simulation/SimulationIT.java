@@ -101,7 +101,8 @@ class SimulationIT {
         }
     }
 
-    private static List<String> run(SimulatedDatabase database, long seed, Map<String, Integer> happened, boolean prints) {
+    private static List<String> run(
+            SimulatedDatabase database, long seed, Map<String, Integer> happened, boolean prints) {
         var journal = new Journal(database::millis);
         var log = new RelayLog(journal);
         try {

@@ -34,7 +34,8 @@ final class StatusChecks {
 
     static Optional<LaneStatus> find(Status status, ExpectedLane.Name name) {
         return status.lanes().stream()
-                .filter(lane -> lane.topic().equals(name.topic()) && lane.endpoint().equals(name.endpoint()))
+                .filter(lane ->
+                        lane.topic().equals(name.topic()) && lane.endpoint().equals(name.endpoint()))
                 .findAny();
     }
 
@@ -151,7 +152,11 @@ final class StatusChecks {
                     .filter(event -> event.type.equals(type) && shown.get(event) == State.LOGGED)
                     .filter(event -> lane.of(event.id).isOutstanding() && !event.repeated)
                     .count();
-            checkCount(lane + ": ignored " + type, told.stream().mapToLong(LaneStatus.Type::ignored).sum(), ignored, false);
+            checkCount(
+                    lane + ": ignored " + type,
+                    told.stream().mapToLong(LaneStatus.Type::ignored).sum(),
+                    ignored,
+                    false);
             if (ignored > 0) {
                 world.chance.note("events passed over quietly", lane + " " + type);
             }
@@ -160,7 +165,8 @@ final class StatusChecks {
 
     private static long count(Map<Event, State> shown, State state, String type) {
         return shown.entrySet().stream()
-                .filter(one -> one.getValue() == state && (type == null || one.getKey().type.equals(type)))
+                .filter(one -> one.getValue() == state
+                        && (type == null || one.getKey().type.equals(type)))
                 .count();
     }
 
@@ -175,13 +181,15 @@ final class StatusChecks {
         assertThat(status.troubles()).as("troubles").isEmpty();
         for (ExpectedLane lane : oracle.lanes()) {
             for (Expectation expected : lane.all()) {
-                lane.require(!expected.isOutstanding() || expected.mayBeIgnored, expected.event, "never came (Never lost)");
+                lane.require(
+                        !expected.isOutstanding() || expected.mayBeIgnored, expected.event, "never came (Never lost)");
             }
         }
         checkSearch();
         checkSentCounts();
         checkAttempts();
-        assertThat(world.database.run("SELECT event_id FROM outbox_log WHERE payload IS NOT NULL OR event_key IS NOT NULL"))
+        assertThat(world.database.run(
+                        "SELECT event_id FROM outbox_log WHERE payload IS NOT NULL OR event_key IS NOT NULL"))
                 .as("erased content")
                 .noneMatch(id -> oracle.event(UUID.fromString(id)).erased);
         if (oracle.restores == 0 && !oracle.retentionHasRun) {
@@ -195,7 +203,8 @@ final class StatusChecks {
     private void checkSearch() {
         var states = new HashMap<UUID, State>();
         Stream.of("k", "l", "m")
-                .flatMap(key -> world.store.search().search(key, null, new Paging(null, 1000), Tenants.ALL).items().stream())
+                .flatMap(key ->
+                        world.store.search().search(key, null, new Paging(null, 1000), Tenants.ALL).items().stream())
                 .forEach(found -> states.put(found.id(), found.state()));
         Set<String> kept = Set.copyOf(world.database.run("SELECT event_id FROM outbox_log WHERE replaces IS NULL"));
         assertThat(states.keySet())
@@ -204,9 +213,8 @@ final class StatusChecks {
                         .filter(event -> !oracle.retentionHasRun || kept.contains(event.id.toString()))
                         .map(event -> event.id)
                         .collect(Collectors.toSet()));
-        states.forEach((id, state) -> assertThat(state)
-                .as("the state of %s", oracle.event(id))
-                .isIn(finalStates(oracle.event(id))));
+        states.forEach((id, state) ->
+                assertThat(state).as("the state of %s", oracle.event(id)).isIn(finalStates(oracle.event(id))));
     }
 
     private List<State> finalStates(Event event) {
@@ -220,7 +228,9 @@ final class StatusChecks {
             states.addAll(
                     sent
                             ? List.of(State.SENT)
-                            : List.of(State.SENT, all.stream().anyMatch(at -> at.delivered) ? State.APPLIED : State.LOGGED));
+                            : List.of(
+                                    State.SENT,
+                                    all.stream().anyMatch(at -> at.delivered) ? State.APPLIED : State.LOGGED));
         }
         return states;
     }
@@ -247,7 +257,11 @@ final class StatusChecks {
                   FROM outbox_attempt a JOIN outbox_lane l ON l.id = a.lane_id JOIN outbox_log g ON g.log_position = a.log_position""";
         for (String row : world.database.run(attempts)) {
             Place place = Place.parse(oracle, row);
-            place.lane().require(place.expected().mayBeBlamed(world.database.millis()), place.event(), "was blamed (Patient)");
+            place.lane()
+                    .require(
+                            place.expected().mayBeBlamed(world.database.millis()),
+                            place.event(),
+                            "was blamed (Patient)");
         }
     }
 }

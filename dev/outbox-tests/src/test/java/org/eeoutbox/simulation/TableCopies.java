@@ -32,7 +32,8 @@ final class TableCopies {
             }
         }
         tables.forEach((table, columns) -> Stream.of("empty_", "backup_")
-                .forEach(copy -> session.run("CREATE TABLE %s%s AS SELECT %s FROM %2$s".formatted(copy, table, columns))));
+                .forEach(copy ->
+                        session.run("CREATE TABLE %s%s AS SELECT %s FROM %2$s".formatted(copy, table, columns))));
     }
 
     void empty() {
@@ -53,7 +54,8 @@ final class TableCopies {
     /** The lanes' ids go back too, as in a real restore, and so that no run depends on the runs before it. */
     private void load(String from) {
         copy(from, "");
-        String next = session.run("SELECT COALESCE(MAX(id), 0) + 1 FROM outbox_lane").get(0);
+        String next =
+                session.run("SELECT COALESCE(MAX(id), 0) + 1 FROM outbox_lane").get(0);
         session.run(
                 session.h2 || session.postgres
                         ? "ALTER TABLE outbox_lane ALTER COLUMN id RESTART WITH " + next

@@ -236,9 +236,8 @@ abstract class OperatorContract extends StoreRig {
         assertThat(store.actions().replay(counted, 0, ANN).events()).isOne();
         Claim lease = claim(LONG);
         Entry again = store.batches().fromHeld(lease.lane(), 1, 1000).entries().get(0);
-        store.settle(lease,
-                        true,
-                        new Settlement(List.of(new Outcome.Failed(again, Failure.of("still"), null)), 1, null));
+        store.settle(
+                lease, true, new Settlement(List.of(new Outcome.Failed(again, Failure.of("still"), null)), 1, null));
         assertThat(store.actions().discard(counted, 0, ANN).events()).isZero();
         assertThat(store.details().detail(id, null, Tenants.ALL).orElseThrow().attempts())
                 .extracting(EventDetail.Attempt::error)

@@ -143,9 +143,13 @@ class PostgresHostIT {
 
     private static void work(Store store) {
         assertThat(store.move(10, 1000).events()).isOne();
-        Claim lease = store.leases("node", StoreRig.LONG).claim(store.due("t", "node").orElseThrow())
+        Claim lease = store.leases("node", StoreRig.LONG)
+                .claim(store.due("t", "node").orElseThrow())
                 .orElseThrow();
-        Entry entry = store.batches().fromLog(lease.due(), lease.lane().cursor(), 10, 1000).entries().get(0);
+        Entry entry = store.batches()
+                .fromLog(lease.due(), lease.lane().cursor(), 10, 1000)
+                .entries()
+                .get(0);
         store.settle(lease, false, new Settlement(List.of(new Outcome.Done(entry)), 10, null));
         store.statistics().sample();
         assertThat(store.backlog().status(Tenants.ALL).total().waiting()).isZero();

@@ -67,11 +67,8 @@ abstract class QueryPlans extends StoreRig {
         readsFew("a cancel", this::cancelOne);
         long head = store.log().head();
         readsFew(
-                "a tick",
-                () -> assertThat(store.due().work()).isEqualTo(new DueQueries.Work(true, true, false, head)));
-        readsFew(
-                "the search for due lanes",
-                () -> assertThat(store.due().all()).hasSize(2));
+                "a tick", () -> assertThat(store.due().work()).isEqualTo(new DueQueries.Work(true, true, false, head)));
+        readsFew("the search for due lanes", () -> assertThat(store.due().all()).hasSize(2));
         readsFew("a turn beside held keys", () -> assertThat(turn(null)).hasSize(99));
         readsFew(
                 "a feed page of a rare topic",
@@ -117,7 +114,8 @@ abstract class QueryPlans extends StoreRig {
         store.resends().start("t", new LogRange(new LogRange.Position(LARGE - 500), null), Route.typed("again"), ANN);
         readsFew(
                 "a resend's batch",
-                () -> assertThat(new ResendDriver(store.database(), null).read(store.due().all().get(1), LARGE - 501, 100, 1 << 20)
+                () -> assertThat(new ResendDriver(store.database(), null)
+                                .read(store.due().all().get(1), LARGE - 501, 100, 1 << 20)
                                 .entries())
                         .hasSize(100));
     }

@@ -231,7 +231,10 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", 1);
         move();
         Claim stale = claim(Duration.ofMillis(1));
-        Entry entry = store.batches().fromLog(stale.due(), stale.lane().cursor(), 1, 1).entries().get(0);
+        Entry entry = store.batches()
+                .fromLog(stale.due(), stale.lane().cursor(), 1, 1)
+                .entries()
+                .get(0);
         eventually(() -> assertThat(store.due().all()).hasSize(1));
         claim(LONG);
         List<String> before = tables.rows("SELECT * FROM outbox_lane");
@@ -254,7 +257,10 @@ abstract class StoreContract extends StoreRig {
                 .isEqualTo("down");
         store.lanes().setPaused("t", null, false, ANN);
         assertThat(store.due().all().get(0))
-                .extracting(due -> due.lane().cursor(), due -> due.lane().stalls(), due -> due.lane().batchLimit())
+                .extracting(
+                        due -> due.lane().cursor(),
+                        due -> due.lane().stalls(),
+                        due -> due.lane().batchLimit())
                 .containsExactly(0L, 1, 7);
         turn(null);
         assertThat(store.backlog().status(Tenants.ALL).topics().get(0).stall()).isNull();
@@ -297,8 +303,9 @@ abstract class StoreContract extends StoreRig {
         tables.publish("t", "k", 1);
         tables.publish("u", "k", 1);
         move();
-        assertThat(store.due().all()).extracting(due -> due.lane().route()).containsExactly(route, Route.defaultFor("u"));
-        
+        assertThat(store.due().all())
+                .extracting(due -> due.lane().route())
+                .containsExactly(route, Route.defaultFor("u"));
     }
 
     @Test

@@ -55,7 +55,8 @@ abstract class StoreRig {
     }
 
     Claim claim(Duration length) {
-        return store.leases("node", length).claim(store.due("t", "node").orElseThrow())
+        return store.leases("node", length)
+                .claim(store.due("t", "node").orElseThrow())
                 .orElseThrow();
     }
 

@@ -40,7 +40,8 @@ final class Version2 {
 
     /** What the lanes and receivers have in both versions, before the migration or after it. */
     static List<String> leasesAndStalls(Tables tables, boolean migrated) {
-        String columns = "SELECT " + (migrated ? "is_paused" : "paused") + ", lease_until, node, turned_at, stalls, stalled_since, stall_reason, retry_at, ";
+        String columns = "SELECT " + (migrated ? "is_paused" : "paused")
+                + ", lease_until, node, turned_at, stalls, stalled_since, stall_reason, retry_at, ";
         String query = migrated
                 ? columns + "sent FROM outbox_lane WHERE kind <> 'RESEND' UNION ALL " + columns
                         + "received FROM outbox_receiver"

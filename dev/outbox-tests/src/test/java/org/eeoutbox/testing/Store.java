@@ -93,8 +93,11 @@ public record Store(Database database, Backlog backlog) {
     /** Says what a node with these settings has, given as {@code route.t.destination=none}. It has no relay at work. */
     public Presence declare(String... settings) {
         var properties = new HashMap<>(Map.of("outbox.broker.url", "tcp://127.0.0.1:1"));
-        Stream.of(settings).map(setting -> setting.split("=", 2)).forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
-        var presence = new Presence(database, Settings.read(properties, "test"), List.of(), Clock.SYSTEM, new Random(), () -> {});
+        Stream.of(settings)
+                .map(setting -> setting.split("=", 2))
+                .forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
+        var presence = new Presence(
+                database, Settings.read(properties, "test"), List.of(), Clock.SYSTEM, new Random(), () -> {});
         presence.start();
         return presence;
     }

@@ -35,7 +35,8 @@ record Releases(Tables tables) {
                                 "stock",
                                 "payments",
                                 type,
-                                (event, connection) -> applied.add(event.payload().text())),
+                                (event, connection) ->
+                                        applied.add(event.payload().text())),
                 Map.of(),
                 null,
                 List.of("broker.url=none"));

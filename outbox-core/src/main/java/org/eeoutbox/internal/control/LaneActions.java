@@ -44,7 +44,12 @@ public final class LaneActions {
             if (at == null) {
                 Head.ensureDestinations(sql, Set.of(topic));
             }
-            update(sql, topic, at, "is_paused = " + paused + ", retry_at = NULL, turned_at = CURRENT_TIMESTAMP", "TRUE");
+            update(
+                    sql,
+                    topic,
+                    at,
+                    "is_paused = " + paused + ", retry_at = NULL, turned_at = CURRENT_TIMESTAMP",
+                    "TRUE");
             if (!paused && (at == null || at.kind() == Endpoint.Kind.DESTINATION)) {
                 sql.update(BrokersInUse.REOPEN);
             }

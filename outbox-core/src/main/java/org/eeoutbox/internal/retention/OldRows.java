@@ -113,7 +113,8 @@ public final class OldRows {
 
     /** The positions whose passes stay: an event that one lane holds has its state on the others from those. */
     private List<Long> kept(Sql sql, String topic, long after, Set<Long> held) throws SQLException {
-        String first = "SELECT g.log_position FROM outbox_log" + database.dialect().nextOfTopic();
+        String first =
+                "SELECT g.log_position FROM outbox_log" + database.dialect().nextOfTopic();
         // The pass of an event that an earlier step has kept may be the first of this step.
         boolean earlier = after > 0
                 && sql.first(first, row -> row.getLong(1) <= after, topic, topic, 0, 1)

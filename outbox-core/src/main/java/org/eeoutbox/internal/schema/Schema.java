@@ -86,7 +86,11 @@ public final class Schema {
 
     private static void refill(Sql sql, Dialect dialect, int version) throws SQLException {
         refill(sql, dialect, "outbox_history", "(id, archived_through) VALUES (1, 0)");
-        refill(sql, dialect, "outbox_head", "VALUES (1, 0, " + version + ", " + Math.max(1, version - 1) + ", CURRENT_TIMESTAMP)");
+        refill(
+                sql,
+                dialect,
+                "outbox_head",
+                "VALUES (1, 0, " + version + ", " + Math.max(1, version - 1) + ", CURRENT_TIMESTAMP)");
     }
 
     private static void refill(Sql sql, Dialect dialect, String table, String row) throws SQLException {

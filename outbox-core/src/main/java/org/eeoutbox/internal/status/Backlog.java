@@ -74,9 +74,11 @@ public final class Backlog {
                 SELECT 1 FROM outbox_held h JOIN outbox_lane l ON l.id = h.lane_id
                  WHERE h.due_at IS NOT NULL AND l.state = 'ACTIVE' LIMIT 1""";
         // Before and after, since a discarded event is in no count, and what it frees may be in none for a moment.
-        BooleanSupplier held = () -> database.autoCommit(sql -> sql.first(due, row -> true)).isPresent();
+        BooleanSupplier held =
+                () -> database.autoCommit(sql -> sql.first(due, row -> true)).isPresent();
         return held.getAsBoolean()
-                || status(Tenants.ALL).lanes().stream().anyMatch(lane -> !lane.leftOver() && lane.counts().waiting() > 0)
+                || status(Tenants.ALL).lanes().stream()
+                        .anyMatch(lane -> !lane.leftOver() && lane.counts().waiting() > 0)
                 || held.getAsBoolean();
     }
 }

@@ -70,8 +70,10 @@ class DispatchTest {
     private Settlement apply(Batch batch) {
         var clock = new HandClock();
         var pacing = new Pacing(settings.relay(), new Random(1));
-        var handlers = new Handlers(List.of(new EveryType()), settings.handlers(), TestDatabase.open(), clock, Runnable::run, Spans.NONE);
-        var preparer = new Preparer(new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), pacing.parking());
+        var handlers = new Handlers(
+                List.of(new EveryType()), settings.handlers(), TestDatabase.open(), clock, Runnable::run, Spans.NONE);
+        var preparer = new Preparer(
+                new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), pacing.parking());
         return new Dispatch(
                         TestLanes.consumer(1, "stock", Lane.Stage.ACTIVE, "shop"),
                         new TypeChoice(TAKERS, marked, rewoundThrough).prepare(batch, preparer),
@@ -120,7 +122,8 @@ class DispatchTest {
     void whatAnotherNodeHasAppliedIsNeitherWaitedForNorMissedAndCountsOnce() {
         marked = Set.of(new UUID(0, 1), new UUID(0, 2), new UUID(0, 3));
         rewoundThrough = 1;
-        assertThat(words(apply(Batch.ofLog(TestLanes.entries("A1 B1 G1 A1"))))).isEqualTo("skipped applied applied applied");
+        assertThat(words(apply(Batch.ofLog(TestLanes.entries("A1 B1 G1 A1")))))
+                .isEqualTo("skipped applied applied applied");
         assertThat(called).containsExactly(4L);
     }
 }

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 
 class ReceiverTest {
     private final Database database = TestDatabase.open();
-    private final Settings settings =
-            Settings.read(Map.of("outbox.broker.url", "tcp://127.0.0.1:1", "outbox.receive.t.from", "queue:in"), "test");
+    private final Settings settings = Settings.read(
+            Map.of("outbox.broker.url", "tcp://127.0.0.1:1", "outbox.receive.t.from", "queue:in"), "test");
     private final List<String> steps = new ArrayList<>();
     private int available;
     private RuntimeException failure;
@@ -44,7 +44,8 @@ class ReceiverTest {
                 return null;
             }
             Payload payload = Payload.of("" + ++given, Payload.JSON);
-            return new Received(new RawEvent(UUID.randomUUID(), "t", "T", "/test", "k", null, null, null, null, payload), null, 1);
+            return new Received(
+                    new RawEvent(UUID.randomUUID(), "t", "T", "/test", "k", null, null, null, null, payload), null, 1);
         }
 
         @Override
@@ -100,7 +101,9 @@ class ReceiverTest {
         available = 2;
         Receiver first = receiver();
         first.step();
-        assertThat(receiver().step()).as("a second node, while the first has the lease").isFalse();
+        assertThat(receiver().step())
+                .as("a second node, while the first has the lease")
+                .isFalse();
         first.stop();
         available = 3;
         receiver().step();
@@ -122,7 +125,8 @@ class ReceiverTest {
         Receiver receiver = receiver();
         failure = new OutboxException("gone");
         assertThat(receiver.step()).isFalse();
-        assertThat(rows("SELECT stall_reason FROM outbox_receiver WHERE token IS NULL")).containsExactly("gone");
+        assertThat(rows("SELECT stall_reason FROM outbox_receiver WHERE token IS NULL"))
+                .containsExactly("gone");
         assertThat(steps).containsExactly("closed");
     }
 
@@ -131,7 +135,10 @@ class ReceiverTest {
         available = 1;
         run("UPDATE outbox_lane SET state = 'LEFT_OVER'");
         receiver();
-        assertThat(rows("SELECT stall_reason FROM outbox_receiver")).singleElement().asString().contains("No handler");
+        assertThat(rows("SELECT stall_reason FROM outbox_receiver"))
+                .singleElement()
+                .asString()
+                .contains("No handler");
         assertThat(log()).isEmpty();
     }
 }

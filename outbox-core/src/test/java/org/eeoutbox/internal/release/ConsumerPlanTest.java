@@ -15,7 +15,9 @@ class ConsumerPlanTest {
     private static final Lane STOCK = TestLanes.consumer(1, "stock", Lane.Stage.ACTIVE, "shop");
 
     private static Node node(String application, boolean relays, String... types) {
-        List<Offer> offers = Stream.of(types).<Offer>map(type -> new Offer.Consumer("t", "stock", type)).toList();
+        List<Offer> offers = Stream.of(types)
+                .<Offer>map(type -> new Offer.Consumer("t", "stock", type))
+                .toList();
         return new Node(UUID.randomUUID(), application, relays, Instant.EPOCH, true, offers);
     }
 
@@ -25,7 +27,8 @@ class ConsumerPlanTest {
 
     @Test
     void anOldNodeTakesNoTypeAway() {
-        assertThat(changes(STOCK, Map.of("A", true, "B", true), node("shop", true, "A"))).isEmpty();
+        assertThat(changes(STOCK, Map.of("A", true, "B", true), node("shop", true, "A")))
+                .isEmpty();
     }
 
     @Test
@@ -42,7 +45,8 @@ class ConsumerPlanTest {
 
     @Test
     void onlyARelayOfItsOwnApplicationLeavesAConsumerOver() {
-        assertThat(changes(STOCK, Map.of(), node("billing", true), node("shop", false))).isEmpty();
+        assertThat(changes(STOCK, Map.of(), node("billing", true), node("shop", false)))
+                .isEmpty();
         assertThat(changes(STOCK, Map.of(), node("shop", true))).containsExactly(new LaneChange.Retire(STOCK, false));
     }
 
@@ -50,7 +54,8 @@ class ConsumerPlanTest {
     void aLeftOverConsumerGoesOnAndARemovedOneBeginsAgain() {
         Lane left = TestLanes.consumer(1, "stock", Lane.Stage.LEFT_OVER, "shop");
         Lane removed = TestLanes.consumer(1, "stock", Lane.Stage.ENDED, "shop");
-        assertThat(changes(left, Map.of("A", true), node("shop", true, "A"))).containsExactly(new LaneChange.Use(left, null, "shop"));
+        assertThat(changes(left, Map.of("A", true), node("shop", true, "A")))
+                .containsExactly(new LaneChange.Use(left, null, "shop"));
         assertThat(changes(removed, Map.of(), node("shop", true, "A")))
                 .containsExactly(new LaneChange.Begin("stock", null, "shop", false, removed, null, false));
     }

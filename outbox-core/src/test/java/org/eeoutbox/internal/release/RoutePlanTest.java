@@ -31,7 +31,12 @@ class RoutePlanTest {
     }
 
     private void node(boolean running, String application, String... destinations) {
-        add(running, application, Stream.of(destinations).<Offer>map(to -> new Offer.Destination("t", route(to))).toList());
+        add(
+                running,
+                application,
+                Stream.of(destinations)
+                        .<Offer>map(to -> new Offer.Destination("t", route(to)))
+                        .toList());
     }
 
     private void add(boolean running, String application, List<Offer> offers) {
@@ -43,16 +48,22 @@ class RoutePlanTest {
     }
 
     private List<String> changes() {
-        return new RoutePlan("t", nodes, lanes, brokerExpected).changes().stream().map(RoutePlanTest::words).toList();
+        return new RoutePlan("t", nodes, lanes, brokerExpected)
+                .changes().stream().map(RoutePlanTest::words).toList();
     }
 
     private static String words(LaneChange change) {
         if (change instanceof LaneChange.Begin begin) {
-            return "begin " + begin.target() + (begin.qualified() ? "@" + begin.route().transport() : "")
-                    + (begin.after() == null ? "" : (begin.replaces() ? " in place of " : " beside ") + begin.after().target());
+            return "begin " + begin.target()
+                    + (begin.qualified() ? "@" + begin.route().transport() : "")
+                    + (begin.after() == null
+                            ? ""
+                            : (begin.replaces() ? " in place of " : " beside ")
+                                    + begin.after().target());
         }
         if (change instanceof LaneChange.Use use) {
-            return "use " + use.lane().target() + (use.route().converter() == null ? "" : "/" + use.route().converter());
+            return "use " + use.lane().target()
+                    + (use.route().converter() == null ? "" : "/" + use.route().converter());
         }
         var retire = (LaneChange.Retire) change;
         return (retire.ends() ? "end " : "leave ") + retire.lane().target();

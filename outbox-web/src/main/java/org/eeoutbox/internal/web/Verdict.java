@@ -100,10 +100,11 @@ public record Verdict(Health health, String sentence) {
     private static List<String> missed(Status status) {
         record Missed(String consumer, String type) {}
         var events = new LinkedHashMap<Missed, Long>();
-        status.lanes().forEach(lane -> lane.types().stream()
-                .filter(type -> type.missed() > 0)
-                .forEach(type ->
-                        events.merge(new Missed(lane.endpoint().name(), type.type()), type.missed(), Long::sum)));
+        status.lanes()
+                .forEach(lane -> lane.types().stream()
+                        .filter(type -> type.missed() > 0)
+                        .forEach(type -> events.merge(
+                                new Missed(lane.endpoint().name(), type.type()), type.missed(), Long::sum)));
         List<Map.Entry<Missed, Long>> largest = events.entrySet().stream()
                 .sorted(Map.Entry.<Missed, Long>comparingByValue().reversed())
                 .toList();
@@ -113,8 +114,10 @@ public record Verdict(Health health, String sentence) {
                 .forEach(one -> clauses.add("consumer " + one.getKey().consumer() + " has missed "
                         + Words.count(one.getValue(), "event") + " of the type "
                         + one.getKey().type()));
-        long more =
-                largest.stream().skip(NAMED_TYPES).mapToLong(Map.Entry::getValue).sum();
+        long more = largest.stream()
+                .skip(NAMED_TYPES)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
         if (more > 0) {
             clauses.add(Words.count(more, "more event") + (more == 1 ? " was" : " were") + " missed");
         }

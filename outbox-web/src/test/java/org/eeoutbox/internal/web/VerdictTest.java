@@ -28,7 +28,18 @@ class VerdictTest {
     private static Verdict of(Endpoint at, TopicStatus... topics) {
         List<LaneStatus> lanes = Stream.of(topics)
                 .map(it -> new LaneStatus(
-                        it.topic(), at, null, it.counts(), it.paused(), null, it.stall(), false, false, null, null, List.of()))
+                        it.topic(),
+                        at,
+                        null,
+                        it.counts(),
+                        it.paused(),
+                        null,
+                        it.stall(),
+                        false,
+                        false,
+                        null,
+                        null,
+                        List.of()))
                 .toList();
         return Verdict.of(new Status(Instant.EPOCH, List.of(topics), lanes, List.of(), true));
     }

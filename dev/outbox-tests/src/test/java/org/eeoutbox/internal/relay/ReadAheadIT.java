@@ -26,7 +26,9 @@ class ReadAheadIT {
 
             assertThat(ahead.take(lane, 10)).isPresent();
             assertThat(ahead.take(lane, 1)).isEmpty();
-            assertThat(new ReadAhead(1, lane.revision(), () -> store.batches().fromLog(due, 1, 10, 1000)).take(lane, 10)).isEmpty();
+            assertThat(new ReadAhead(1, lane.revision(), () -> store.batches().fromLog(due, 1, 10, 1000))
+                            .take(lane, 10))
+                    .isEmpty();
             store.erasures().step(ErasureTarget.ofKeys("k"), 0, new Actor("ann", Tenants.ALL, "asked"));
             assertThat(ahead.take(store.due("t", "node").orElseThrow().lane(), 10))
                     .isEmpty();

@@ -37,7 +37,10 @@ final class TypeMetrics {
             for (LaneStatus.Type type : lane.types()) {
                 if (events.applyAsLong(type) > 0) {
                     series.merge(
-                            labels(lane.topic(), lane.endpoint().name(), type.type().isEmpty() ? OTHERS : type.type()),
+                            labels(
+                                    lane.topic(),
+                                    lane.endpoint().name(),
+                                    type.type().isEmpty() ? OTHERS : type.type()),
                             events.applyAsLong(type),
                             Long::sum);
                 }

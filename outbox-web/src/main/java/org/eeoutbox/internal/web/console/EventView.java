@@ -146,9 +146,11 @@ public class EventView extends View {
                     ? "Not sent. Its route did not have this destination then. It was passed"
                     : "Not applied. The consumer had no handler for this type, and passed it over";
         }
-        long destinations =
-                lanes.stream().filter(lane -> lane.is(Endpoint.Kind.DESTINATION)).count();
-        String whose = delivery.consumer() != null ? "The consumer" : destinations > 1 ? "The destination" : "Its topic";
+        long destinations = lanes.stream()
+                .filter(lane -> lane.is(Endpoint.Kind.DESTINATION))
+                .count();
+        String whose =
+                delivery.consumer() != null ? "The consumer" : destinations > 1 ? "The destination" : "Its topic";
         String why = lanes.stream()
                 .filter(lane -> lane.endpoint().equals(delivery.endpoint()))
                 .findAny()

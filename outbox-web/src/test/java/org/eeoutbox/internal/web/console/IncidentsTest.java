@@ -73,8 +73,10 @@ class IncidentsTest {
 
     @Test
     void theRunbookHasTheEntryOfEveryIncident() throws Exception {
-        var incidents = new ArrayList<>(
-                of(List.of(missing(1)), new Trouble(Duty.MOVE, "", NOW, null), new Trouble(Duty.RETENTION, "", NOW, null)));
+        var incidents = new ArrayList<>(of(
+                List.of(missing(1)),
+                new Trouble(Duty.MOVE, "", NOW, null),
+                new Trouble(Duty.RETENTION, "", NOW, null)));
         for (Endpoint.Kind kind : Endpoint.Kind.values()) {
             var at = new Endpoint(kind, "x");
             var all = new Counts(0, 1, 1, 1, 1, 100, 100);

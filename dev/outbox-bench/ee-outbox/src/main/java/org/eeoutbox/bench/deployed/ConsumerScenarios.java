@@ -65,7 +65,8 @@ record ConsumerScenarios(
     }
 
     private Result backlog(int size) throws Exception {
-        return afterAPause("outbox_lane", "kind = 'CONSUMER' AND target = '" + Totals.CONSUMER + "'", Totals.TOPIC, size);
+        return afterAPause(
+                "outbox_lane", "kind = 'CONSUMER' AND target = '" + Totals.CONSUMER + "'", Totals.TOPIC, size);
     }
 
     private Result received(int size) throws Exception {
