@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eeoutbox.Payload;
+import org.eeoutbox.Unavailable;
 import org.eeoutbox.Unprocessable;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.HistorySettings;
@@ -144,6 +145,43 @@ abstract class ReleaseContract extends ConsumerRig {
         tables.awaitCounts(0, 1, 2);
         awaitTypes(new LaneStatus.Type("C", 0, 1), new LaneStatus.Type("D", 0, 1));
         assertThat(troubles()).isEmpty();
+    }
+
+    @Test
+    void appliedInOrderAnEventThatWasOvertakenBeforeTheCursorPassedItIsMissedAndNotAppliedLate() {
+        var later = new CountDownLatch(1);
+        faults.put("1", (event, connection) -> {
+            later.await();
+            throw new Unavailable("down");
+        });
+        Outbox old = release("A");
+        publish("Astalled Bk Ak Bother");
+        expect("stock", 3);
+        later.countDown();
+        tables.awaitConsumerStall("stock", 1, "down");
+        old.close();
+        faults.clear();
+        tables.update("UPDATE outbox_lane SET batch_limit = 1");
+
+        release("A", "B");
+        expect("stock", 3, 1, 4);
+        awaitTypes(new LaneStatus.Type("B", 1, 0));
+    }
+
+    @Test
+    void aRepeatOfAnAppliedEventOvertakesNothing() {
+        Outbox first = release("A", "B");
+        publish("Ak");
+        expect("stock", 1);
+        first.close();
+        publish("Bk");
+        tables.update(
+                "INSERT INTO outbox_pending (event_id, topic, event_type, event_key, payload) VALUES (?, 't', 'A', 'k', '1')",
+                tables.idOf("1").toString());
+        store.move(10, 1000);
+
+        release("A", "B");
+        expect("stock", 1, 2);
     }
 
     @Test

@@ -99,8 +99,10 @@ final class ExpectedLane {
         require(!next.discarded || next.mayArriveAnyway || event.repeated, event, "is delivered after its discard");
         for (Expectation earlier : outstandingBefore(event)) {
             require(mayBePassed.test(earlier), event, "overtakes " + earlier.event + " (Ordered by key)");
+            // Should a node take its type before the cursor has passed it, it is shown and not applied late.
+            earlier.mayBeMissed |= earlier.mayBeIgnored;
         }
-        if (!next.mayArriveAnyway && !next.mayComeLate && !next.mayBePassedOver() && !event.repeated) {
+        if (!next.mayArriveAnyway && !next.mayComeLate && !event.repeated) {
             for (Expectation later : all()) {
                 require(!later.delivered || !event.leads(later.event), event, "comes after " + later.event);
             }

@@ -115,7 +115,7 @@ abstract class QueryPlans extends StoreRig {
         readsFew(
                 "a resend's batch",
                 () -> assertThat(new ResendDriver(store.database(), null)
-                                .read(store.due().all().get(1), LARGE - 501, 100, 1 << 20)
+                                .read(store.batches(), store.due().all().get(1), LARGE - 501, 100, 1 << 20)
                                 .entries())
                         .hasSize(100));
     }

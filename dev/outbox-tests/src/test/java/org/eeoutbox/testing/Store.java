@@ -16,6 +16,7 @@ import org.eeoutbox.internal.control.MissedEvents;
 import org.eeoutbox.internal.control.Rewinds;
 import org.eeoutbox.internal.erasure.Erasures;
 import org.eeoutbox.internal.feed.Tokens;
+import org.eeoutbox.internal.handler.Handlers;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.lane.Batch;
 import org.eeoutbox.internal.lane.Batches;
@@ -46,6 +47,7 @@ import org.eeoutbox.internal.search.EventDetails;
 import org.eeoutbox.internal.search.EventSearch;
 import org.eeoutbox.internal.status.Backlog;
 import org.eeoutbox.internal.status.Statistics;
+import org.eeoutbox.internal.trace.Spans;
 
 /** Each feature's tables in one database, for tests that play several parts by hand. */
 public record Store(Database database, Backlog backlog) {
@@ -96,8 +98,9 @@ public record Store(Database database, Backlog backlog) {
         Stream.of(settings)
                 .map(setting -> setting.split("=", 2))
                 .forEach(pair -> properties.put("outbox." + pair[0], pair[1]));
-        var presence = new Presence(
-                database, Settings.read(properties, "test"), List.of(), Clock.SYSTEM, new Random(), () -> {});
+        Settings read = Settings.read(properties, "test");
+        var none = new Handlers(List.of(), read.handlers(), database, Clock.SYSTEM, Runnable::run, Spans.NONE);
+        var presence = new Presence(database, read, none, Clock.SYSTEM, new Random(), () -> {});
         presence.start();
         return presence;
     }

@@ -22,6 +22,7 @@ public final class Handlers {
     private final List<Handler> all;
     private final InboxMarks marks;
     private final Executor threads;
+    private volatile long offeredAt;
 
     private record Key(String topic, String consumer) {
         @Override
@@ -56,6 +57,16 @@ public final class Handlers {
 
     public Optional<LaneHandlers> of(String topic, String consumer) {
         return Optional.ofNullable(lanes.get(new Key(topic, consumer)));
+    }
+
+    /** Notes the log's head as it was once the other nodes could know of these handlers. */
+    public void setOfferedAt(long position) {
+        offeredAt = position;
+    }
+
+    /** Another node may have passed over an event up to this position, for lack of a handler that this one has. */
+    public long offeredAt() {
+        return offeredAt;
     }
 
     public InboxMarks marks() {

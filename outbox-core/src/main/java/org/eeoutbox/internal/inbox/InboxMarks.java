@@ -2,6 +2,7 @@ package org.eeoutbox.internal.inbox;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -15,6 +16,14 @@ public final class InboxMarks {
 
     /** MariaDB turns a list of a thousand into a join, which may scan. */
     private static final int AT_ONCE = 500;
+
+    // A repeat of an earlier event has its mark too, and says nothing about the order.
+    private static final String LAST_APPLIED = """
+            SELECT event_key, MAX(log_position) FROM (SELECT g.log_position, g.event_key, g.event_id FROM outbox_log%s) n
+             WHERE event_key IS NOT NULL
+               AND CASE WHEN (SELECT 1 FROM outbox_inbox i WHERE i.event_id = CAST(n.event_id AS VARCHAR) AND i.consumer = ?) = 1
+                        THEN (SELECT MIN(f.log_position + 0) FROM outbox_log f WHERE f.event_id = n.event_id) END = log_position
+             GROUP BY event_key""";
 
     private final Database database;
     private final Consumer<String> onDuplicate;
@@ -51,6 +60,12 @@ public final class InboxMarks {
                             consumer)));
         }
         return marked;
+    }
+
+    /** By key, the last position that a consumer has applied among a topic's next events. Call it outside any transaction. */
+    public Map<String, Long> lastApplied(String consumer, String topic, long after, int events) {
+        String query = LAST_APPLIED.formatted(database.dialect().nextOfTopic());
+        return database.transaction(sql -> sql.map(query, row -> row.getLong(2), topic, topic, after, events, consumer));
     }
 
     /** Throws if the effect has caught an error after which the database would roll back at the commit, and not say so. */

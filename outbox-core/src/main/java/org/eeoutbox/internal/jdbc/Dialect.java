@@ -6,12 +6,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
 import org.eeoutbox.internal.schema.Grants;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +26,7 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         };
     }
 
-    /** Gives out a number of positions. */
-    String ADVANCE_HEAD =
-            "UPDATE outbox_head SET last_position = last_position + ?, logged_at = GREATEST(logged_at, CURRENT_TIMESTAMP) WHERE id = 1";
+    
 
     /** {@code PostgreSQL}, {@code MySQL} or {@code H2}. */
     String product();
@@ -264,24 +259,9 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         return sql.update("DELETE FROM outbox_pending WHERE seq = ANY (?)", Sql.longs(seqs));
     }
 
-    /**
-     * Adds rows at the end of the log, and gives them their positions and their {@code logged_at}. It takes the head's lock,
-     * and so is the last thing that its transaction does.
-     */
-    default void appendToLog(Sql sql, List<Column<?>> columns) throws SQLException {
-        int rows = columns.get(0).values().size();
-        sql.update(ADVANCE_HEAD, rows);
-        Map.Entry<Long, Instant> head = sql.first(
-                        "SELECT last_position, logged_at FROM outbox_head",
-                        row -> Map.entry(row.getLong(1), Sql.instant(row, "logged_at")))
-                .orElseThrow();
-        sql.batch(
-                Column.insertIntoLog(columns) + " VALUES (?, ?" + ", ?".repeat(columns.size()) + ")",
-                IntStream.range(0, rows).boxed().toList(),
-                row -> Stream.concat(
-                                Stream.of(head.getKey() - rows + 1 + row, head.getValue()),
-                                columns.stream().map(column -> column.values().get(row)))
-                        .toList());
+    /** It takes the head's lock, and so is the last thing that its transaction does. */
+    default void appendToLog(Sql sql, LogRows rows) throws SQLException {
+        rows.appendAsBatch(sql);
     }
 
     /** The end of a query whose rows no other transaction may change until this one ends. */

@@ -1,13 +1,8 @@
 package org.eeoutbox.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
-import java.lang.reflect.Array;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eeoutbox.OutboxException;
@@ -241,33 +236,8 @@ final class PostgresDialect implements Dialect {
         return " FOR SHARE";
     }
 
-    // One statement with an array for each column costs the server less than a statement for each row. It takes the
-    // lock
-    // once all its values have arrived, and travels with the commit, so a node that freezes does not keep the lock.
     @Override
-    public void appendToLog(Sql sql, List<Column<?>> columns) throws SQLException {
-        int rows = columns.get(0).values().size();
-        var selected = new ArrayList<>(List.of("h.last_position + generate_series(1 - ?, 0)", "h.logged_at"));
-        var values = new ArrayList<@Nullable Object>(List.of(rows, rows));
-        for (Column<?> column : columns) {
-            Object first = column.values().get(0);
-            if (column.values().stream().allMatch(value -> Objects.equals(value, first))) {
-                selected.add("?");
-                values.add(first);
-            } else if (column.type() == Instant.class) {
-                selected.add("TIMESTAMPTZ 'epoch' + unnest(?) * INTERVAL '1 microsecond'");
-                values.add(column.values().stream()
-                        .mapToLong(time -> Sql.micros((Instant) requireNonNull(time)))
-                        .toArray());
-            } else {
-                selected.add("unnest(?)");
-                values.add(column.values().toArray((Object[]) Array.newInstance(column.type(), 0)));
-            }
-        }
-        String append = "WITH h AS (%s RETURNING *) %s SELECT %s FROM h; COMMIT"
-                .formatted(ADVANCE_HEAD, Column.insertIntoLog(columns), String.join(", ", selected));
-        if (sql.update(append, values.toArray()) != rows) {
-            throw new SQLException("The table outbox_head has been emptied");
-        }
+    public void appendToLog(Sql sql, LogRows rows) throws SQLException {
+        rows.appendAsArraysAndCommit(sql);
     }
 }

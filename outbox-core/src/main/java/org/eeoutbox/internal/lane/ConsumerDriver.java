@@ -17,7 +17,7 @@ import org.eeoutbox.spi.Outgoing;
 /** Gives a topic's events to one consumer's handlers. Its lane is freed after each turn, since a rewind needs it free. */
 public record ConsumerDriver(
         Database database,
-        Batches batches,
+        
         Handlers handlers,
         EventRules rules,
         RelaySettings settings,
@@ -31,10 +31,7 @@ public record ConsumerDriver(
                 : Optional.of("lacks its handlers");
     }
 
-    @Override
-    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
-        return batches.fromLog(due, after, maxEvents, maxBytes);
-    }
+    
 
     @Override
     public Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting) {
@@ -54,7 +51,7 @@ public record ConsumerDriver(
                 : settlement.with(sql -> ConsumerTypes.countIgnored(sql, database.dialect(), lane, ignored));
     }
 
-    /** It asks the database only about a batch that is rewound, or has types without a handler here. */
+    /** It asks the database only about a batch that is rewound, older than this node, or has types without a handler here. */
     private TypeChoice choice(Lane lane, Batch batch, LaneHandlers own) {
         List<Entry> wanted = batch.entries().stream().filter(Entry::isWanted).toList();
         Set<String> others = wanted.stream()
@@ -64,11 +61,14 @@ public record ConsumerDriver(
         // After the batch was read: a node says what it takes before it publishes anything.
         Map<String, ConsumerTypes.Taker> takers =
                 others.isEmpty() ? Map.of() : database.autoCommit(sql -> ConsumerTypes.takers(sql, lane, others));
-        boolean shared = takers.values().stream().anyMatch(taker -> taker != ConsumerTypes.Taker.NEVER);
+        Map<String, Long> applied = lane.cursor() < handlers.offeredAt() && !batch.fromHeld()
+                ? handlers.marks().lastApplied(lane.target(), lane.topic(), lane.cursor(), settings.batchEvents())
+                : Map.of();
+        boolean shared = !applied.isEmpty() || takers.values().stream().anyMatch(one -> one != ConsumerTypes.Taker.NEVER);
         List<UUID> doubtful = wanted.stream()
                 .filter(entry -> shared || entry.position() <= lane.rewoundThrough())
                 .map(entry -> entry.event().id())
                 .toList();
-        return new TypeChoice(takers, handlers.marks().marked(lane.target(), doubtful), lane.rewoundThrough());
+        return new TypeChoice(takers, handlers.marks().marked(lane.target(), doubtful), applied, lane.rewoundThrough());
     }
 }

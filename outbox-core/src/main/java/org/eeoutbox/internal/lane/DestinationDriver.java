@@ -4,17 +4,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Sends a topic's events to one of its destinations. */
-public record DestinationDriver(Batches batches, BrokerSender sender, Pacing pacing, Observer observer)
+public record DestinationDriver( BrokerSender sender, Pacing pacing, Observer observer)
         implements LaneDriver {
     @Override
     public Optional<String> obstacle(Lane lane) {
         return sender.obstacle(lane);
     }
 
-    @Override
-    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
-        return batches.fromLog(due, after, maxEvents, maxBytes);
-    }
+    
 
     @Override
     public Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting) {

@@ -9,7 +9,9 @@ public interface LaneDriver {
     Optional<String> obstacle(Lane lane);
 
     /** Reads the events after a position, which is the cursor unless the lane is read ahead. It is called again with more bytes if it throws {@link TooLarge}. */
-    Batch read(DueLane due, long after, int maxEvents, long maxBytes);
+    default Batch read(Batches log, DueLane due, long after, int maxEvents, long maxBytes) {
+        return log.fromLog(due, after, maxEvents, maxBytes);
+    }
 
     /** The callback may run, more than once, when the node has nothing to do for this batch but to wait. */
     Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting);

@@ -16,6 +16,7 @@ public final class Turn {
     private final LaneDriver driver;
     private final Claim claim;
     private final DueLane due;
+    private final Batches log;
     private final TurnRunner.Order order;
     private final Watchdog watchdog;
     private Batch batch = Batch.EMPTY;
@@ -39,6 +40,7 @@ public final class Turn {
         this.order = order;
         this.watchdog = watchdog;
         due = claim.due();
+        log = context.batches();
     }
 
     TurnRunner.Result run() {
@@ -73,11 +75,11 @@ public final class Turn {
 
     private Batch read(boolean fromHeld, int maxEvents, long maxBytes) {
         return fromHeld
-                ? context.batches().fromHeld(due.lane(), maxEvents, maxBytes)
+                ? log.fromHeld(due.lane(), maxEvents, maxBytes)
                 : Optional.ofNullable(order.given())
                         .map(NextTurn::batch)
                         .flatMap(given -> given.take(due.lane(), maxEvents))
-                        .orElseGet(() -> driver.read(due, due.lane().cursor(), maxEvents, maxBytes));
+                        .orElseGet(() -> driver.read(log, due, due.lane().cursor(), maxEvents, maxBytes));
     }
 
     private @Nullable ReadAhead planReadAhead(Memory.Share share) {
@@ -93,7 +95,7 @@ public final class Turn {
         return new ReadAhead(
                 after,
                 due.lane().revision(),
-                () -> driver.check(driver.read(due, after, relay.batchEvents(), relay.batchBytes())));
+                () -> driver.check(driver.read(log, due, after, relay.batchEvents(), relay.batchBytes())));
     }
 
     /** No sooner than the broker is waited for, since it would compete with the sending for the processors. */

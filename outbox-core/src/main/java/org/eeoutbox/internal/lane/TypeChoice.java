@@ -13,9 +13,10 @@ import org.eeoutbox.internal.rules.Text;
  *
  * @param takers for each type that this node has no handler for
  * @param marked the events that are known to be applied
+ * @param lastApplied by key, how far a turn has come that could not move the cursor there
  * @param rewoundThrough an applied event up to here has been counted already
  */
-record TypeChoice(Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, long rewoundThrough) {
+record TypeChoice(Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, Map<String, Long> lastApplied, long rewoundThrough) {
     List<Prepared> prepare(Batch batch, Preparer preparer) {
         // An event with a held row has a place in its key's order, and is never passed over.
         List<Entry> entries = batch.fromHeld()
@@ -32,9 +33,13 @@ record TypeChoice(Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, lon
             return entry.as(entry.position() <= rewoundThrough ? Entry.Kind.SKIP : Entry.Kind.APPLIED);
         }
         ConsumerTypes.Taker taker = taker(entry);
-        return taker == ConsumerTypes.Taker.GONE
-                ? entry.as(Entry.Kind.MISSED)
-                : taker == ConsumerTypes.Taker.NEVER ? entry.as(Entry.Kind.IGNORED) : entry;
+        if (taker == ConsumerTypes.Taker.NEVER) {
+            return entry.as(Entry.Kind.IGNORED);
+        }
+        // That turn has passed it over before any node took its type. To apply it now would break its key's order.
+        String key = entry.orderKey();
+        boolean overtaken = key != null && entry.position() > rewoundThrough && entry.position() < lastApplied.getOrDefault(key, 0L);
+        return overtaken || taker == ConsumerTypes.Taker.GONE ? entry.as(Entry.Kind.MISSED) : entry;
     }
 
     private Prepared prepare(Entry entry, Preparer preparer) {

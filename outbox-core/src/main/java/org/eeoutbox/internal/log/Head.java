@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.eeoutbox.internal.config.Route;
-import org.eeoutbox.internal.jdbc.Dialect;
+import org.eeoutbox.internal.jdbc.LogRows;
 import org.eeoutbox.internal.jdbc.Sql;
 
 /** The one row whose lock allows appending to the log and adding lanes. */
@@ -34,7 +34,7 @@ public final class Head {
 
     /** Gives out positions. It comes before the rows are appended, which take their {@link #TIME} from it. */
     public static void advance(Sql sql, long positions) throws SQLException {
-        sql.update(Dialect.ADVANCE_HEAD, positions);
+        sql.update(LogRows.ADVANCE_HEAD, positions);
     }
 
     /** Gives each topic that has no destination the default one. The caller holds the lock. */

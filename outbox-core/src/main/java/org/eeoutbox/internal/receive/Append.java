@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.jdbc.Column;
 import org.eeoutbox.internal.jdbc.Dialect;
+import org.eeoutbox.internal.jdbc.LogRows;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.rules.RawEvent;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,7 @@ record Append(List<Received> batch) {
     /** Without an origin the events are this outbox's own. It is the last thing that its transaction does. */
     void run(Sql sql, Dialect dialect, @Nullable String origin) throws SQLException {
         Instant now = sql.time();
-        dialect.appendToLog(
-                sql,
-                List.of(
+        List<Column<?>> columns = List.of(
                         column("event_id", UUID.class, row -> row.event().id()),
                         text("topic", RawEvent::topic),
                         text("event_type", RawEvent::type),
@@ -58,7 +57,8 @@ record Append(List<Received> batch) {
                         column("size_bytes", Long.class, row -> (long) row.size()),
                         column("created_at", Instant.class, row -> requireNonNullElse(row.time(), now)),
                         column("unsent_since", Instant.class, row -> now),
-                        text("origin", event -> origin)));
+                        text("origin", event -> origin));
+        dialect.appendToLog(sql, new LogRows(columns));
     }
 
     private static Payload payload(RawEvent event) {

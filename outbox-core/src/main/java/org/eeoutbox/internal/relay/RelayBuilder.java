@@ -63,13 +63,13 @@ public record RelayBuilder(
         var batches = new Batches(database);
         var leases = new LaneLeases(database, settings.node(), relay.lease(), clock);
         var context = new Turn.Context(leases, batches, relay, pacing(), new Memory(), threads, random, observer);
-        var runner = new TurnRunner(due, drivers(batches), context);
+        var runner = new TurnRunner(due, drivers(), context);
 
         // The finder feeds the workers, and they ask for it again when a stall ends.
         var finder = new AtomicReference<Job>();
         Runnable findAgain = () -> requireNonNull(finder.get()).request();
         var workers = new WorkerPools(database, runner, relay.senders(), threads, clock, failures, findAgain);
-        var presence = new Presence(database, settings, handlers.all(), clock, random, workers::forgetLanes);
+        var presence = new Presence(database, settings, handlers, clock, random, workers::forgetLanes);
         var restores = new RestoreWatch(new Restores(database), presence::restore);
         var move = new Mover(
                 new ClaimingMove(database, batches, settings, clock), workers, restores, threads, clock, observer);
@@ -95,13 +95,13 @@ public record RelayBuilder(
         return new Pacing(settings.relay(), random);
     }
 
-    private Map<Lane.Kind, LaneDriver> drivers(Batches batches) {
+    private Map<Lane.Kind, LaneDriver> drivers() {
         var rules = new EventRules(settings.maxPayloadBytes());
         var sender = new BrokerSender(settings.relay(), rules, routing, pacing(), threads, clock);
         return Map.of(
-                Lane.Kind.DESTINATION, new DestinationDriver(batches, sender, pacing(), observer),
+                Lane.Kind.DESTINATION, new DestinationDriver( sender, pacing(), observer),
                 Lane.Kind.CONSUMER,
-                        new ConsumerDriver(database, batches, handlers, rules, settings.relay(), pacing(), clock),
+                        new ConsumerDriver(database, handlers, rules, settings.relay(), pacing(), clock),
                 Lane.Kind.RESEND, new ResendDriver(database, sender));
     }
 

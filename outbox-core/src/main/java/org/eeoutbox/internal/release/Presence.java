@@ -10,11 +10,12 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.eeoutbox.internal.config.Route;
 import org.eeoutbox.internal.config.Settings;
-import org.eeoutbox.internal.handler.Handler;
+import org.eeoutbox.internal.handler.Handlers;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.internal.lane.Lane;
 import org.eeoutbox.internal.lane.Lanes;
+import org.eeoutbox.internal.log.Head;
 import org.eeoutbox.internal.node.Clock;
 import org.eeoutbox.internal.transport.BrokersInUse;
 
@@ -27,6 +28,7 @@ public final class Presence {
 
     private final Database database;
     private final Settings settings;
+    private final Handlers handlers;
     private final List<Offer> offers;
     private final Clock clock;
     private final LaneSync sync;
@@ -41,7 +43,7 @@ public final class Presence {
     public Presence(
             Database database,
             Settings settings,
-            List<Handler> handlers,
+            Handlers handlers,
             Clock clock,
             RandomGenerator random,
             Runnable onSync) {
@@ -49,7 +51,8 @@ public final class Presence {
         this.database = database;
         this.settings = settings;
         this.clock = clock;
-        offers = Offer.of(settings, handlers);
+        this.handlers = handlers;
+        offers = Offer.of(settings, handlers.all());
         sync = new LaneSync(database, settings);
         id = new UUID(random.nextLong(), random.nextLong());
         // The first tick ends the longer life that a node starts with.
@@ -112,10 +115,12 @@ public final class Presence {
     }
 
     private void add(boolean starting) {
+        handlers.setOfferedAt(Long.MAX_VALUE);
         database.transaction(sql -> {
             Nodes.add(sql, id, settings, offers, starting);
             return true;
         });
+        handlers.setOfferedAt(database.autoCommit(Head::read));
     }
 
     private void sync(Set<UUID> nodes) {

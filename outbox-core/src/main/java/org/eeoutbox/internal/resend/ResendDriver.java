@@ -7,6 +7,7 @@ import java.util.Set;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.lane.Batch;
+import org.eeoutbox.internal.lane.Batches;
 import org.eeoutbox.internal.lane.Blame;
 import org.eeoutbox.internal.lane.BrokerSender;
 import org.eeoutbox.internal.lane.Claim;
@@ -38,7 +39,7 @@ public record ResendDriver(Database database, BrokerSender sender) implements La
     }
 
     @Override
-    public Batch read(DueLane due, long after, int maxEvents, long maxBytes) {
+    public Batch read(Batches log, DueLane due, long after, int maxEvents, long maxBytes) {
         Lane lane = due.lane();
         return database.transaction(sql -> {
             var next = ResendRange.next(

@@ -76,7 +76,7 @@ class DispatchTest {
                 new EventRules(100), Map.of(), null, (event, id) -> new Outgoing(event, id, false), pacing.parking());
         return new Dispatch(
                         TestLanes.consumer(1, "stock", Lane.Stage.ACTIVE, "shop"),
-                        new TypeChoice(TAKERS, marked, rewoundThrough).prepare(batch, preparer),
+                        new TypeChoice(TAKERS, marked, Map.of(), rewoundThrough).prepare(batch, preparer),
                         handlers.of("t", "stock").orElseThrow(),
                         pacing,
                         Deadline.forSend(clock, settings.relay(), clock.nanos()))
