@@ -185,7 +185,7 @@ class FeedIT {
                 .isEqualTo(410);
         var from = new Feed.Cursor(start + 1, Feed.Reader.BY_POSITION);
         try (Memory.Share memory = new Memory().share()) {
-            feed.hasRead(holder, from.position(), from, feed.read(holder.scope(), from, 10, memory));
+            feed.readAs(holder, from.position(), holder.scope(), from, 10, memory);
         }
 
         site.publish("t", null, "k", "3");
