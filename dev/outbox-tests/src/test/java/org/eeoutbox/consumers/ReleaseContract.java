@@ -22,7 +22,6 @@ import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.HistorySettings;
 import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.internal.retention.OldRows;
-import org.eeoutbox.status.AuditEntry;
 import org.eeoutbox.status.Duty;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.HistoryGone;
@@ -65,6 +64,12 @@ abstract class ReleaseContract extends ConsumerRig {
     private List<Duty> troubles() {
         return store.backlog().status(Tenants.ALL).troubles().stream()
                 .map(Trouble::duty)
+                .toList();
+    }
+
+    private List<String> actionsOn(String payload) {
+        return store.details().detail(tables.idOf(payload), null, Tenants.ALL).orElseThrow().audit().stream()
+                .map(entry -> entry.operator() + " " + entry.action())
                 .toList();
     }
 
@@ -134,6 +139,7 @@ abstract class ReleaseContract extends ConsumerRig {
 
         assertThat(store.missed().dismiss("t", "stock", "C", ANN)).isOne();
         assertThat(way(tables.idOf("6"))).endsWith("consumer stock DISCARDED");
+        assertThat(actionsOn("6")).containsExactly("ann dismiss");
         fail(10, new Unprocessable("later"));
         publish("Ck Ak");
         tables.awaitCounts(0, 1, 2);
@@ -212,6 +218,7 @@ abstract class ReleaseContract extends ConsumerRig {
         eventually(() -> assertThat(store.backlog().hasWork()).isFalse());
         assertThat(store.lanes().remove("t", STOCK, ANN)).isEqualTo(new Change.Done(2));
 
+        assertThat(actionsOn("1")).containsExactly("ann remove");
         UUID parked = tables.idOf("1");
         Step.all(after -> store.erasures().step(ErasureTarget.ofIds(parked), after, ANN));
         assertThat(tables.rows("SELECT error FROM outbox_attempt")).isEmpty();
@@ -220,12 +227,7 @@ abstract class ReleaseContract extends ConsumerRig {
         publish("A1");
         expect("stock", 3);
         assertThat(way(tables.idOf("2"))).endsWith("consumer stock DISCARDED");
-        assertThat(store.details()
-                        .detail(tables.idOf("2"), null, Tenants.ALL)
-                        .orElseThrow()
-                        .audit())
-                .extracting(AuditEntry::action)
-                .containsExactly("remove");
+        assertThat(actionsOn("2")).containsExactly("ann remove");
     }
 
     private void replace(String payload, String with) {

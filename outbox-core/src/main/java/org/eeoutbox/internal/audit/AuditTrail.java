@@ -14,7 +14,6 @@ import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.status.AuditEntry;
-import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
@@ -79,8 +78,8 @@ public final class AuditTrail {
                         it.detail()));
     }
 
-    /** Returns the actions on one event, its erasure, and the discards of waiting events that took it along on these lanes, by their ids. */
-    public static List<AuditEntry> of(Sql sql, EventSummary event, Map<Long, Endpoint> discardedOn, int limit)
+    /** Returns the actions on one event, its erasure, and the actions on many events that have discarded it on these lanes, by their ids. */
+    public static List<AuditEntry> of(Sql sql, EventSummary event, Map<Long, Delivery> discardedOn, int limit)
             throws SQLException {
         long position = requireNonNullElse(event.position(), 0L);
         var entries = new ArrayList<>(
@@ -94,34 +93,38 @@ public final class AuditTrail {
                     .and("action = 'erase' AND acted_at BETWEEN ? AND ?", erasedAt, erasedAt.plusSeconds(60));
             entries.addAll(list(sql, erasure, "acted_at", 1));
         }
-        String passedAt =
-                "(SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.lane_id = ? AND m.log_position >= ?)";
         for (var lane : discardedOn.entrySet()) {
-            // An entry without a lane is one for the topic's only destination.
-            var discard = new Where(
-                    "event_id IS NULL AND COALESCE(detail, ?) = ? AND log_position = " + passedAt,
-                    lane.getValue().kind() == Endpoint.Kind.DESTINATION
-                            ? lane.getValue().toString()
-                            : "",
-                    lane.getValue().toString(),
-                    lane.getKey(),
-                    position);
-            // The count is left out, since it covers other tenants' events.
-            list(sql, discard, NEWEST_FIRST, 1)
-                    .forEach(all -> entries.add(new AuditEntry(
-                            all.id(),
-                            all.at(),
-                            all.operator(),
-                            all.action(),
-                            all.topic(),
-                            null,
-                            null,
-                            null,
-                            all.detail(),
-                            all.reason())));
+            String name = lane.getValue().endpoint().toString();
+            if (entries.stream().noneMatch(own -> own.action().equals("discard") && name.equals(requireNonNullElse(own.detail(), name)))) {
+                // The count is left out, since it covers other tenants' events.
+                takingAlong(sql, event, lane.getKey(), lane.getValue()).forEach(all -> entries.add(new AuditEntry(
+                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, null, all.detail(), all.reason())));
+            }
         }
         entries.sort(Comparator.comparingLong(AuditEntry::id).reversed());
         return entries;
+    }
+
+    /** The discard of waiting events that names where it left the cursor, or else the removal or dismissal of the same transaction. */
+    private static List<AuditEntry> takingAlong(Sql sql, EventSummary event, long lane, Delivery discarded) throws SQLException {
+        String name = discarded.endpoint().toString();
+        // An entry without a lane is one for the topic's only destination.
+        var discard = new Where(
+                "event_id IS NULL AND COALESCE(detail, ?) = ? AND log_position ="
+                        + " (SELECT MIN(m.log_position) FROM outbox_passed m WHERE m.lane_id = ? AND m.log_position >= ?)",
+                discarded.consumer() == null ? name : "",
+                name,
+                lane,
+                requireNonNull(event.position()));
+        List<AuditEntry> found = list(sql, discard, NEWEST_FIRST, 1);
+        Instant at = discarded.resolvedAt();
+        if (!found.isEmpty() || at == null) {
+            return found;
+        }
+        Where other = new Where("log_position IS NULL AND topic = ?", event.topic())
+                .and("acted_at BETWEEN ? AND ?", at, at.plusSeconds(60))
+                .and("((action = 'remove' AND detail = ?) OR (action = 'dismiss' AND detail = ?))", name, Subject.ofType(name, event.type()));
+        return list(sql, other, "acted_at", 1);
     }
 
     private static Where withoutPosition(EventSummary event) {

@@ -30,6 +30,11 @@ public record Subject(
         return new Subject(topic, tenant, null, null, events, null);
     }
 
+    /** The detail of an action on the events of one type at a consumer. */
+    public static String ofType(String lane, String type) {
+        return lane + ": type " + type;
+    }
+
     /** The same, on one lane. */
     public Subject at(@Nullable Endpoint endpoint) {
         return endpoint == null ? this : new Subject(topic, tenant, position, eventId, events, endpoint.toString());

@@ -97,22 +97,15 @@ public final class LaneActions {
                     : Change.betweenTurns(sql, lane.get(), locked -> {
                         Waiting waiting = waiting(sql, locked, through);
                         if (waiting.events() > 0) {
-                            giveUp(sql, locked, waiting, actor, "discard");
+                            Lanes.skip(sql, locked, waiting.through(), State.DISCARDED);
+                            AuditTrail.add(sql, actor, "discard", Subject.eventsThrough(topic, waiting.through(), waiting.events()).at(locked.endpoint()));
                         }
                         return waiting.events();
                     });
         });
     }
 
-    private static void giveUp(Sql sql, Lane lane, Waiting waiting, Actor actor, String action) throws SQLException {
-        Lanes.skip(sql, lane, waiting.through(), State.DISCARDED);
-        AuditTrail.add(
-                sql,
-                actor,
-                action,
-                Subject.eventsThrough(lane.topic(), waiting.through(), waiting.events())
-                        .at(lane.endpoint()));
-    }
+    
 
     /** What {@link #discard} would give up now. */
     public Waiting waiting(String topic, @Nullable Endpoint at) {
@@ -147,7 +140,8 @@ public final class LaneActions {
                 Waiting waiting = waiting(sql, lane, Long.MAX_VALUE);
                 long events =
                         waiting.events() + HeldRows.resolve(sql, State.DISCARDED, " WHERE lane_id = ?", lane.id());
-                giveUp(sql, lane, new Waiting(events, waiting.through()), actor, "remove");
+                Lanes.skip(sql, lane, waiting.through(), State.DISCARDED);
+                AuditTrail.add(sql, actor, "remove", Subject.eventsOf(topic, null, events).at(at));
                 sql.update("DELETE FROM outbox_type WHERE lane_id = ?", lane.id());
                 Lanes.reset(sql, lane.id(), new Assignments().set("state = 'ENDED'"));
                 return events;

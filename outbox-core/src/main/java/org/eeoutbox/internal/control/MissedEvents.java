@@ -119,6 +119,6 @@ public final class MissedEvents {
                 sql,
                 actor,
                 action,
-                new Subject(lane.topic(), null, null, null, events, lane.endpoint() + ": type " + type));
+                new Subject(lane.topic(), null, null, null, events, Subject.ofType(lane.endpoint().toString(), type)));
     }
 }

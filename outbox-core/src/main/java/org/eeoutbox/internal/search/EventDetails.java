@@ -6,15 +6,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.eeoutbox.internal.audit.AuditTrail;
 import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
@@ -63,13 +60,20 @@ public final class EventDetails {
             List<Delivery> deliveries = deliveries(sql, found, tenants);
             Optional<Delivery> shown =
                     chosen.map(one -> deliveries.get(found.states().indexOf(one)));
-            Map<Long, Endpoint> lanes = endpoints(found, one -> true);
+            var lanes = new HashMap<Long, Delivery>();
+            for (int index = 0; index < deliveries.size(); index++) {
+                Lane lane = found.states().get(index).lane();
+                if (lane != null) {
+                    lanes.put(lane.id(), deliveries.get(index));
+                }
+            }
             List<EventDetail.Attempt> attempts = sql.list(
                     "SELECT * FROM outbox_attempt WHERE log_position = ? ORDER BY id DESC LIMIT ?",
                     row -> attempt(row, lanes.get(row.getLong("lane_id"))),
                     found.place(),
                     MAX_ENTRIES);
-            Map<Long, Endpoint> discardedOn = endpoints(found, one -> one.state() == State.DISCARDED);
+            var discardedOn = new HashMap<>(lanes);
+            discardedOn.values().removeIf(one -> one.state() != State.DISCARDED);
             List<AuditEntry> audit = AuditTrail.of(sql, found.event(), discardedOn, MAX_ENTRIES);
             String receiver = Origins.receiver(found.origin());
             return row(
@@ -153,19 +157,13 @@ public final class EventDetails {
         return sql.first("SELECT " + columns + " FROM outbox_log WHERE log_position = ?", mapper, content);
     }
 
-    private static Map<Long, Endpoint> endpoints(EventSearch.Found found, Predicate<EventStates.At> wanted) {
-        return found.states().stream()
-                .filter(wanted)
-                .flatMap(one -> Stream.ofNullable(one.lane()))
-                .collect(Collectors.toMap(Lane::id, Lane::endpoint));
-    }
+    
 
-    private static EventDetail.Attempt attempt(ResultSet row, @Nullable Endpoint lane) throws SQLException {
-        Optional<Endpoint> at = Optional.ofNullable(lane);
+    private static EventDetail.Attempt attempt(ResultSet row, @Nullable Delivery at) throws SQLException {
         return new EventDetail.Attempt(
                 Sql.instant(row, "attempted_at"),
-                at.map(it -> it.as(Endpoint.Kind.DESTINATION)).orElse(null),
-                at.map(it -> it.as(Endpoint.Kind.CONSUMER)).orElse(null),
+                at == null ? null : at.destination(),
+                at == null ? null : at.consumer(),
                 row.getString("node"),
                 row.getString("error"),
                 row.getString("stack_trace"));
