@@ -14,6 +14,7 @@ import org.eeoutbox.internal.jdbc.Database;
 import org.eeoutbox.internal.jdbc.Sql;
 import org.eeoutbox.internal.jdbc.Where;
 import org.eeoutbox.status.AuditEntry;
+import org.eeoutbox.status.Delivery;
 import org.eeoutbox.status.EventSummary;
 import org.eeoutbox.status.Page;
 import org.eeoutbox.status.Paging;
