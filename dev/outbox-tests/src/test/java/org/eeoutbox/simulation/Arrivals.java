@@ -62,6 +62,9 @@ final class Arrivals {
             lane.require(mayRepeat || expected.mayArriveAnyway, event, "is repeated without cause (At least once)");
         } else {
             lane.checkIsNext(expected, earlier -> false);
+            if (world.oracle.atDestinations(event).stream().anyMatch(other -> other.delivered)) {
+                world.chance.note("fan-out", event);
+            }
             expected.delivered = true;
         }
     }

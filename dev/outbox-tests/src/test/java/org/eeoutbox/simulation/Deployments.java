@@ -29,6 +29,9 @@ final class Deployments {
         world.database.advance(1);
         node.start();
         world.oracle.declare(release);
+        if (nodes.stream().anyMatch(other -> other.isAlive() && other.release.isIncomparableWith(release))) {
+            chance.note("incomparable types side by side", node);
+        }
         nodes.add(node);
     }
 
@@ -85,14 +88,17 @@ final class Deployments {
         replace(node, node.release);
     }
 
-    /** Deploys some release in one of the usual ways. */
+    /** Deploys another release in one of the usual ways. */
     void deploy() {
-        Release release = chance.pick(releases);
-        List<SimulatedNode> others =
-                nodes.stream().filter(node -> node.release != release).toList();
-        if (others.isEmpty()) {
+        List<Release> news = releases.stream()
+                .filter(release -> nodes.stream().anyMatch(node -> node.release != release))
+                .toList();
+        if (news.isEmpty()) {
             return;
         }
+        Release release = chance.pick(news);
+        List<SimulatedNode> others =
+                nodes.stream().filter(node -> node.release != release).toList();
         switch (chance.random.nextInt(3)) {
             case 0 -> canary(release);
             case 1 -> {

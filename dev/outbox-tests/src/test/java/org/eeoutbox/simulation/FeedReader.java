@@ -28,6 +28,7 @@ final class FeedReader {
 
     private long cursor;
     private boolean reading;
+    private boolean toldOfRemoval;
 
     /** It has read past what a restore has kept, and has not been told yet. */
     private boolean misled;
@@ -120,11 +121,16 @@ final class FeedReader {
             assertThat(restored).as(gone.getMessage()).isTrue();
             misled = false;
             read.values().removeIf(position -> position > after);
+            if (toldOfRemoval) {
+                // What it gave up was noted at the end of that removal, which the restore may have undone.
+                giveUpThrough(after);
+            }
         } else {
             world.chance.note("feed told of a removal", gone.getMessage());
             assertThat(world.oracle.retentionHasRun && !misled)
                     .as(gone.getMessage())
                     .isTrue();
+            toldOfRemoval = true;
             giveUpThrough(after);
         }
         cursor = after;

@@ -180,7 +180,10 @@ final class LaneOperator {
         var names =
                 new ArrayList<>(oracle.lanes().stream().map(lane -> lane.name).toList());
         names.add(new ExpectedLane.Name(node.release.receivedTopic(), Release.RECEIVER));
-        ExpectedLane.Name name = chance.pick(names);
+        List<ExpectedLane.Name> unused = names.stream()
+                .filter(one -> !presence.isAlive(release -> release.has(one)))
+                .toList();
+        ExpectedLane.Name name = chance.pick(unused.isEmpty() || chance.oneIn(2) ? names : unused);
         List<ExpectedLane> lane =
                 oracle.lanes().stream().filter(one -> one.name.equals(name)).toList();
         boolean served = presence.isRunning(release -> release.has(name));

@@ -1,5 +1,7 @@
 package org.eeoutbox.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -31,6 +33,13 @@ final class Presence {
     void heard(SimulatedNode node) {
         update();
         heardAt.put(node, millis.getAsLong());
+    }
+
+    /** A node that did not renew would otherwise excuse every event that it misses. */
+    void checkAllAreHeard() {
+        assertThat(heardAt.keySet())
+                .as("nodes that run without faults have said so")
+                .allMatch(node -> !node.isAlive() || isHeardWithin(node, RUNNING_MILLIS));
     }
 
     /** Whether some node like this is surely known to be running. */

@@ -24,7 +24,7 @@ record Release(String name, Map<ExpectedLane.Name, Set<String>> lanes, boolean r
     // The first is the default, and so has no route.
     private static final List<String> ROUTES = List.of("a", "a", "x", "y", "x y", "y x", "a x");
     // Some are incomparable, and the last is a handler without a type.
-    private static final List<String> TYPES = List.of("A", "A", "A B", "A B", "A C", "B C", "A B C", "A B C Z");
+    private static final List<String> TYPES = List.of("A", "A B", "A B", "A C", "B C", "A B C", "A B C Z");
 
     /** Releases differ in the route of the topic {@code a}, in their consumers and types, and in having the receiver. */
     static List<Release> some(Chance chance) {
@@ -40,7 +40,7 @@ record Release(String name, Map<ExpectedLane.Name, Set<String>> lanes, boolean r
                 ExpectedLane.Name.ofConsumer(common.get("receive.in.topic"), "c"),
                 ExpectedLane.Name.ofConsumer(chance.pick(TOPICS), "d"));
         var releases = new ArrayList<Release>();
-        for (int count = chance.pick(List.of(1, 2, 2, 3, 3, 3)); releases.size() < count; ) {
+        for (int count = chance.pick(List.of(1, 2, 2, 2, 3, 3, 3, 3)); releases.size() < count; ) {
             var lanes = new LinkedHashMap<ExpectedLane.Name, Set<String>>();
             for (String queue : chance.pick(ROUTES).split(" ", -1)) {
                 lanes.put(ExpectedLane.Name.ofQueue("a", queue), Set.of());
@@ -84,6 +84,14 @@ record Release(String name, Map<ExpectedLane.Name, Set<String>> lanes, boolean r
 
     boolean takes(ExpectedLane.Name lane, String type) {
         return lanes.getOrDefault(lane, Set.of()).contains(type);
+    }
+
+    /** Whether each of the two takes a type of some consumer that the other's handlers of it lack. */
+    boolean isIncomparableWith(Release other) {
+        return lanes.entrySet().stream().anyMatch(lane -> {
+            Set<String> others = other.lanes.getOrDefault(lane.getKey(), Set.of());
+            return !others.containsAll(lane.getValue()) && !lane.getValue().containsAll(others);
+        });
     }
 
     Settings settings(String node) {

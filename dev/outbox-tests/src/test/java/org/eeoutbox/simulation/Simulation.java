@@ -78,11 +78,14 @@ final class Simulation {
     private void release() {
         deployments.deploy();
         world.meanwhile(STEPS, true);
-        if (chance.oneIn(3)) {
+        if (chance.oneIn(2)) {
             for (int rounds = 7 + chance.random.nextInt(4); rounds > 0; rounds--) {
                 deployments.superviseAll();
                 world.undisturbed(() -> world.round(10_000));
                 world.meanwhile(3, true);
+            }
+            if (!chance.hasFaults()) {
+                world.presence.checkAllAreHeard();
             }
         }
         world.meanwhile(STEPS, true);
@@ -136,7 +139,7 @@ final class Simulation {
             settle();
         } while (lanes.settleMissedTypes() || events.resolveAll());
         status.checkAtRest();
-        status.checkTheEnd();
+        new FinalChecks(world).check();
         resends.check();
         feed.checkHasReadAll();
     }

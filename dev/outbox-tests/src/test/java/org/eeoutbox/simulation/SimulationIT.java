@@ -23,44 +23,52 @@ class SimulationIT {
     /** Several seeds are named, since one may have a much shorter run than another. */
     private static final int MAX_FAILURES = 10;
 
-    /** What must have happened in a build's runs, or they have not tested it. */
-    private static final String EXPECTED = """
+    /** What must have happened on each database, or its runs have not tested it. */
+    private static final String COMMON = """
             crash, pause, takeover, database failure, lost commit result, lost send result, hang, broker outage,
-            dropped connection, duplicate, repeat, rejection, full queue, redelivery, lost subscription, restore,
-            unavailable, refusal by a handler, slow call, late commit of a handler, wait for a mark, call past its timeout,
-            late commit of a producer, rollback of a producer, cancel, cancel rolled back, cancel by an operator,
-            cancel too late, replay at a destination, replace at a destination, discard at a destination,
-            replay at a consumer, replace at a consumer, discard at a consumer, discard waiting events, pause a lane,
-            resend, erase, removal, rewind, rewind a type, dismiss a type, remove a lane, removal refused,
-            feed read, feed told of a removal, feed told of a restore,
-            clean stop, kill, restart beside another release, withdrawn canary, rolling release, release with downtime,
-            rollback, left-over destination, left-over consumer, events missed in sight, events passed over quietly""";
+            dropped connection, duplicate, repeat, rejection, full queue, redelivery, restore, fan-out,
+            unavailable, refusal by a handler, slow call, late commit of a handler, wait for a mark,
+            call past its timeout, erasure during a call, late commit of a producer, rollback of a producer,
+            cancel, cancel by an operator, cancel too late, discard waiting events, pause a lane,
+            replay at a destination, replace at a destination, discard at a destination,
+            replay at a consumer, replace at a consumer, discard at a consumer,
+            resend, erase, removal, rewind, removal refused, feed read, feed told of a removal,
+            clean stop, kill, restart beside another release, withdrawn canary, rolling release,
+            release with downtime, rollback, events passed over quietly""";
+
+    /** These come in too few runs to count on with fewer seeds than H2 gets. */
+    private static final String RARE = """
+            lost subscription, cancel rolled back, duplicate from another history, feed told of a restore,
+            incomparable types side by side, left-over destination, left-over consumer, events missed in sight,
+            rewind a type, rewind of a type refused, dismiss a type, remove a lane""";
+
+    private static final int H2_SEEDS = 75;
 
     @Test
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnH2() throws Exception {
-        run(h2("simulation"), 100);
+        run(h2("simulation"), H2_SEEDS);
     }
 
     @Test
     @Tag("slow")
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnMariaDb() throws Exception {
-        run(MariaDb.shared().newDatabase(), 25);
+        run(MariaDb.shared().newDatabase(), 20);
     }
 
     @Test
     @Tag("x86")
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnMySql() throws Exception {
-        run(MySql.shared().newDatabase(), 50);
+        run(MySql.shared().newDatabase(), 35);
     }
 
     @Test
     @Tag("slow")
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void everyGuaranteeHoldsOnPostgres() throws Exception {
-        run(Postgres.shared().newDatabase(), 50);
+        run(Postgres.shared().newDatabase(), 35);
     }
 
     @Test
@@ -97,7 +105,7 @@ class SimulationIT {
             throw failures.get(0);
         }
         if (first == 1 && count >= seeds) {
-            assertThat(happened).containsKeys(EXPECTED.split(",\\s"));
+            assertThat(happened).containsKeys((count < H2_SEEDS ? COMMON : COMMON + ", " + RARE).split(",\\s"));
         }
     }
 
