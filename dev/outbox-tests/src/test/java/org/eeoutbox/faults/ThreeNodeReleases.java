@@ -232,7 +232,8 @@ abstract class ThreeNodeReleases {
     private static void assertInOrder(List<Published> applied) {
         applied.stream()
                 .collect(groupingBy(Published::key))
-                .forEach((key, events) -> assertThat(events.stream().map(Published::number).toList())
+                .forEach((key, events) -> assertThat(
+                                events.stream().map(Published::number).toList())
                         .as("effects of the key %s", key)
                         .isSorted()
                         .doesNotHaveDuplicates());

@@ -96,10 +96,22 @@ public final class AuditTrail {
         }
         for (var lane : discardedOn.entrySet()) {
             String name = lane.getValue().endpoint().toString();
-            if (entries.stream().noneMatch(own -> own.action().equals("discard") && name.equals(requireNonNullElse(own.detail(), name)))) {
+            if (entries.stream()
+                    .noneMatch(own ->
+                            own.action().equals("discard") && name.equals(requireNonNullElse(own.detail(), name)))) {
                 // The count is left out, since it covers other tenants' events.
-                takingAlong(sql, event, lane.getKey(), lane.getValue()).forEach(all -> entries.add(new AuditEntry(
-                        all.id(), all.at(), all.operator(), all.action(), all.topic(), null, null, null, all.detail(), all.reason())));
+                takingAlong(sql, event, lane.getKey(), lane.getValue())
+                        .forEach(all -> entries.add(new AuditEntry(
+                                all.id(),
+                                all.at(),
+                                all.operator(),
+                                all.action(),
+                                all.topic(),
+                                null,
+                                null,
+                                null,
+                                all.detail(),
+                                all.reason())));
             }
         }
         entries.sort(Comparator.comparingLong(AuditEntry::id).reversed());
@@ -107,7 +119,8 @@ public final class AuditTrail {
     }
 
     /** The discard of waiting events that names where it left the cursor, or else the removal or dismissal of the same transaction. */
-    private static List<AuditEntry> takingAlong(Sql sql, EventSummary event, long lane, Delivery discarded) throws SQLException {
+    private static List<AuditEntry> takingAlong(Sql sql, EventSummary event, long lane, Delivery discarded)
+            throws SQLException {
         String name = discarded.endpoint().toString();
         // An entry without a lane is one for the topic's only destination.
         var discard = new Where(
@@ -124,7 +137,10 @@ public final class AuditTrail {
         }
         Where other = new Where("log_position IS NULL AND topic = ?", event.topic())
                 .and("acted_at BETWEEN ? AND ?", at, at.plusSeconds(60))
-                .and("((action = 'remove' AND detail = ?) OR (action = 'dismiss' AND detail = ?))", name, Subject.ofType(name, event.type()));
+                .and(
+                        "((action = 'remove' AND detail = ?) OR (action = 'dismiss' AND detail = ?))",
+                        name,
+                        Subject.ofType(name, event.type()));
         return list(sql, other, "acted_at", 1);
     }
 

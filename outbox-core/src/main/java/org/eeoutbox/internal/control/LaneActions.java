@@ -98,14 +98,17 @@ public final class LaneActions {
                         Waiting waiting = waiting(sql, locked, through);
                         if (waiting.events() > 0) {
                             Lanes.skip(sql, locked, waiting.through(), State.DISCARDED);
-                            AuditTrail.add(sql, actor, "discard", Subject.eventsThrough(topic, waiting.through(), waiting.events()).at(locked.endpoint()));
+                            AuditTrail.add(
+                                    sql,
+                                    actor,
+                                    "discard",
+                                    Subject.eventsThrough(topic, waiting.through(), waiting.events())
+                                            .at(locked.endpoint()));
                         }
                         return waiting.events();
                     });
         });
     }
-
-    
 
     /** What {@link #discard} would give up now. */
     public Waiting waiting(String topic, @Nullable Endpoint at) {
@@ -141,7 +144,11 @@ public final class LaneActions {
                 long events =
                         waiting.events() + HeldRows.resolve(sql, State.DISCARDED, " WHERE lane_id = ?", lane.id());
                 Lanes.skip(sql, lane, waiting.through(), State.DISCARDED);
-                AuditTrail.add(sql, actor, "remove", Subject.eventsOf(topic, null, events).at(at));
+                AuditTrail.add(
+                        sql,
+                        actor,
+                        "remove",
+                        Subject.eventsOf(topic, null, events).at(at));
                 sql.update("DELETE FROM outbox_type WHERE lane_id = ?", lane.id());
                 Lanes.reset(sql, lane.id(), new Assignments().set("state = 'ENDED'"));
                 return events;

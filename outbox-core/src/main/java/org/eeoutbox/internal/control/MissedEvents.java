@@ -119,6 +119,12 @@ public final class MissedEvents {
                 sql,
                 actor,
                 action,
-                new Subject(lane.topic(), null, null, null, events, Subject.ofType(lane.endpoint().toString(), type)));
+                new Subject(
+                        lane.topic(),
+                        null,
+                        null,
+                        null,
+                        events,
+                        Subject.ofType(lane.endpoint().toString(), type)));
     }
 }

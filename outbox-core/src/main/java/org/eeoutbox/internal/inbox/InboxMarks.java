@@ -65,7 +65,8 @@ public final class InboxMarks {
     /** By key, the last position that a consumer has applied among a topic's next events. Call it outside any transaction. */
     public Map<String, Long> lastApplied(String consumer, String topic, long after, int events) {
         String query = LAST_APPLIED.formatted(database.dialect().nextOfTopic());
-        return database.transaction(sql -> sql.map(query, row -> row.getLong(2), topic, topic, after, events, consumer));
+        return database.transaction(
+                sql -> sql.map(query, row -> row.getLong(2), topic, topic, after, events, consumer));
     }
 
     /** Throws if the effect has caught an error after which the database would roll back at the commit, and not say so. */

@@ -26,8 +26,6 @@ public sealed interface Dialect permits H2Dialect, MysqlDialect, PostgresDialect
         };
     }
 
-    
-
     /** {@code PostgreSQL}, {@code MySQL} or {@code H2}. */
     String product();
 

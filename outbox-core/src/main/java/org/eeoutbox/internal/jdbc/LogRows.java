@@ -49,13 +49,16 @@ public record LogRows(List<Column<?>> columns) {
                 values.add(first);
             } else if (column.type() == Instant.class) {
                 selected.add("TIMESTAMPTZ 'epoch' + unnest(?) * INTERVAL '1 microsecond'");
-                values.add(column.values().stream().mapToLong(time -> Sql.micros((Instant) requireNonNull(time))).toArray());
+                values.add(column.values().stream()
+                        .mapToLong(time -> Sql.micros((Instant) requireNonNull(time)))
+                        .toArray());
             } else {
                 selected.add("unnest(?)");
                 values.add(column.values().toArray((Object[]) Array.newInstance(column.type(), 0)));
             }
         }
-        String append = "WITH h AS (%s RETURNING *) %s SELECT %s FROM h; COMMIT".formatted(ADVANCE_HEAD, insert(), String.join(", ", selected));
+        String append = "WITH h AS (%s RETURNING *) %s SELECT %s FROM h; COMMIT"
+                .formatted(ADVANCE_HEAD, insert(), String.join(", ", selected));
         if (sql.update(append, values.toArray()) != size()) {
             throw new SQLException("The table outbox_head has been emptied");
         }
@@ -66,6 +69,8 @@ public record LogRows(List<Column<?>> columns) {
     }
 
     private String insert() {
-        return columns.stream().map(Column::name).collect(Collectors.joining(", ", "INSERT INTO outbox_log (log_position, logged_at, ", ")"));
+        return columns.stream()
+                .map(Column::name)
+                .collect(Collectors.joining(", ", "INSERT INTO outbox_log (log_position, logged_at, ", ")"));
     }
 }

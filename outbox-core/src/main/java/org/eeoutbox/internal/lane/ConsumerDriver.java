@@ -16,13 +16,7 @@ import org.eeoutbox.spi.Outgoing;
 
 /** Gives a topic's events to one consumer's handlers. Its lane is freed after each turn, since a rewind needs it free. */
 public record ConsumerDriver(
-        Database database,
-        
-        Handlers handlers,
-        EventRules rules,
-        RelaySettings settings,
-        Pacing pacing,
-        Clock clock)
+        Database database, Handlers handlers, EventRules rules, RelaySettings settings, Pacing pacing, Clock clock)
         implements LaneDriver {
     @Override
     public Optional<String> obstacle(Lane lane) {
@@ -30,8 +24,6 @@ public record ConsumerDriver(
                 ? Optional.empty()
                 : Optional.of("lacks its handlers");
     }
-
-    
 
     @Override
     public Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting) {
@@ -64,7 +56,8 @@ public record ConsumerDriver(
         Map<String, Long> applied = lane.cursor() < handlers.offeredAt() && !batch.fromHeld()
                 ? handlers.marks().lastApplied(lane.target(), lane.topic(), lane.cursor(), settings.batchEvents())
                 : Map.of();
-        boolean shared = !applied.isEmpty() || takers.values().stream().anyMatch(one -> one != ConsumerTypes.Taker.NEVER);
+        boolean shared =
+                !applied.isEmpty() || takers.values().stream().anyMatch(one -> one != ConsumerTypes.Taker.NEVER);
         List<UUID> doubtful = wanted.stream()
                 .filter(entry -> shared || entry.position() <= lane.rewoundThrough())
                 .map(entry -> entry.event().id())

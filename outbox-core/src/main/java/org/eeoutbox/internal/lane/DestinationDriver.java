@@ -4,14 +4,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Sends a topic's events to one of its destinations. */
-public record DestinationDriver( BrokerSender sender, Pacing pacing, Observer observer)
-        implements LaneDriver {
+public record DestinationDriver(BrokerSender sender, Pacing pacing, Observer observer) implements LaneDriver {
     @Override
     public Optional<String> obstacle(Lane lane) {
         return sender.obstacle(lane);
     }
-
-    
 
     @Override
     public Settlement deliver(Claim claim, Batch batch, Watchdog watchdog, Runnable whileWaiting) {

@@ -16,7 +16,8 @@ import org.eeoutbox.internal.rules.Text;
  * @param lastApplied by key, how far a turn has come that could not move the cursor there
  * @param rewoundThrough an applied event up to here has been counted already
  */
-record TypeChoice(Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, Map<String, Long> lastApplied, long rewoundThrough) {
+record TypeChoice(
+        Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, Map<String, Long> lastApplied, long rewoundThrough) {
     List<Prepared> prepare(Batch batch, Preparer preparer) {
         // An event with a held row has a place in its key's order, and is never passed over.
         List<Entry> entries = batch.fromHeld()
@@ -38,7 +39,9 @@ record TypeChoice(Map<String, ConsumerTypes.Taker> takers, Set<UUID> marked, Map
         }
         // That turn has passed it over before any node took its type. To apply it now would break its key's order.
         String key = entry.orderKey();
-        boolean overtaken = key != null && entry.position() > rewoundThrough && entry.position() < lastApplied.getOrDefault(key, 0L);
+        boolean overtaken = key != null
+                && entry.position() > rewoundThrough
+                && entry.position() < lastApplied.getOrDefault(key, 0L);
         return overtaken || taker == ConsumerTypes.Taker.GONE ? entry.as(Entry.Kind.MISSED) : entry;
     }
 

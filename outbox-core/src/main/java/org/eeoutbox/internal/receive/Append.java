@@ -34,30 +34,29 @@ record Append(List<Received> batch) {
     void run(Sql sql, Dialect dialect, @Nullable String origin) throws SQLException {
         Instant now = sql.time();
         List<Column<?>> columns = List.of(
-                        column("event_id", UUID.class, row -> row.event().id()),
-                        text("topic", RawEvent::topic),
-                        text("event_type", RawEvent::type),
-                        text("event_key", RawEvent::key),
-                        text("tenant", RawEvent::tenant),
-                        text("source", RawEvent::source),
-                        text("payload_version", RawEvent::payloadVersion),
-                        text("traceparent", RawEvent::traceparent),
-                        text("content_type", event -> payload(event).contentType()),
-                        text("headers", RawEvent::headers),
-                        text(
-                                "payload",
-                                event ->
-                                        payload(event).isText() ? payload(event).text() : null),
-                        column(
-                                "payload_bytes",
-                                byte[].class,
-                                row -> payload(row.event()).isText()
-                                        ? null
-                                        : payload(row.event()).bytes()),
-                        column("size_bytes", Long.class, row -> (long) row.size()),
-                        column("created_at", Instant.class, row -> requireNonNullElse(row.time(), now)),
-                        column("unsent_since", Instant.class, row -> now),
-                        text("origin", event -> origin));
+                column("event_id", UUID.class, row -> row.event().id()),
+                text("topic", RawEvent::topic),
+                text("event_type", RawEvent::type),
+                text("event_key", RawEvent::key),
+                text("tenant", RawEvent::tenant),
+                text("source", RawEvent::source),
+                text("payload_version", RawEvent::payloadVersion),
+                text("traceparent", RawEvent::traceparent),
+                text("content_type", event -> payload(event).contentType()),
+                text("headers", RawEvent::headers),
+                text(
+                        "payload",
+                        event -> payload(event).isText() ? payload(event).text() : null),
+                column(
+                        "payload_bytes",
+                        byte[].class,
+                        row -> payload(row.event()).isText()
+                                ? null
+                                : payload(row.event()).bytes()),
+                column("size_bytes", Long.class, row -> (long) row.size()),
+                column("created_at", Instant.class, row -> requireNonNullElse(row.time(), now)),
+                column("unsent_since", Instant.class, row -> now),
+                text("origin", event -> origin));
         dialect.appendToLog(sql, new LogRows(columns));
     }
 

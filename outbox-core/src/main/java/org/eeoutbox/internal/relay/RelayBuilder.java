@@ -99,9 +99,8 @@ public record RelayBuilder(
         var rules = new EventRules(settings.maxPayloadBytes());
         var sender = new BrokerSender(settings.relay(), rules, routing, pacing(), threads, clock);
         return Map.of(
-                Lane.Kind.DESTINATION, new DestinationDriver( sender, pacing(), observer),
-                Lane.Kind.CONSUMER,
-                        new ConsumerDriver(database, handlers, rules, settings.relay(), pacing(), clock),
+                Lane.Kind.DESTINATION, new DestinationDriver(sender, pacing(), observer),
+                Lane.Kind.CONSUMER, new ConsumerDriver(database, handlers, rules, settings.relay(), pacing(), clock),
                 Lane.Kind.RESEND, new ResendDriver(database, sender));
     }
 

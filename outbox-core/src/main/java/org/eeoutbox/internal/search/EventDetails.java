@@ -157,8 +157,6 @@ public final class EventDetails {
         return sql.first("SELECT " + columns + " FROM outbox_log WHERE log_position = ?", mapper, content);
     }
 
-    
-
     private static EventDetail.Attempt attempt(ResultSet row, @Nullable Delivery at) throws SQLException {
         return new EventDetail.Attempt(
                 Sql.instant(row, "attempted_at"),
