@@ -65,7 +65,7 @@ public final class Lanes {
                 .toList();
     }
 
-    /** Adds a lane that gets the events after a position. For one that follows the log, the caller holds the head's lock. */
+    /** Adds a lane that gets the events after a position. The caller holds a lock that keeps others from adding the same. */
     public static long add(Sql sql, Lane.Kind kind, String topic, String target, @Nullable Route route, long after)
             throws SQLException {
         return sql.insert(ADD, RouteColumns.values(route, kind.name(), topic, target, after, after));

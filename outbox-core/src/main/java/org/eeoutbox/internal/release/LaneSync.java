@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -53,8 +54,13 @@ final class LaneSync {
             nodes.forEach(node -> node.offers().forEach(offer -> topics.add(offer.topic())));
             return plan(sql, nodes, topics).keySet();
         });
-        outdated.forEach(
-                topic -> database.transaction(sql -> change(sql, topic)).forEach(LaneSync::report));
+        for (String topic : outdated) {
+            Optional<List<LaneChange>> done = Optional.empty();
+            while (done.isEmpty()) {
+                done = database.transaction(sql -> change(sql, topic));
+            }
+            done.get().forEach(LaneSync::report);
+        }
         receivers.run(nodes);
     }
 
@@ -84,20 +90,30 @@ final class LaneSync {
         return lanes.stream().filter(lane -> lane.is(kind)).collect(Collectors.groupingBy(Lane::topic));
     }
 
-    /** Plans again under the locks. The lanes' come first, so that waiting for one never holds up the move. */
-    private List<LaneChange> change(Sql sql, String topic) throws SQLException {
-        Lanes.lock(sql, new Where("topic = ?", topic));
-        long head = Head.lock(sql);
+    /** Plans again under the locks. Returns nothing if the topic has gained a lane since they were taken. */
+    private Optional<List<LaneChange>> change(Sql sql, String topic) throws SQLException {
+        // The lanes' locks come first, so that waiting for one never holds up the move.
+        int locked = Lanes.lock(sql, new Where("topic = ?", topic)).size();
         List<Node> nodes = Nodes.read(sql, topic);
+        // A replacement has the lock of the lane that it replaces, and may take long to copy its held rows.
+        boolean adds = plan(sql, nodes, topic).stream().anyMatch(one -> one instanceof LaneChange.Begin begin && !begin.replaces());
+        long head = adds ? Head.lock(sql) : Head.read(sql);
+        if (Lanes.ofTopic(sql, topic).size() != locked) {
+            return Optional.empty();
+        }
         var done = new ArrayList<LaneChange>();
         // The second round gives new consumers their types.
         for (int round = 0; round < 2; round++) {
-            for (LaneChange change : plan(sql, nodes, Set.of(topic)).getOrDefault(topic, List.of())) {
+            for (LaneChange change : plan(sql, nodes, topic)) {
                 apply(sql, topic, change, head);
                 done.add(change);
             }
         }
-        return done;
+        return Optional.of(done);
+    }
+
+    private static List<LaneChange> plan(Sql sql, List<Node> nodes, String topic) throws SQLException {
+        return plan(sql, nodes, Set.of(topic)).getOrDefault(topic, List.of());
     }
 
     private void apply(Sql sql, String topic, LaneChange change, long head) throws SQLException {

@@ -55,7 +55,7 @@ SELECT ROW_NUMBER() OVER (ORDER BY name), name,
 ANALYZE outbox_lane_2, outbox_lane_name;
 
 -- One reader of a topic: a destination, a consumer or a resend. It has a cursor, a lease, and the reason of a stall.
--- It has no unique key but its id, since lanes are added under the head's lock.
+-- It has no unique key but its id, since a lane is added under the lock of the head, or of the lane that it replaces.
 DELETE FROM outbox_lane;
 ALTER TABLE outbox_lane RENAME route_owner TO owner;
 -- It rises whenever a batch that was read earlier may be out of date.
