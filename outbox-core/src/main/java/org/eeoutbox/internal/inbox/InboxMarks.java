@@ -17,10 +17,10 @@ public final class InboxMarks {
     /** MariaDB turns a list of a thousand into a join, which may scan. */
     private static final int AT_ONCE = 500;
 
-    // A repeat of an earlier event has its mark too, and says nothing about the order.
+    // A repeat or a correction of an earlier event has its mark too, and says nothing about the order.
     private static final String LAST_APPLIED = """
-            SELECT event_key, MAX(log_position) FROM (SELECT g.log_position, g.event_key, g.event_id FROM outbox_log%s) n
-             WHERE event_key IS NOT NULL
+            SELECT event_key, MAX(log_position) FROM (SELECT g.log_position, g.event_key, g.event_id, g.replaces FROM outbox_log%s) n
+             WHERE event_key IS NOT NULL AND replaces IS NULL
                AND CASE WHEN (SELECT 1 FROM outbox_inbox i WHERE i.event_id = CAST(n.event_id AS VARCHAR) AND i.consumer = ?) = 1
                         THEN (SELECT MIN(f.log_position + 0) FROM outbox_log f WHERE f.event_id = n.event_id) END = log_position
              GROUP BY event_key""";
