@@ -15,6 +15,8 @@ final class Expectation implements Cloneable {
     boolean discarded;
     /** The lane was removed, or has taken it over from one where it may have been discarded. */
     boolean mayBeDiscarded;
+    /** The removal has discarded it, even if it had arrived by a send whose record was lost. */
+    boolean waitedAtRemoval;
     /** The payload of its latest correction at this lane. */
     String correction;
 

@@ -192,6 +192,8 @@ final class LaneOperator {
                         || lane.stream().flatMap(one -> one.all().stream()).anyMatch(at -> at.inFlight > 0))) {
             return;
         }
+        List<Expectation> waiting =
+                lane.stream().flatMap(one -> afterCursor(one).stream()).toList();
         try {
             if (actions.remove(name.topic(), name.endpoint(), OPERATOR) instanceof Change.Done) {
                 chance.note("remove a lane", name);
@@ -200,6 +202,7 @@ final class LaneOperator {
                         .isFalse();
                 presence.update();
                 lane.forEach(ExpectedLane::remove);
+                waiting.forEach(expected -> expected.waitedAtRemoval = true);
             }
         } catch (Refusal inUse) {
             chance.note("removal refused", name);

@@ -89,7 +89,8 @@ final class ResendChecks {
     private boolean isSent(Event event) {
         List<Expectation> all = oracle.atDestinations(event);
         return !event.erased
-                && all.stream().noneMatch(at -> at.discarded || (at.mayBeDiscarded && !at.delivered))
+                && all.stream().noneMatch(at -> at.discarded || at.waitedAtRemoval)
+                && all.stream().noneMatch(at -> at.mayBeDiscarded && !at.delivered)
                 && (all.size() == 1 || !oracle.mayHaveBeenHeld(event));
     }
 
