@@ -18,10 +18,12 @@ public final class InboxMarks {
     private static final int AT_ONCE = 500;
 
     // A repeat or a correction of an earlier event has its mark too, and says nothing about the order.
+    // The mark expires if retention has removed that earlier one.
     private static final String LAST_APPLIED = """
             SELECT event_key, MAX(log_position) FROM (SELECT g.log_position, g.event_key, g.event_id, g.replaces FROM outbox_log%s) n
              WHERE event_key IS NOT NULL AND replaces IS NULL
-               AND CASE WHEN (SELECT 1 FROM outbox_inbox i WHERE i.event_id = CAST(n.event_id AS VARCHAR) AND i.consumer = ?) = 1
+               AND CASE WHEN (SELECT 1 FROM outbox_inbox i WHERE i.event_id = CAST(n.event_id AS VARCHAR) AND i.consumer = ?
+                              AND i.expires_at IS NULL) = 1
                         THEN (SELECT MIN(f.log_position + 0) FROM outbox_log f WHERE f.event_id = n.event_id) END = log_position
              GROUP BY event_key""";
 

@@ -96,7 +96,8 @@ final class LaneSync {
         int locked = Lanes.lock(sql, new Where("topic = ?", topic)).size();
         List<Node> nodes = Nodes.read(sql, topic);
         // A replacement has the lock of the lane that it replaces, and may take long to copy its held rows.
-        boolean adds = plan(sql, nodes, topic).stream().anyMatch(one -> one instanceof LaneChange.Begin begin && !begin.replaces());
+        boolean adds = plan(sql, nodes, topic).stream()
+                .anyMatch(one -> one instanceof LaneChange.Begin begin && !begin.replaces());
         long head = adds ? Head.lock(sql) : Head.read(sql);
         if (Lanes.ofTopic(sql, topic).size() != locked) {
             return Optional.empty();
