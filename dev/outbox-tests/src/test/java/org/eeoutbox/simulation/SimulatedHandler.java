@@ -116,6 +116,13 @@ record SimulatedHandler(World world, SimulatedNode node, ExpectedLane.Name lane,
         if (!node.release.takes(lane, earlier.event.type) || earlier.event.repeated) {
             return true;
         }
+        if (!earlier.mayComeLate
+                && world.oracle.lane(lane).all().stream()
+                        .anyMatch(later -> later.delivered && earlier.event.leads(later.event))) {
+            // It has been overtaken already, so it is to be missed, perhaps by this very turn.
+            world.chance.note("pass of an overtaken event", describe(earlier));
+            return true;
+        }
         var shown = new ArrayList<Delivery>();
         world.database.outsideCall(() -> world.store
                 .details()
