@@ -26,7 +26,6 @@ import org.eeoutbox.Envelope;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.assembly.Outbox;
 import org.eeoutbox.internal.config.HistorySettings;
-import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.launcher.Broker;
 import org.eeoutbox.launcher.Database;
 import org.eeoutbox.status.Duty;
@@ -332,20 +331,6 @@ class ReceivingIT extends ConsumerRig {
         eventually(() -> assertThat(queue.deleteMatchingReferences(large)).isOne());
         store.lanes().setPaused("t", IN, false, ANN);
         expect("stock", 1, 2);
-    }
-
-    @Test
-    void aReceiverThatIsGivenAnotherSourceKeepsItsPlaceInTheFirstForARollback() throws Exception {
-        receiver(handlers(tables, "stock")).close();
-        tables.update("UPDATE outbox_receiver SET resume_at = 'kept', is_paused = TRUE");
-        receiver(handlers(tables, "stock"), "receive.t.from=queue:other").close();
-        String rows = "SELECT address, state, resume_at FROM outbox_receiver ORDER BY id";
-        assertThat(tables.rows(rows)).containsExactly("queue:in LEFT_OVER kept", "queue:other ACTIVE null");
-
-        receiver(handlers(tables, "stock"));
-        eventually(() -> assertThat(store.lanes().remove("t", IN, ANN)).isEqualTo(new Change.Done(0)));
-        assertThat(tables.rows(rows)).containsExactly("queue:in ACTIVE kept");
-        assertThatThrownBy(() -> store.lanes().remove("t", IN, ANN)).hasMessageContaining("in use");
     }
 
     @Test

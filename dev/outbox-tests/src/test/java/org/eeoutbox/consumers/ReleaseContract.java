@@ -23,6 +23,7 @@ import org.eeoutbox.internal.config.HistorySettings;
 import org.eeoutbox.internal.control.Change;
 import org.eeoutbox.internal.retention.OldRows;
 import org.eeoutbox.status.Duty;
+import org.eeoutbox.status.Endpoint;
 import org.eeoutbox.status.ErasureTarget;
 import org.eeoutbox.status.HistoryGone;
 import org.eeoutbox.status.LaneStatus;
@@ -228,6 +229,21 @@ abstract class ReleaseContract extends ConsumerRig {
         expect("stock", 3);
         assertThat(way(tables.idOf("2"))).endsWith("consumer stock DISCARDED");
         assertThat(actionsOn("2")).containsExactly("ann remove");
+    }
+
+    @Test
+    void aReceiverThatIsGivenAnotherSourceKeepsItsPlaceInTheFirstForARollback() {
+        store.declare("receive.t.from=queue:in").stop();
+        tables.update("UPDATE outbox_receiver SET resume_at = 'kept'");
+        store.declare("receive.t.from=queue:other").stop();
+        String rows = "SELECT address, state, resume_at FROM outbox_receiver ORDER BY id";
+        assertThat(tables.rows(rows)).containsExactly("queue:in LEFT_OVER kept", "queue:other ACTIVE null");
+
+        store.declare("receive.t.from=queue:in");
+        Endpoint receiver = Endpoint.receiver("t");
+        assertThat(store.lanes().remove("t", receiver, ANN)).isEqualTo(new Change.Done(0));
+        assertThat(tables.rows(rows)).containsExactly("queue:in ACTIVE kept");
+        assertThatThrownBy(() -> store.lanes().remove("t", receiver, ANN)).hasMessageContaining("in use");
     }
 
     private void replace(String payload, String with) {
