@@ -1,6 +1,7 @@
 package org.eeoutbox.consumers;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.eeoutbox.testing.Waiting.eventually;
 
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.eeoutbox.Payload;
 import org.eeoutbox.internal.config.Settings;
@@ -28,6 +30,9 @@ import org.junit.jupiter.api.Test;
 
 /** Receivers and captures append under the head's lock, which must not keep published events from the log. */
 class HeadLockIT extends ConsumerRig {
+    private static final String QUEUED_MOVES = "SELECT COUNT(*) FROM pg_stat_activity"
+            + " WHERE datname = current_database() AND wait_event_type = 'Lock' AND query NOT LIKE '%pg_sleep%'";
+
     @Override
     Database newDatabase() {
         return Postgres.shared().newDatabase();
@@ -107,10 +112,14 @@ class HeadLockIT extends ConsumerRig {
         }
         appenders.forEach(Thread::start);
         try {
-            for (int payload = 2; payload <= 4; payload++) {
-                publish(payload, payload, 1);
-                tables.awaitEffects("stock", payload);
-            }
+            // A move that skips locks can get in by luck, so the test also has to see one queue.
+            var published = new AtomicInteger(1);
+            eventually(() -> {
+                int next = published.incrementAndGet();
+                publish(next, next, 1);
+                assertThat(tables.number(QUEUED_MOVES)).isPositive();
+            });
+            tables.awaitEffects("stock", published.get());
         } finally {
             done.set(true);
             for (Thread appender : appenders) {
