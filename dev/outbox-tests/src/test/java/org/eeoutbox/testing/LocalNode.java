@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,6 +45,15 @@ public final class LocalNode {
             Map<String, Converter> converters,
             Supplier<ConnectionFactory> factory,
             List<String> settings) {
+        return of(handlers, converters, factory, settings, Thread::new);
+    }
+
+    public static Outbox of(
+            LocalHandlers handlers,
+            Map<String, Converter> converters,
+            Supplier<ConnectionFactory> factory,
+            List<String> settings,
+            ThreadFactory threads) {
         var properties = new HashMap<String, String>();
         Stream.concat(
                         Stream.of(
@@ -57,15 +67,18 @@ public final class LocalNode {
         return new Outbox(
                 Settings.read(properties, "test"),
                 Store.attach(handlers.dataSource()).database(),
-                new Application(handlers.all(), converters, factory));
+                new Application(handlers.all(), converters, factory, threads));
     }
 
     private record Application(
-            List<Handler> handlers, Map<String, Converter> converters, Supplier<ConnectionFactory> factory)
+            List<Handler> handlers,
+            Map<String, Converter> converters,
+            Supplier<ConnectionFactory> factory,
+            ThreadFactory threads)
             implements Host, ServerResources {
         @Override
         public Thread newThread(Runnable task) {
-            return new Thread(task);
+            return threads.newThread(task);
         }
 
         @Override

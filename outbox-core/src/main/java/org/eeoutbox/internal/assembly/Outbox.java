@@ -65,12 +65,9 @@ public final class Outbox implements AutoCloseable {
     public Outbox(Settings settings, Database database, Host host) {
         this.settings = settings;
         this.database = database;
+        var serverThreads = new ServerThreads(host);
         // Not the container's executor: it is small, and shared with the application, and a send can hang.
-        threads = Executors.newCachedThreadPool(task -> {
-            Thread thread = host.newThread(task);
-            thread.setName("outbox-relay-" + thread.getId());
-            return thread;
-        });
+        threads = Executors.newCachedThreadPool(serverThreads);
         var troubles = new Troubles();
         boolean relays = settings.relay().enabled();
         passwords = new Passwords(settings::user, System::nanoTime);
@@ -93,7 +90,12 @@ public final class Outbox implements AutoCloseable {
                         new Measurements())
                 .build();
         scheduler = new Scheduler(
-                List.of(() -> sampler.tick(threads), () -> retention.tick(threads), () -> status.tick(threads)), relay);
+                List.of(
+                        serverThreads::replaceFailed,
+                        () -> sampler.tick(threads),
+                        () -> retention.tick(threads),
+                        () -> status.tick(threads)),
+                relay);
         if (relays) {
             RouteCheck.run(settings, host);
         }
