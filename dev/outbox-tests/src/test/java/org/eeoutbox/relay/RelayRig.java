@@ -85,7 +85,9 @@ public abstract class RelayRig {
                     boolean direct,
                     boolean noAutoCreate)
                     throws ActiveMQException {
-                if (refusedKeys.contains(String.valueOf(message.getStringProperty("cloudEvents_subject")))) {
+                // A management request has no key either, and its refusal can look like silence.
+                if (!message.containsProperty("_AMQ_ResourceName")
+                        && refusedKeys.contains(String.valueOf(message.getStringProperty("cloudEvents_subject")))) {
                     throw new ActiveMQException("refused by policy");
                 }
             }
